@@ -1,0 +1,1 @@
+"""The `fleetfire` command."""

@@ -1,0 +1,1 @@
+"""Fleetfire: Battleship and its relatives."""

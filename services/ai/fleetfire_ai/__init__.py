@@ -1,0 +1,1 @@
+"""The AI service: takes seats from a queue and plays them like any other client."""

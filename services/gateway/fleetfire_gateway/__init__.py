@@ -1,0 +1,1 @@
+"""The gateway: checks frames, holds sockets, and knows no rules."""
