@@ -1,0 +1,70 @@
+"""What a referee announces. The protocol adds a number and a time to make each fact an event."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from fleetfire.games.grid import Cell
+from fleetfire.games.model import Model
+from fleetfire.games.moves import Commitment, Outcome, ShipName, Weapon
+from fleetfire.games.seats import Seat
+
+Action = Literal["READY", "FIRE", "REPORT", "DRAW", "REVEAL"]
+Ending = Literal["sunk", "last_line", "out_of_ammo", "resigned", "timed_out", "abandoned", "cheated"]
+
+
+class Next(Model):
+    """What is awaited, and from whom."""
+
+    action: Action
+    seats: list[Seat]
+    deadline: int | None = None
+    """Epoch milliseconds."""
+    shots: int | None = None
+    """FIRE: the most cells allowed."""
+    weapons: list[Weapon] | None = None
+    """FIRE, with ammunition: the weapons that the seat can pay for."""
+    cells: list[Cell] | None = None
+    """REPORT: the cells to answer. DRAW: the path's ends from which a line can be drawn."""
+
+
+class Result(Model):
+    cell: Cell
+    outcome: Outcome
+    ship: ShipName | None = None
+
+
+class Fact(Model):
+    type: str
+
+
+class Readied(Fact):
+    type: Literal["READIED"] = "READIED"
+    seat: Seat
+    commitment: Commitment | None = None
+
+
+class Fired(Fact):
+    type: Literal["FIRED"] = "FIRED"
+    seat: Seat
+    cells: list[Cell]
+    """All that the defender must answer."""
+    weapon: Weapon | None = None
+    aflame: list[Cell] | None = None
+    """Those of `cells` where a hit will burn."""
+    ammo: int | None = None
+    """What the seat has left."""
+
+
+class Reported(Fact):
+    type: Literal["REPORTED"] = "REPORTED"
+    seat: Seat
+    """The defender."""
+    results: list[Result]
+
+
+class Drew(Fact):
+    type: Literal["DREW"] = "DREW"
+    seat: Seat
+    start: Cell = Field(alias="from")
+    end: Cell = Field(alias="to")

@@ -1,0 +1,1 @@
+"""One engine for Battleship and its variants, which differ only in their `NavalRules`."""

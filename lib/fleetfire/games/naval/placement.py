@@ -1,0 +1,110 @@
+"""Automatic placement, and the proof that a fleet fits its sea."""
+
+from random import Random
+
+from fleetfire.games.errors import Malformed
+from fleetfire.games.grid import Mask
+from fleetfire.games.moves import PlacedShip
+from fleetfire.games.naval.fleet import claimed_by, fleet_from_masks
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.naval.shapes import placements, rotations
+
+# Ten ships that may not touch need about 4,000 draws on a sea of 10, so they all but never run out.
+MAX_DRAWS = 60_000
+# Placements tried by one search. It bounds the time that a stranger's rules can cost a service.
+MAX_STEPS = 200_000
+
+
+class _OutOfSteps(Exception):
+    pass
+
+
+def random_fleet(rules: NavalRules, rng: Random) -> list[PlacedShip]:
+    """Uniform over whole legal fleets; for rules too tight for that, the result of a search."""
+    return fleet_from_masks(rules, _draw(rules, rng) or _search_from_anywhere(rules, rng))
+
+
+def packed_fleet(rules: NavalRules) -> list[Mask]:
+    """The first legal fleet in reading order. Raises `Malformed` if there is none, or none within reach."""
+    sea = f"a sea of {rules.size}x{rules.size}"
+    options = [list(placements(ship.shape, rules.size)) for ship in rules.fleet]
+    for ship, masks in zip(rules.fleet, options, strict=True):
+        if not masks:
+            raise Malformed(f"{ship.ship} does not fit on {sea}.")
+    try:
+        found = _search(rules, options) if _has_room(rules) else None
+    except _OutOfSteps:
+        raise Malformed(f"The fleet is too tight a fit for {sea}. Enlarge it, or drop a ship.") from None
+    if found is None:
+        raise Malformed(f"The fleet does not fit on {sea}{'' if rules.touching else ' without touching'}.")
+    return found
+
+
+def _has_room(rules: NavalRules) -> bool:
+    if rules.touching:
+        return rules.fleet_cells <= rules.size**2
+    # Ships that do not touch still do not overlap when each, like the sea, grows a cell down and right.
+    needed = sum(
+        len(
+            {
+                (r + down, c + right)
+                for r, c in rotations(ship.shape)[0]
+                for down in (0, 1)
+                for right in (0, 1)
+            }
+        )
+        for ship in rules.fleet
+    )
+    return needed <= (rules.size + 1) ** 2
+
+
+def _draw(rules: NavalRules, rng: Random) -> list[Mask] | None:
+    options = [placements(ship.shape, rules.size) for ship in rules.fleet]
+    for _ in range(MAX_DRAWS):
+        chosen, taken = [], 0
+        for masks in options:
+            mask = rng.choice(masks)
+            if mask & taken:
+                # Moving only this ship would favour fleets whose first ships leave little room.
+                break
+            chosen.append(mask)
+            taken |= claimed_by(rules, mask)
+        else:
+            return chosen
+    return None
+
+
+def _search_from_anywhere(rules: NavalRules, rng: Random) -> list[Mask]:
+    shuffled = {ship.shape: list(placements(ship.shape, rules.size)) for ship in rules.fleet}
+    for masks in shuffled.values():
+        rng.shuffle(masks)
+    try:
+        return _search(rules, [shuffled[ship.shape] for ship in rules.fleet]) or packed_fleet(rules)
+    except _OutOfSteps:
+        return packed_fleet(rules)
+
+
+def _search(rules: NavalRules, options: list[list[Mask]]) -> list[Mask] | None:
+    """Backtrack, largest ships first."""
+    ships = rules.fleet
+    order = sorted(range(len(ships)), key=lambda i: (-ships[i].cell_count, ships[i].shape))
+    chosen = [0] * len(ships)
+    steps = 0
+
+    def place(depth: int, taken: Mask, previous: int) -> bool:
+        nonlocal steps
+        if depth == len(order):
+            return True
+        ship = order[depth]
+        # Twins are interchangeable, so the second never tries what the first has passed over.
+        start = previous + 1 if depth and ships[order[depth - 1]].shape == ships[ship].shape else 0
+        for at in range(start, len(options[ship])):
+            steps += 1
+            if steps > MAX_STEPS:
+                raise _OutOfSteps
+            mask = chosen[ship] = options[ship][at]
+            if not mask & taken and place(depth + 1, taken | claimed_by(rules, mask), at):
+                return True
+        return False
+
+    return chosen if place(0, 0, 0) else None

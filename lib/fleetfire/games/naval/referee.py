@@ -1,0 +1,189 @@
+"""Turn order and scoring for every naval rule set. The referee never sees a fleet during play."""
+
+from msgspec.structs import replace
+
+from fleetfire.games.errors import Illegal, Malformed
+from fleetfire.games.facts import Fact, Fired, Next, Readied, Reported, Result
+from fleetfire.games.moves import Answer, Fire, Move, Ready, Report, Reveal
+from fleetfire.games.naval.audit import is_honest
+from fleetfire.games.naval.placement import packed_fleet
+from fleetfire.games.naval.position import NavalPosition, Sea
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.naval.weapons import WEAPONS, strike
+from fleetfire.games.referee import First, Verdict
+from fleetfire.games.seats import SEATS, Seat, other
+
+
+class NavalReferee:
+    def __init__(self, rules: NavalRules) -> None:
+        self.rules = rules
+        self._grid = rules.grid
+        self._ship_names = [ship.ship for ship in rules.fleet]
+        self._fleet_cells = rules.fleet_cells
+        self._largest_salvo = rules.salvo if isinstance(rules.salvo, int) else len(rules.fleet)
+
+    @property
+    def first(self) -> First:
+        return self.rules.first
+
+    def check_rules(self) -> None:
+        packed_fleet(self.rules)
+
+    def start(self, first: Seat) -> NavalPosition:
+        return NavalPosition(shooter=first)
+
+    def awaited(self, position: NavalPosition) -> Next:
+        shooter = position.shooter
+        if position.pending:
+            cells = [self._grid.names[index] for index in position.pending]
+            return Next(action="REPORT", seats=[other(shooter)], cells=cells)
+        if not (position.host.ready and position.guest.ready):
+            return Next(action="READY", seats=[seat for seat in SEATS if not position.sea(seat).ready])
+        ammo = self._ammo(position, shooter)
+        weapons = None if ammo is None else [w for w in WEAPONS if self.rules.price(w) <= ammo]
+        return Next(action="FIRE", seats=[shooter], shots=self._shots(position), weapons=weapons)
+
+    def check(self, move: Move) -> None:
+        if isinstance(move, Fire):
+            self._check_fire(move)
+        elif isinstance(move, Report):
+            self._check_report(move)
+        elif not isinstance(move, Ready | Reveal):
+            raise Malformed("That move belongs to another game.")
+
+    def play(self, position: NavalPosition, seat: Seat, move: Move) -> tuple[NavalPosition, Fact]:
+        if isinstance(move, Fire):
+            return self._fire(position, seat, move)
+        if isinstance(move, Report):
+            return self._report(position, seat, move)
+        assert isinstance(move, Ready)
+        if position.sea(seat).ready:
+            raise Illegal("Your fleet is already placed.")
+        position = replace(position, **{seat: Sea(ready=True, commitment=move.commitment)})
+        return position, Readied(seat=seat, commitment=move.commitment)
+
+    def verdict(self, position: NavalPosition) -> Verdict | None:
+        if position.pending:
+            return None
+        for seat in SEATS:
+            sea = position.sea(seat)
+            if sea.misses.bit_count() > self._grid.area - self._fleet_cells:
+                return Verdict(other(seat), "cheated")
+            if len(sea.hits) >= self._fleet_cells or sea.ships_lost >= len(self._ship_names):
+                return Verdict(other(seat), "sunk")
+        # The turn passes to a seat that cannot pay only when the other cannot either.
+        if self._ammo(position, position.shooter) == 0:
+            lead = len(position.guest.hits) - len(position.host.hits)
+            return Verdict(None if lead == 0 else "host" if lead > 0 else "guest", "out_of_ammo")
+        return None
+
+    def has_committed(self, position: NavalPosition, seat: Seat) -> bool:
+        return position.sea(seat).commitment is not None
+
+    def audit(self, position: NavalPosition, seat: Seat, reveal: Reveal) -> bool:
+        if not position.sea(seat).ready:
+            raise Illegal("You placed no fleet in this round.")
+        return is_honest(self.rules, position.sea(seat), reveal)
+
+    def _check_fire(self, fire: Fire) -> None:
+        if self._grid.mask(fire.cells).bit_count() < len(fire.cells):
+            raise Malformed("A salvo cannot name a cell twice.")
+        if fire.weapon not in (None, "gun"):
+            if self.rules.ammo is None:
+                raise Malformed(f"These rules have no {fire.weapon}.")
+            if len(fire.cells) > 1:
+                raise Malformed(f"Aim the {fire.weapon} at one cell.")
+        if len(fire.cells) > self._largest_salvo:
+            raise Malformed(f"These rules allow {_shots_in_words(self._largest_salvo)} a turn at most.")
+
+    def _check_report(self, report: Report) -> None:
+        if self.rules.ammo is None and len(report.results) > self._largest_salvo:
+            raise Malformed("That is more results than a turn has shots.")
+        for answer in report.results:
+            if answer.outcome == "SUNK" and self.rules.announce == "hit":
+                raise Malformed("These rules report no sinking: answer HIT.")
+            if answer.outcome == "SUNK" and self.rules.announce == "ship":
+                if answer.ship not in self._ship_names:
+                    raise Malformed(f"SUNK must name one of {', '.join(self._ship_names)}.")
+            elif answer.ship is not None:
+                raise Malformed("A ship is named only with SUNK, and only where the rules announce it.")
+
+    def _fire(self, position: NavalPosition, seat: Seat, fire: Fire) -> tuple[NavalPosition, Fact]:
+        if not (position.host.ready and position.guest.ready):
+            raise Illegal("Both fleets must be placed before the first shot.")
+        if position.pending or seat != position.shooter:
+            raise Illegal("It is not your turn to fire.")
+        sea = position.sea(other(seat))
+        aimed = [self._grid.index(cell) for cell in fire.cells]
+        for cell, index in zip(fire.cells, aimed, strict=True):
+            if sea.misses >> index & 1 or index in sea.hits:
+                raise Illegal(f"You have already fired at {cell}.")
+        if len(aimed) > 1 and len(aimed) > (shots := self._shots(position)):
+            raise Illegal(f"You have {_shots_in_words(shots)} this turn.")
+        ammo = self._ammo(position, seat)
+        if ammo is None:
+            return replace(position, pending=tuple(aimed)), Fired(seat=seat, cells=fire.cells)
+
+        weapon = fire.weapon or "gun"
+        cost = self.rules.price(weapon) * len(aimed)
+        if cost > ammo:
+            raise Illegal(f"The {weapon} costs {cost}, and you have {ammo} left.")
+        cells, aflame, still_burning = strike(self._grid, sea, aimed, weapon)
+        sea = replace(sea, spent=sea.spent + cost, burning=still_burning)
+        return replace(position, pending=tuple(cells), aflame=aflame, **{other(seat): sea}), Fired(
+            seat=seat,
+            cells=[self._grid.names[index] for index in cells],
+            weapon=weapon,
+            aflame=self._grid.cells(aflame) or None,
+            ammo=ammo - cost,
+        )
+
+    def _report(self, position: NavalPosition, seat: Seat, report: Report) -> tuple[NavalPosition, Fact]:
+        if not position.pending or seat == position.shooter:
+            raise Illegal("There is no shot for you to answer.")
+        if len(report.results) != len(position.pending):
+            raise Illegal(f"Give one result for each of the {_shots_in_words(len(position.pending))}.")
+        sea = position.sea(seat)
+        results = []
+        for index, answer in zip(position.pending, report.results, strict=True):
+            sea = _answered(sea, index, answer, position.aflame)
+            results.append(Result(cell=self._grid.names[index], outcome=answer.outcome, ship=answer.ship))
+        position = replace(position, pending=(), aflame=0, **{seat: sea})
+        shooter = position.shooter if self._shoots_again(report) else seat
+        if self._ammo(position, shooter) == 0:
+            shooter = other(shooter)
+        return replace(position, shooter=shooter), Reported(seat=seat, results=results)
+
+    def _shoots_again(self, report: Report) -> bool:
+        if self.rules.again == "never":
+            return False
+        earning = ("HIT", "SUNK") if self.rules.again == "hit" else ("SUNK",)
+        return any(answer.outcome in earning for answer in report.results)
+
+    def _ammo(self, position: NavalPosition, seat: Seat) -> int | None:
+        return None if self.rules.ammo is None else self.rules.ammo - position.sea(other(seat)).spent
+
+    def _shots(self, position: NavalPosition) -> int:
+        own, enemy = position.sea(position.shooter), position.sea(other(position.shooter))
+        match self.rules.salvo:
+            case "enemy_ships":
+                shots = len(self._ship_names) - enemy.ships_lost
+            case "own_ships":
+                shots = len(self._ship_names) - own.ships_lost
+            case "desperation":
+                shots = 1 + own.ships_lost
+            case _:
+                shots = self._largest_salvo
+        unused = self._grid.area - enemy.misses.bit_count() - len(enemy.hits)
+        return min(shots, unused, self._ammo(position, position.shooter) or shots)
+
+
+def _answered(sea: Sea, index: int, answer: Answer, aflame: int) -> Sea:
+    if answer.outcome == "MISS":
+        return replace(sea, misses=sea.misses | 1 << index)
+    sinkings = (*sea.sinkings, (index, answer.ship)) if answer.outcome == "SUNK" else sea.sinkings
+    return replace(sea, hits=(*sea.hits, index), sinkings=sinkings, burning=sea.burning | aflame & 1 << index)
+
+
+def _shots_in_words(count: int) -> str:
+    return "1 shot" if count == 1 else f"{count} shots"

@@ -1,0 +1,1 @@
+"""What clients, gateways and the services behind them say to each other."""

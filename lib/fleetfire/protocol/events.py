@@ -1,0 +1,174 @@
+"""Protocol v2: a room's events. The same text is stored, sent to both seats and written to a replay."""
+
+import json
+from typing import Any, Literal
+
+from pydantic import ConfigDict
+from pydantic_core import from_json
+
+from fleetfire.games import facts
+from fleetfire.games.catalog import Rules
+from fleetfire.games.facts import Ending, Fact, Next
+from fleetfire.games.moves import PlacedShip
+from fleetfire.games.seats import Seat
+from fleetfire.protocol.frames import Notice
+from fleetfire.protocol.framing import body_of, by_type
+
+REPLAY_FORMAT = 1
+
+Closing = Literal["left", "expired", "no_show", "operator"]
+
+
+def _require_envelope(schema: dict[str, Any]) -> None:
+    schema["required"] = ["v", "type", "n", "at", "next", *schema.get("required", [])]
+
+
+class Event(Fact):
+    """The envelope. Its defaults serve the room, which states a fact first and stamps it later."""
+
+    model_config = ConfigDict(json_schema_extra=_require_envelope)
+
+    v: Literal[2] = 2
+    n: int = 0
+    at: int = 0
+    next: Next | None = None
+    id: int | None = None
+    """On the first event that a command caused: that command's."""
+
+
+class Opened(Event):
+    type: Literal["OPENED"] = "OPENED"
+    format: int
+    room_code: str
+    game: str
+    rules: Rules
+    turn_seconds: int | float | None
+    read_seconds: int | float
+    verified: bool
+    watchable: bool
+    quick_match: bool
+
+
+class Joined(Event):
+    type: Literal["JOINED"] = "JOINED"
+    seat: Seat
+    name: str | None
+    bot: bool
+
+
+class Started(Event):
+    type: Literal["STARTED"] = "STARTED"
+    round: int
+    first: Seat
+
+
+class Away(Event):
+    type: Literal["AWAY"] = "AWAY"
+    seat: Seat
+
+
+class Back(Event):
+    type: Literal["BACK"] = "BACK"
+    seat: Seat
+
+
+class Readied(facts.Readied, Event):
+    type: Literal["READIED"] = "READIED"
+
+
+class Fired(facts.Fired, Event):
+    type: Literal["FIRED"] = "FIRED"
+
+
+class Reported(facts.Reported, Event):
+    type: Literal["REPORTED"] = "REPORTED"
+
+
+class Drew(facts.Drew, Event):
+    type: Literal["DREW"] = "DREW"
+
+
+class Chatted(Event):
+    type: Literal["CHATTED"] = "CHATTED"
+    seat: Seat
+    text: str | None = None
+    """Withheld from spectators and replays."""
+
+
+class Resigned(Event):
+    type: Literal["RESIGNED"] = "RESIGNED"
+    seat: Seat
+
+
+class RematchOffered(Event):
+    type: Literal["REMATCH_OFFERED"] = "REMATCH_OFFERED"
+    seat: Seat
+
+
+class Left(Event):
+    type: Literal["LEFT"] = "LEFT"
+    seat: Seat
+
+
+class Extended(Event):
+    """The server was out of service, so `next.deadline` has started again."""
+
+    type: Literal["EXTENDED"] = "EXTENDED"
+
+
+class Claimed(Event):
+    type: Literal["CLAIMED"] = "CLAIMED"
+    winner: Seat | None
+    reason: Ending
+
+
+class Revealed(Event):
+    type: Literal["REVEALED"] = "REVEALED"
+    seat: Seat
+    salt: str
+    fleet: list[PlacedShip]
+    honest: bool
+
+
+class Finished(Event):
+    type: Literal["FINISHED"] = "FINISHED"
+    winner: Seat | None
+    reason: Ending
+
+
+class Closed(Event):
+    type: Literal["CLOSED"] = "CLOSED"
+    reason: Closing
+
+
+KnownEvent = (
+    Opened | Joined | Started | Away | Back | Readied | Fired | Reported | Drew | Chatted | Resigned
+    | RematchOffered | Left | Extended | Claimed | Revealed | Finished | Closed
+)  # fmt: skip
+
+_SERVER_FRAMES: dict[str, type[KnownEvent | Notice]] = by_type(KnownEvent | Notice)
+
+
+def parse_server_frame(text: str) -> Event | Notice | None:
+    """Read as a client must: an unknown event is a plain `Event`, and any other unknown frame is None.
+
+    Raises `ValueError` for text that is no frame at all.
+    """
+    fields = from_json(text, cache_strings="keys")
+    if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
+        raise ValueError("A frame is a JSON object with a type.")
+    model = _SERVER_FRAMES.get(fields["type"], Event if "n" in fields else None)
+    return None if model is None else model.model_validate(fields)
+
+
+def stamp(fact: Fact, *, n: int, at: int, awaited: Next | None, extra: str = "") -> str:
+    """The one serialisation of an event. `extra` is further fields, each as `,"name":value`."""
+    follows = "null" if awaited is None else "{" + body_of(awaited)[1:]
+    return f'{{"v":2,"type":"{fact.type}","n":{n},"at":{at},"next":{follows}{extra}{body_of(fact)}'
+
+
+def for_spectator(event: str) -> str:
+    if not event.startswith('{"v":2,"type":"CHATTED"'):
+        return event
+    fields = {name: value for name, value in json.loads(event).items() if name not in ("text", "v1")}
+    return json.dumps(fields, separators=(",", ":"))

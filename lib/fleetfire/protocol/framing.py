@@ -1,0 +1,69 @@
+"""JSON text frames, as both protocol versions write and check them."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar, get_args
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from fleetfire.games.errors import explain
+from fleetfire.games.model import Model
+from fleetfire.protocol.text import clean_text
+
+MAX_FRAME_BYTES = 4096
+# The largest integer that JavaScript holds exactly.
+MAX_INTEGER = 2**53 - 1
+
+ErrorCode = Literal["VALIDATION", "CONFLICT", "VERSION_MISMATCH", "RATE_LIMITED", "FATAL"]
+
+M = TypeVar("M", bound=Model)
+
+
+class BadFrame(Exception):
+    def __init__(self, code: ErrorCode, detail: str, command_id: object = None) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = clean_text(detail)
+        self.command_id = command_id if type(command_id) is int and 0 < command_id <= MAX_INTEGER else None
+
+
+def by_type(union: Any) -> dict[str, Any]:
+    """The models of a union, by the `type` that names each on the wire."""
+    return {model.model_fields["type"].default: model for model in get_args(union)}
+
+
+def body_of(model: Model) -> str:
+    """A model's fields as `,"name":value...}`, to follow a frame's envelope. Defaults are left out."""
+    fields = model.__pydantic_serializer__.to_json(model, exclude_defaults=True).decode()
+    return "}" if fields == "{}" else "," + fields[1:]
+
+
+def encode(frame: Any) -> str:
+    """The text of any frame that has `v` and `type`."""
+    return f'{{"v":{frame.v},"type":"{frame.type}"{body_of(frame)}'
+
+
+def validate_strictly(model: type[M], fields: Mapping[str, Any]) -> M:
+    """Read what a client sent: no unknown field, no coercion, and `null` counts as absent."""
+    present = {name: value for name, value in fields.items() if value is not None}
+    return model.model_validate(present, strict=True, extra="forbid", by_name=False)
+
+
+def parse_strictly(text: str, version: int, models: Mapping[str, type[M]]) -> M:
+    try:
+        fields = from_json(text, allow_inf_nan=False, cache_strings="keys")
+    except (ValueError, TypeError):
+        raise BadFrame("VALIDATION", "A frame must be valid JSON.") from None
+    if not isinstance(fields, dict):
+        raise BadFrame("VALIDATION", "A frame must be a JSON object.")
+    v, kind, command_id = fields.get("v"), fields.get("type"), fields.get("id")
+    if type(v) is not int:
+        raise BadFrame("VALIDATION", f"v: must be the integer {version}.", command_id)
+    if v != version:
+        raise BadFrame("VERSION_MISMATCH", f"This socket speaks version {version}.", command_id)
+    if not isinstance(kind, str) or kind not in models:
+        raise BadFrame("VALIDATION", f"type: must be one of {', '.join(models)}.", command_id)
+    try:
+        return validate_strictly(models[kind], fields)
+    except ValidationError as error:
+        raise BadFrame("VALIDATION", explain(error), command_id) from None

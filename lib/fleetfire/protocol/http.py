@@ -1,0 +1,108 @@
+"""The bodies of the HTTP API."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import Field, StringConstraints
+
+from fleetfire.games.catalog import Rules
+from fleetfire.games.model import Model
+from fleetfire.games.seats import Seat
+from fleetfire.protocol.text import Name
+
+Level = Literal["easy", "medium", "hard"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+Phase = Literal["waiting", "placing", "playing", "finished"]
+GameName = Annotated[str, StringConstraints(max_length=40)]
+Seconds = Annotated[float, Field(ge=1, le=3600)]
+
+
+class CreateRoom(Model):
+    game: GameName = "classic"
+    rules: dict[str, Any] | None = None
+    """Replaces fields of the game's rules."""
+    name: Name | None = None
+    ai: Level | None = None
+    """Seats the AI as guest."""
+    turn_seconds: Seconds | None = None
+    read_seconds: Seconds | None = None
+    """How long a connected seat may take to REPORT or REVEAL."""
+    verified: bool = False
+    watchable: bool = False
+
+
+class TakeSeat(Model):
+    name: Name | None = None
+
+
+class FindMatch(Model):
+    game: GameName = "classic"
+    name: Name | None = None
+
+
+class Ticket(Model):
+    """The right to a seat. Whoever holds the token holds the seat."""
+
+    room_code: str
+    seat: Seat
+    token: str = Field(repr=False)
+
+
+class Names(Model):
+    host: str | None
+    guest: str | None
+
+
+class RoomInfo(Model):
+    room_code: str
+    game: str
+    rules: Rules
+    phase: Phase
+    names: Names
+    free_seat: bool
+    turn_seconds: int | float | None
+    verified: bool
+    watchable: bool
+
+
+class GameInfo(Model):
+    game: str
+    rules: Rules
+    levels: list[str]
+
+
+class GameList(Model):
+    games: list[GameInfo]
+
+
+class AppConfig(Model):
+    """The settings that the web app takes from its gateway."""
+
+    version: str
+    public_url: str | None
+    lan_url: str | None
+    """Where others on the server's network can reach it. Told only to a browser on the server itself."""
+    http_timeout_seconds: float
+    handshake_timeout_seconds: float
+    keep_alive_seconds: float
+    join_retry_count: int
+    join_retry_delay_ms: float
+    room_idle_timeout_seconds: float
+    ai_move_delay_ms: float
+    ai_decision_budget_ms: float
+    ai_seed: int | None
+
+
+class V1Room(Model):
+    room_code: str
+
+
+class V1RoomInfo(Model):
+    participants: int
+
+
+class Problem(Model):
+    type: str
+    title: str
+    status: int
+    detail: str

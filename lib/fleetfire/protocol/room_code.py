@@ -1,0 +1,21 @@
+"""Room codes: six characters with no 0, O, 1 or I to mistake for each other."""
+
+import re
+from typing import NewType
+
+from fleetfire.games.errors import Malformed
+
+RoomCode = NewType("RoomCode", str)
+
+ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
+LENGTH = 6
+
+_PATTERN = re.compile(f"[{ALPHABET}]{{{LENGTH}}}")
+
+
+def parse_room_code(text: str) -> RoomCode:
+    code = text.strip()
+    # Checked before upper-casing, which turns some other letters into ASCII ones.
+    if not code.isascii() or not _PATTERN.fullmatch(code.upper()):
+        raise Malformed("A room code is 6 letters and digits, without 0, O, 1 or I.")
+    return RoomCode(code.upper())
