@@ -4,7 +4,8 @@ Messages are hints: delivered at most once, and in order between one sender and 
 Streams and queues are the truth: what they acknowledge is stored, and reads are never stale.
 
 Subjects, stream names and keys are checked before use. A name or key is 1 to 64 of `A-Za-z0-9_-`, and a
-subject is such names joined by dots. Anything else, or data over `MAX_PAYLOAD`, raises `ValueError`.
+subject is up to eight such names joined by dots. Anything else, or data over `MAX_PAYLOAD`, raises
+`ValueError`.
 """
 
 from collections.abc import Callable

@@ -1,0 +1,94 @@
+"""nats-py's client, made to last for one connection. Only this module touches the library's private parts.
+
+Left to reconnect by itself, nats-py sends stale buffers to the next server, waits for ever to flush them
+to a frozen one, and stays closed after most server errors. A new client for each connection does none of it.
+"""
+
+import asyncio
+import ssl
+from typing import Any
+
+from nats import errors
+from nats.aio.client import Client
+from nats.aio.transport import TcpTransport
+
+from fleetfire.broker.interface import Misconfigured, Unavailable
+from fleetfire.broker.nats.access import client_options
+from fleetfire.broker.nats.address import Address
+
+# What nats-py raises on a dying socket. The RuntimeError is uvloop's, for a write to a closed one.
+SOCKET_ERRORS = (errors.Error, OSError, RuntimeError)
+
+_CONNECT_TIMEOUT_SECONDS = 2
+# A frozen server is given up after three to four seconds.
+_PING_SECONDS = 1
+_UNANSWERED_PINGS = 3
+
+
+class OneConnectionClient(Client):
+    def __init__(self) -> None:
+        super().__init__()
+        self.ended = asyncio.Event()
+        self.last_fault: Exception | None = None
+
+    @property
+    def greeting(self) -> dict[str, Any]:
+        """What the server said of itself."""
+        return self._server_info
+
+    async def dial(self, address: Address) -> None:
+        try:
+            await self.connect(
+                str(address),
+                name="fleetfire",
+                allow_reconnect=False,
+                max_reconnect_attempts=1,
+                reconnect_time_wait=0,
+                connect_timeout=_CONNECT_TIMEOUT_SECONDS,
+                ping_interval=_PING_SECONDS,
+                max_outstanding_pings=_UNANSWERED_PINGS,
+                pending_size=0,
+                skip_subject_validation=True,
+                error_cb=self._note_fault,
+                tls_hostname=address.tls_name,
+                **client_options(address.access),
+            )
+        except SOCKET_ERRORS as error:
+            raise self._explain(self.last_fault or error, address) from None
+        if not self.is_connected:
+            raise self._explain(errors.UnexpectedEOF(), address)
+
+    def _explain(self, error: Exception, address: Address) -> Misconfigured | Unavailable:
+        if "authorization violation" in str(error).lower():
+            return Misconfigured(
+                f"NATS at {address} refused the credentials: "
+                "check the user and password, token or credentials file."
+            )
+        if isinstance(error, errors.SecureConnWantedError):
+            return Misconfigured(
+                f"NATS at {address} does not offer TLS: turn it on there, or use nats:// with no TLS files."
+            )
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return Misconfigured(
+                f"The certificate of NATS at {address} is not trusted ({error.verify_message.rstrip('.')}): "
+                "check the CA file and the host name."
+            )
+        alerted = isinstance(error, ssl.SSLError) and "ALERT" in str(error)
+        if self.greeting.get("tls_verify") and (alerted or not address.access.cert_file):
+            return Misconfigured(
+                f"NATS at {address} wants a client certificate that it trusts: "
+                "check the certificate and key files."
+            )
+        return Unavailable(f"{address}: {str(error) or 'no answer'}")
+
+    async def _note_fault(self, error: Exception) -> None:
+        self.last_fault = error
+
+    async def _close(self, status: int, do_cbs: bool = True) -> None:
+        """Every ending comes through here. Drop what is unsent, which the library would wait to flush."""
+        self._pending.clear()
+        self._pending_data_size = 0
+        if isinstance(self._transport, TcpTransport) and self._transport._io_writer is not None:
+            self._transport._io_writer.transport.abort()
+        self.ended.set()
+        await super()._close(status, do_cbs)

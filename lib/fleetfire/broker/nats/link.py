@@ -1,0 +1,110 @@
+"""One connection to one server: sending, and requests whose replies share an inbox."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+
+from fleetfire.broker.interface import Unavailable
+from fleetfire.broker.nats.address import Address
+from fleetfire.broker.nats.client import SOCKET_ERRORS, OneConnectionClient
+
+REQUEST_TIMEOUT_SECONDS = 2.0
+_LOST = "The connection to NATS was lost."
+
+
+class NoResponders(Unavailable):
+    """Nothing listens to the subject, so the request surely had no effect."""
+
+
+class Link:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self.client = OneConnectionClient()
+        self._loop = asyncio.get_running_loop()
+        self._inbox = self.client.new_inbox()
+        self._requests = 0
+        # By reply subject, with deadlines. These come in order, so one timer serves them all.
+        self._waiting: dict[str, tuple[asyncio.Future[Msg], float]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def open(self) -> None:
+        await self.client.dial(self.address)
+        await self.listen(f"{self._inbox}.*", self._on_reply)
+
+    async def close(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        for reply in list(self._waiting):
+            self._fail(reply, _LOST)
+        await self.client.close()
+
+    async def send(self, subject: str, data: bytes, reply: str = "") -> None:
+        try:
+            await self.client.publish(subject, data, reply)
+        except SOCKET_ERRORS:
+            raise Unavailable(_LOST) from None
+
+    async def request(self, subject: str, data: bytes, headers: dict[str, str] | None = None) -> bytes:
+        reply, answer = self._expect()
+        try:
+            await self.client.publish(subject, data, reply, headers)
+        except SOCKET_ERRORS:
+            self._fail(reply, _LOST)
+        message = await answer
+        if message.headers and message.headers.get("Status") == "503":
+            raise NoResponders("JetStream is not answering.")
+        return message.data
+
+    async def round_trip(self) -> None:
+        """Return once the server has read all that was sent. nats-py's `flush` overtakes its own buffer."""
+        reply, answer = self._expect()
+        try:
+            await self.client.publish(reply)
+        except SOCKET_ERRORS:
+            self._fail(reply, _LOST)
+        await answer
+
+    async def listen(
+        self, subject: str, callback: Callable[[Msg], Awaitable[None]], group: str | None = None
+    ) -> Subscription:
+        try:
+            return await self.client.subscribe(subject, group or "", callback)
+        except SOCKET_ERRORS:
+            raise Unavailable(_LOST) from None
+
+    def _expect(self) -> tuple[str, asyncio.Future[Msg]]:
+        self._requests += 1
+        reply = f"{self._inbox}.{self._requests}"
+        answer: asyncio.Future[Msg] = self._loop.create_future()
+        self._waiting[reply] = (answer, self._loop.time() + REQUEST_TIMEOUT_SECONDS)
+        if self._timer is None:
+            self._timer = self._loop.call_later(REQUEST_TIMEOUT_SECONDS, self._expire)
+        return reply, answer
+
+    async def _on_reply(self, message: Msg) -> None:
+        waiter = self._waiting.pop(message.subject, None)
+        if waiter is not None and not waiter[0].done():
+            waiter[0].set_result(message)
+
+    def _expire(self) -> None:
+        self._timer = None
+        now = self._loop.time()
+        for reply, (_, deadline) in list(self._waiting.items()):
+            if deadline > now:
+                # Not sooner than this, or a frozen server would cost a pass for each request.
+                self._timer = self._loop.call_later(max(deadline - now, 0.05), self._expire)
+                return
+            self._fail(reply, "NATS did not answer in time.")
+
+    def _fail(self, reply: str, reason: str) -> None:
+        waiter = self._waiting.pop(reply, None)
+        if waiter is not None and not waiter[0].done():
+            waiter[0].set_exception(Unavailable(reason))
+
+
+async def stop_listening(subscription: Subscription) -> None:
+    with suppress(*SOCKET_ERRORS):
+        await subscription.unsubscribe()

@@ -1,0 +1,32 @@
+"""A subscription that outlives connections."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+
+from fleetfire.broker.delivery import deliver
+from fleetfire.broker.nats.link import Link, stop_listening
+
+
+@dataclass(eq=False)
+class Listener:
+    subject: str
+    handler: Callable[[bytes], None]
+    group: str | None
+    forget: Callable[["Listener"], None]
+    _subscription: Subscription | None = None
+
+    async def attach(self, link: Link) -> None:
+        self._subscription = await link.listen(self.subject, self._on_message, self.group)
+
+    async def cancel(self) -> None:
+        self.forget(self)
+        subscription, self._subscription = self._subscription, None
+        if subscription is not None:
+            await stop_listening(subscription)
+
+    async def _on_message(self, message: Msg) -> None:
+        if self._subscription is not None:
+            deliver(self.subject, self.handler, message.data)
