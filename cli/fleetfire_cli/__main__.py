@@ -1,0 +1,3 @@
+from fleetfire_cli.main import main
+
+main()

@@ -1,0 +1,138 @@
+"""The life of a server process: alive at once, ready when its services are, and drained on a signal."""
+
+import asyncio
+import json
+import signal
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+
+import structlog
+
+from fleetfire.broker.interface import Broker, Misconfigured
+from fleetfire.service import Service
+from fleetfire.settings import Settings
+from fleetfire.telemetry.ops import serving_ops
+from fleetfire.telemetry.responder import Reply, answering
+from fleetfire_cli.assembly import make_broker, start_services
+from fleetfire_cli.errors import CommandError
+
+log = structlog.get_logger(__name__)
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+# In a normal start, early visitors just wait in the listener's backlog. Past this they are told why.
+_PATIENCE_SECONDS = 1
+
+_NO_BROKER = Reply(
+    HTTPStatus.SERVICE_UNAVAILABLE,
+    json.dumps(
+        {
+            "type": "about:blank",
+            "title": "Service Unavailable",
+            "status": 503,
+            "detail": "The server is waiting for its broker. Try again in a moment.",
+        }
+    ).encode(),
+    "application/problem+json",
+    headers=(
+        ("Retry-After", "1"),
+        ("Content-Security-Policy", "default-src 'self'"),
+        ("X-Content-Type-Options", "nosniff"),
+        ("X-Frame-Options", "DENY"),
+        ("Referrer-Policy", "no-referrer"),
+    ),
+)
+
+
+@dataclass
+class Process:
+    settings: Settings
+    make_services: Callable[[Broker], Sequence[Service]]
+    ops_listener: socket.socket
+    public_listener: socket.socket | None = None
+    announce: Callable[[], None] = lambda: log.info("ready")
+
+    def run(self) -> None:
+        """Return after a signal, once everything has stopped."""
+        loop_factory = None
+        if sys.platform != "win32":
+            import uvloop
+
+            loop_factory = uvloop.new_event_loop
+            _raise_open_file_limit()
+        try:
+            with asyncio.Runner(loop_factory=loop_factory) as runner:
+                runner.run(self._live())
+        except Misconfigured as error:
+            raise CommandError(str(error)) from None
+
+    async def _live(self) -> None:
+        signalled = asyncio.Event()
+        in_service = False
+
+        def ready() -> bool:
+            return in_service and broker.connected and all(service.ready for service in services)
+
+        async with AsyncExitStack() as stack:
+            _catch_stop_signals(signalled, stack)
+            broker = make_broker(self.settings)
+            services = self.make_services(broker)
+            await stack.enter_async_context(serving_ops(self.ops_listener, ready=ready))
+            stack.push_async_callback(broker.close)
+
+            starting = asyncio.create_task(self._start(broker, services, stack))
+            stopping = asyncio.create_task(signalled.wait())
+            stopping.add_done_callback(lambda _: starting.cancel())
+            await asyncio.wait([starting])
+            if starting.cancelled():
+                return
+            starting.result()
+
+            in_service = True
+            self.announce()
+            await stopping
+            in_service = False
+
+            log.info("stopping", drain_seconds=self.settings.drain_seconds)
+            # A second signal cuts the wait short.
+            signalled.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(signalled.wait(), self.settings.drain_seconds)
+
+    async def _start(self, broker: Broker, services: Sequence[Service], stack: AsyncExitStack) -> None:
+        apology = asyncio.create_task(self._turn_visitors_away())
+        try:
+            await broker.connect()
+        finally:
+            apology.cancel()
+            await asyncio.wait([apology])
+        await start_services(services, stack)
+
+    async def _turn_visitors_away(self) -> None:
+        if self.public_listener is not None:
+            await asyncio.sleep(_PATIENCE_SECONDS)
+            async with answering(self.public_listener, lambda _method, _path: _NO_BROKER):
+                await asyncio.Future()
+
+
+def _catch_stop_signals(signalled: asyncio.Event, stack: AsyncExitStack) -> None:
+    loop = asyncio.get_running_loop()
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda _number, _frame: loop.call_soon_threadsafe(signalled.set))
+        # By then the process is on its way out, and one more signal should not spoil its exit status.
+        stack.callback(signal.signal, number, signal.SIG_IGN)
+
+
+def _raise_open_file_limit() -> None:
+    """Each socket is a file, and the usual soft limit is 1,024."""
+    import resource
+
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS may report no hard limit, yet refuse anything over 10,240.
+    for soft in (hard, 10_240):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+            return

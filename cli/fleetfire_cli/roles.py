@@ -1,0 +1,112 @@
+"""What each server command listens on, and which services it runs.
+
+Each binds its ports before it imports its services, so that a busy port is reported at once.
+"""
+
+import socket
+import sys
+
+import structlog
+
+from fleetfire.telemetry.logs import configure_logging
+from fleetfire_cli.assembly import all_services
+from fleetfire_cli.configuration import Configuration
+from fleetfire_cli.network import PortBusy, lan_url, listen, local_url
+from fleetfire_cli.process import Process
+
+log = structlog.get_logger(__name__)
+
+# One each, so that the commands run side by side.
+OPS_PORTS = {"serve": 9464, "gateway": 9464, "rooms": 9465, "ai": 9466}
+_NATS_EXAMPLE = "nats://localhost:4222"
+
+
+def run_everything(config: Configuration) -> None:
+    settings = config.settings
+    public = _listen(config, "port", settings.port)
+    try:
+        ops = _listen_for_ops(config, "serve")
+    except PortBusy:
+        if settings.ops_port is not None:
+            raise
+        # Someone who starts a second game has not asked for an ops port, and should not be stopped by one.
+        ops = _listen(config, "ops_port", 0)
+        print(
+            f"Port {OPS_PORTS['serve']} is in use, so metrics and health checks are on port "
+            f"{ops.getsockname()[1]}. Choose their port with --ops-port.",
+            file=sys.stderr,
+        )
+
+    def announce() -> None:
+        print(_welcome(public, settings.public_url), flush=True)
+
+    _begin_logging(config, "serve", ops, public)
+    Process(settings, lambda broker: all_services(settings, broker, public), ops, public, announce).run()
+
+
+def run_gateway(config: Configuration) -> None:
+    settings = config.settings
+    config.require("nats", _NATS_EXAMPLE)
+    public = _listen(config, "port", settings.port)
+    ops = _listen_for_ops(config, "gateway")
+    _begin_logging(config, "gateway", ops, public)
+
+    from fleetfire_gateway.service import Gateway
+
+    Process(settings, lambda broker: [Gateway(settings, broker, public)], ops, public).run()
+
+
+def run_rooms(config: Configuration) -> None:
+    settings = config.settings
+    config.require("nats", _NATS_EXAMPLE)
+    ops = _listen_for_ops(config, "rooms")
+    _begin_logging(config, "rooms", ops)
+
+    from fleetfire_rooms.service import Rooms
+
+    Process(settings, lambda broker: [Rooms(settings, broker)], ops).run()
+
+
+def run_ai(config: Configuration) -> None:
+    settings = config.settings
+    config.require("nats", _NATS_EXAMPLE)
+    config.require("server", "http://localhost:8080")
+    ops = _listen_for_ops(config, "ai")
+    _begin_logging(config, "ai", ops)
+
+    from fleetfire_ai.service import Ai
+
+    Process(settings, lambda broker: [Ai(settings, broker, str(settings.server))], ops).run()
+
+
+def _listen(config: Configuration, field: str, port: int) -> socket.socket:
+    host = config.settings.host
+    return listen(host, port, host_name=config.spelling("host"), port_name=config.spelling(field))
+
+
+def _listen_for_ops(config: Configuration, command: str) -> socket.socket:
+    chosen = config.settings.ops_port
+    return _listen(config, "ops_port", OPS_PORTS[command] if chosen is None else chosen)
+
+
+def _begin_logging(
+    config: Configuration, command: str, ops: socket.socket, public: socket.socket | None = None
+) -> None:
+    configure_logging(config.settings.log_level, config.settings.log_format)
+    addresses = {"url": local_url(public)} if public else {}
+    log.info("starting", command=command, **addresses, ops_port=ops.getsockname()[1])
+
+
+def _welcome(public: socket.socket, public_url: str | None) -> str:
+    lines = [f"Fleetfire is ready at {local_url(public)}"]
+    if public_url:
+        lines.append(f"Friends can open {public_url}")
+    elif shared := lan_url(public):
+        lines.append(f"Friends on your network can open {shared}")
+    elif public.getsockname()[0] in ("0.0.0.0", "::"):
+        lines.append("This computer has no network address, so only it can play.")
+    else:
+        lines.append(
+            "Only this computer can open it. To let friends in, use --host 0.0.0.0 (make: HOST=0.0.0.0)."
+        )
+    return "\n".join(lines)
