@@ -1,0 +1,91 @@
+# Each target sets up what it needs, and skips that next time. `make help` lists them.
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help setup run dev test test-install lint format types lock wheel clean
+.PHONY: web web-packages programs
+
+BIN := .venv/bin
+RUNTIME := .venv/.runtime-installed
+DEVELOPMENT := .venv/.development-installed
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+NPM := npm --prefix web run --silent
+# Debian keeps nats-server in /usr/sbin.
+PYTEST := PATH="$(CURDIR)/.tools/bin:$$PATH:/usr/sbin" $(BIN)/python -m pytest
+LOCK := .tools/uv/bin/uv pip compile pyproject.toml --quiet --universal --generate-hashes \
+	--python-version 3.11 --custom-compile-command "make lock"
+
+# Some shells export HOST as the computer's name, which must not open the server to the network.
+ifeq ($(origin HOST),environment)
+HOST := $(filter 0.0.0.0 ::,$(HOST))
+endif
+ADDRESS := $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
+WORKERS ?= 3
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+setup: $(DEVELOPMENT) web-packages web programs ## Install all that development and the tests need
+
+run: $(RUNTIME) web ## Serve the game (HOST=0.0.0.0 lets friends in; PORT=8080)
+	@exec $(BIN)/fleetfire serve $(ADDRESS)
+
+dev: $(DEVELOPMENT) web-packages ## Serve it with live reload of Python and the web app
+	@exec $(BIN)/python scripts/dev.py $(ADDRESS)
+
+test: setup ## Run the web and Python tests (ARGS="-k name" goes to pytest)
+	$(NPM) test
+	$(PYTEST) -n $(WORKERS) --dist loadfile $(ARGS)
+
+test-install: setup ## Install from a wheel and from the last commit, and play on each
+	$(PYTEST) -n 2 -m install tests/system/test_install.py
+
+lint: $(DEVELOPMENT) web-packages ## Check style, types and the rules for imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(NPM) check
+
+format: $(DEVELOPMENT) web-packages ## Format the code, and fix what the linters can
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(NPM) format
+
+types: $(DEVELOPMENT) web-packages ## Generate the web app's protocol types from the Python models
+	$(NPM) types
+
+lock: .tools/uv/bin/uv ## Lock the Python dependencies (ARGS=--upgrade takes newer ones)
+	$(LOCK) --extra dev -o requirements/development.txt $(ARGS)
+	$(LOCK) --constraints requirements/development.txt --no-annotate -o requirements/runtime.txt
+
+wheel: web ## Build a wheel in dist/, with the web app inside
+	$(PIP) wheel --quiet --no-deps --wheel-dir dist .
+
+clean: ## Remove all that make has built or installed in this folder
+	rm -rf .venv .tools dist web/node_modules services/gateway/fleetfire_gateway/static .hypothesis .*_cache
+	find . -name __pycache__ -prune -exec rm -rf {} +
+
+$(BIN)/pip:
+	@python=$$(sh scripts/toolchain.sh python $(PYTHON)) && echo "Making .venv with $$python" && $$python -m venv .venv
+
+$(RUNTIME): requirements/runtime.txt pyproject.toml | web
+	$(PIP) install --quiet --require-hashes -r requirements/runtime.txt
+	$(PIP) install --quiet --no-deps --editable .
+	@touch $@
+
+$(DEVELOPMENT): requirements/development.txt $(RUNTIME)
+	$(PIP) install --quiet --require-hashes -r requirements/development.txt
+	@touch $@
+
+.tools/uv/bin/uv: | $(BIN)/pip
+	$(PIP) install --quiet --target .tools/uv uv
+
+web: $(BIN)/pip
+	@$(BIN)/python scripts/build_web.py
+
+web-packages: $(BIN)/pip
+	@$(BIN)/python scripts/build_web.py --packages
+
+programs: $(DEVELOPMENT)
+	@$(BIN)/python scripts/programs.py
