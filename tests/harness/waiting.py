@@ -1,0 +1,57 @@
+"""Waiting for a condition, never for a time.
+
+A condition is a function of no arguments. It holds when it returns something true, which is handed back.
+Raising one of `ignoring` counts as "not yet".
+"""
+
+import asyncio
+import inspect
+import time
+
+# Generous, because it only matters when a test is failing or the machine is crowded.
+TIMEOUT_SECONDS = 30
+_PAUSE_SECONDS = 0.02
+
+
+def wait_until(condition, *, timeout=TIMEOUT_SECONDS, what=None, ignoring=()):
+    """Block until the condition holds."""
+    deadline = time.monotonic() + timeout
+    while True:
+        try:
+            outcome = condition()
+        except ignoring as error:
+            outcome = error
+        else:
+            if inspect.isawaitable(outcome):
+                raise TypeError("This condition is async: use `await eventually(...)`.")
+            if outcome:
+                return outcome
+        _check(deadline, timeout, what or _source_of(condition), outcome)
+        time.sleep(_PAUSE_SECONDS)
+
+
+async def eventually(condition, *, timeout=TIMEOUT_SECONDS, what=None, ignoring=()):
+    """Let the event loop run until the condition, sync or async, holds."""
+    deadline = time.monotonic() + timeout
+    while True:
+        try:
+            outcome = condition()
+            if inspect.isawaitable(outcome):
+                outcome = await outcome
+        except ignoring as error:
+            outcome = error
+        else:
+            if outcome:
+                return outcome
+        _check(deadline, timeout, what or _source_of(condition), outcome)
+        await asyncio.sleep(_PAUSE_SECONDS)
+
+
+def _check(deadline, timeout, what, outcome):
+    if time.monotonic() > deadline:
+        raise AssertionError(f"Waited {timeout} s for {what}; it last gave {outcome!r}.")
+
+
+def _source_of(condition):
+    code = getattr(condition, "__code__", None)
+    return f"the condition at {code.co_filename}:{code.co_firstlineno}" if code else repr(condition)
