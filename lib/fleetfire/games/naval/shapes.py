@@ -15,6 +15,13 @@ def straight(length: int) -> Shape:
 
 
 @lru_cache(maxsize=1024)
+def is_straight(shape: Shape) -> bool:
+    """Whether the ship is one unbroken row or column."""
+    outlines = rotations(shape)
+    return rotations(straight(len(outlines[0])))[0] in outlines
+
+
+@lru_cache(maxsize=1024)
 def rotations(shape: Shape) -> tuple[Outline, ...]:
     """The distinct outlines under clockwise quarter turns, the shape as drawn first. None is mirrored."""
     points = [(row, column) for row, line in enumerate(shape) for column, c in enumerate(line) if c == "*"]
@@ -34,10 +41,34 @@ def outline_of(points: list[tuple[int, int]]) -> Outline:
 @lru_cache(maxsize=128)
 def placements(shape: Shape, size: int) -> tuple[Mask, ...]:
     """Every set of cells that the ship can cover on an empty sea: by rotation, then row, then column."""
-    masks: list[Mask] = []
-    for outline in rotations(shape):
-        in_corner = sum(1 << (row * size + column) for row, column in outline)
-        rows = range(size - max(row for row, _ in outline))
-        columns = range(size - max(column for _, column in outline))
-        masks += [in_corner << (row * size + column) for row in rows for column in columns]
-    return tuple(masks)
+    return tuple(
+        in_corner << (row * size + column)
+        for _, in_corner, rows, columns in _moorings(shape, size)
+        for row in rows
+        for column in columns
+    )
+
+
+def placements_over(shape: Shape, size: int, index: int) -> list[Mask]:
+    """Those of the ship's placements that cover one cell."""
+    row, column = divmod(index, size)
+    return [
+        in_corner << ((row - down) * size + column - right)
+        for outline, in_corner, rows, columns in _moorings(shape, size)
+        for down, right in outline
+        if row - down in rows and column - right in columns
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _moorings(shape: Shape, size: int) -> tuple[tuple[Outline, Mask, range, range], ...]:
+    """Each rotation, its cells in the top left corner, and how far down and right it can move from there."""
+    return tuple(
+        (
+            outline,
+            sum(1 << (row * size + column) for row, column in outline),
+            range(size - max(row for row, _ in outline)),
+            range(size - max(column for _, column in outline)),
+        )
+        for outline in rotations(shape)
+    )

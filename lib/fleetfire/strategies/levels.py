@@ -1,0 +1,37 @@
+"""The AI's levels, and the view from which each game is played."""
+
+from collections.abc import Callable, Mapping
+from random import Random
+
+from fleetfire.games.catalog import Rules
+from fleetfire.games.errors import Malformed
+from fleetfire.games.moves import Move
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.seats import Seat
+from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.naval.easy import easy
+from fleetfire.strategies.naval.hard import hard
+from fleetfire.strategies.naval.medium import medium
+from fleetfire.strategies.naval.view import NavalView
+
+View = NavalView
+
+# Called when the view's seat is to move. It keeps no state, so any process can take over a game.
+Strategy = Callable[[View, Random, Budget], Move]
+
+_LEVELS: Mapping[type[Rules], Mapping[str, Strategy]] = {
+    NavalRules: {"easy": easy, "medium": medium, "hard": hard},
+}
+
+
+def strategy_for(level: str, rules: Rules) -> Strategy:
+    """Raises `Malformed` if there is no such level."""
+    levels = _LEVELS[type(rules)]
+    if level not in levels:
+        raise Malformed(f"There is no level {level[:40]!r}. Choose from {', '.join(levels)}.")
+    return levels[level]
+
+
+def opening_view(rules: Rules, seat: Seat) -> View:
+    """What a seat sees when a round starts. `after` carries it through the round."""
+    return NavalView(rules, seat, ammo=rules.ammo)

@@ -1,0 +1,1 @@
+"""Strategies that play any `NavalRules`."""

@@ -1,0 +1,50 @@
+"""The `hard` level: fire where the ships afloat have the most ways to lie."""
+
+from random import Random
+
+import numpy as np
+
+from fleetfire.games.moves import Fire
+from fleetfire.games.naval.fleet import claimed_by
+from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.naval.density import Flags, Scores, density, flags_of
+from fleetfire.strategies.naval.medium import neighbours
+from fleetfire.strategies.naval.view import NavalView
+from fleetfire.strategies.naval.wrecks import find_wrecks
+
+
+def hard(view: NavalView, rng: Random, budget: Budget) -> Fire:
+    rules, grid = view.rules, view.rules.grid
+    wrecks = find_wrecks(view, budget)
+    open_mask = view.hit_mask & ~wrecks.cells
+    open_hits = flags_of(open_mask, grid.area)
+    beside_hits = flags_of(neighbours(rules, open_mask), grid.area)
+    clear_of_wrecks = ~flags_of(claimed_by(rules, wrecks.cells), grid.area)
+    unused = flags_of(view.unused_mask, grid.area)
+
+    def count() -> Scores | None:
+        total = np.zeros(grid.area)
+        for shape, ships in wrecks.afloat.items():
+            if budget.has_run_out():
+                return None
+            total += ships * density(rules, shape, unused=unused & clear_of_wrecks, open_hits=open_hits)
+        return total
+
+    # Out of time, the last whole count stands. Before the first, every cell is as good as another.
+    scores: Scores = np.ones(grid.area)
+    cells = []
+    for _ in range(view.salvo):
+        if (counted := count()) is not None:
+            scores = counted
+        index = _best(scores, unused, beside_hits, rng)
+        cells.append(grid.names[index])
+        # The rest of the salvo takes this shot for a miss, and so spreads over other placements.
+        unused[index] = False
+    return Fire(cells=cells)
+
+
+def _best(scores: Scores, unused: Flags, beside_hits: Flags, rng: Random) -> int:
+    follow_ups = unused & beside_hits & (scores > 0)
+    choices = follow_ups if follow_ups.any() else unused
+    ties = np.flatnonzero(choices & (scores == scores[choices].max()))
+    return int(ties[rng.randrange(len(ties))])

@@ -1,0 +1,44 @@
+"""The `medium` level: fire at random, and follow up each hit as a person would."""
+
+from random import Random
+
+from fleetfire.games.grid import Cell, Grid, Mask, indexes
+from fleetfire.games.moves import Fire
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.naval.shapes import is_straight
+from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.naval.view import NavalView
+from fleetfire.strategies.naval.wrecks import find_wrecks
+
+
+def medium(view: NavalView, rng: Random, budget: Budget) -> Fire:
+    grid = view.rules.grid
+    open_hits = view.hit_mask & ~find_wrecks(view, budget).cells
+    unused = view.unused_mask
+    cells: list[Cell] = []
+    for targets in (_line_ends(grid, open_hits), neighbours(view.rules, open_hits), grid.everything):
+        choices = grid.cells(targets & unused)
+        cells += rng.sample(choices, min(len(choices), view.salvo - len(cells)))
+        if len(cells) == view.salvo:
+            break
+        unused &= ~targets
+    return Fire(cells=cells)
+
+
+def neighbours(rules: NavalRules, hits: Mask) -> Mask:
+    """The hits and the cells beside them; for a fleet with shaped ships, those at their corners too."""
+    if all(is_straight(ship.shape) for ship in rules.fleet):
+        return rules.grid.with_sides(hits)
+    return rules.grid.with_corners(hits)
+
+
+def _line_ends(grid: Grid, hits: Mask) -> Mask:
+    """Every cell that continues two hits in a row or a column."""
+    points = {divmod(index, grid.size) for index in indexes(hits)}
+    ends = 0
+    for row, column in points:
+        for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+            is_on_board = 0 <= row + down < grid.size and 0 <= column + right < grid.size
+            if is_on_board and (row - down, column - right) in points:
+                ends |= 1 << ((row + down) * grid.size + column + right)
+    return ends

@@ -1,0 +1,73 @@
+"""What a seat knows of the enemy's sea."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from fleetfire.games.facts import Fact, Fired, Next, Reported, Result
+from fleetfire.games.grid import Cell, Mask
+from fleetfire.games.moves import Weapon
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.seats import Seat
+
+
+@dataclass(frozen=True)
+class NavalView:
+    """Immutable, and made of public facts only. Lists of cells run by row and then by column."""
+
+    rules: NavalRules
+    seat: Seat
+    shots: tuple[Result, ...] = ()
+    """Every cell that this seat has struck, with its answer, in the order answered."""
+    salvo: int = 0
+    """The most cells that it may fire at now: 0 when it is not its turn."""
+    weapons: tuple[Weapon, ...] = ()
+    """What it may fire now."""
+    ammo: int | None = None
+    """What it has left. None: shots are free."""
+    _aflame: Mask = 0
+
+    def after(self, fact: Fact, awaited: Next | None) -> Self:
+        """The view once a fact is known. Give it every event of a round: `view.after(event, event.next)`."""
+        shots, ammo, aflame = self.shots, self.ammo, self._aflame
+        if isinstance(fact, Fired) and fact.seat == self.seat:
+            ammo = fact.ammo
+            aflame |= self.rules.grid.mask(fact.aflame or ())
+        elif isinstance(fact, Reported) and fact.seat != self.seat:
+            shots += tuple(fact.results)
+        salvo = 0
+        weapons: tuple[Weapon, ...] = ()
+        if awaited and awaited.action == "FIRE" and self.seat in awaited.seats:
+            salvo, weapons = awaited.shots or 1, tuple(awaited.weapons or ["gun"])
+        return replace(self, shots=shots, salvo=salvo, weapons=weapons, ammo=ammo, _aflame=aflame)
+
+    @property
+    def unused(self) -> list[Cell]:
+        return self.rules.grid.cells(self.unused_mask)
+
+    @property
+    def hits(self) -> list[Cell]:
+        """Those on sunk ships too."""
+        return self.rules.grid.cells(self.hit_mask)
+
+    @property
+    def misses(self) -> list[Cell]:
+        return self.rules.grid.cells(self.miss_mask)
+
+    @property
+    def burning(self) -> list[Cell]:
+        """The hits from which fire will spread with the next shot."""
+        grid = self.rules.grid
+        return grid.cells(self._aflame & self.hit_mask & grid.with_sides(self.unused_mask))
+
+    @cached_property
+    def hit_mask(self) -> Mask:
+        return self.rules.grid.mask(shot.cell for shot in self.shots if shot.outcome != "MISS")
+
+    @cached_property
+    def miss_mask(self) -> Mask:
+        return self.rules.grid.mask(shot.cell for shot in self.shots if shot.outcome == "MISS")
+
+    @property
+    def unused_mask(self) -> Mask:
+        return self.rules.grid.everything & ~(self.hit_mask | self.miss_mask)
