@@ -57,5 +57,5 @@ def _excerpt(field: str, value: object) -> str | None:
 def _describe(origin: str, message: str, excerpt: str | None) -> str:
     """Turn pydantic's "Input should be ..." into a sentence about the user's own flag or variable."""
     _, should, wanted = message.partition("should ")
-    advice = should + wanted.partition(", unable to")[0] if should else "should name a file that exists"
+    advice = should + wanted.partition(", unable to")[0] if should else "is not valid"
     return f"{origin} {advice}, not {excerpt}." if excerpt else f"{origin} {advice}."

@@ -4,10 +4,11 @@ import os
 import re
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import SplitResult, urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, FilePath, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 from pydantic.alias_generators import to_pascal
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
@@ -72,6 +73,13 @@ def _parse_nats_url(text: str) -> str:
     return _split_url(text, ("nats", "tls"), advice).geturl().rstrip("/")
 
 
+def _existing_file(path: Path) -> Path:
+    # Path.is_file raises on a very long name, and would show credentials that were pasted in place of one.
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise ValueError("should name a file that exists")
+    return path
+
+
 def _default_scheme(scheme: str) -> Callable[[str], str]:
     return lambda text: text if "://" in text else f"{scheme}://{text}"
 
@@ -83,6 +91,7 @@ SecondsOrZero = Annotated[float, Field(ge=0, le=_YEAR_SECONDS)]
 Minutes = Annotated[float, Field(gt=0, le=_YEAR_SECONDS // 60)]
 MinutesOrZero = Annotated[float, Field(ge=0, le=_YEAR_SECONDS // 60)]
 MillisecondsOrZero = Annotated[float, Field(ge=0, le=60_000)]
+File = Annotated[Path, AfterValidator(_existing_file)]
 Network = Annotated[IPv4Network | IPv6Network, BeforeValidator(_parse_network)]
 Networks = Annotated[tuple[Network, ...], BeforeValidator(_split_commas)]
 PublicUrl = Annotated[str, AfterValidator(_parse_web_url)]
@@ -182,10 +191,10 @@ class Settings(BaseSettings):
     nats_user: SecretStr | None = None
     nats_password: SecretStr | None = None
     nats_token: SecretStr | None = None
-    nats_credentials_file: FilePath | None = None
-    nats_ca_file: FilePath | None = None
-    nats_cert_file: FilePath | None = None
-    nats_key_file: FilePath | None = None
+    nats_credentials_file: File | None = None
+    nats_ca_file: File | None = None
+    nats_cert_file: File | None = None
+    nats_key_file: File | None = None
 
     # Logs.
 
