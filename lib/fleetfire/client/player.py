@@ -1,0 +1,193 @@
+"""Playing a whole seat."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from random import Random
+from typing import Any, TypeVar
+
+from fleetfire.client.connection import Connection
+from fleetfire.client.errors import Ended, FleetLost, Refused
+from fleetfire.client.secret import Secret, commitment_to, report, seal, unpredictable_fleet
+from fleetfire.client.table import Table
+from fleetfire.games.moves import Move, Ready
+from fleetfire.games.naval.fleet import Fleet
+from fleetfire.protocol.events import Event
+from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.levels import Strategy, strategy_for
+
+T = TypeVar("T")
+
+_BUDGET_SECONDS = 1
+# A refusal may overtake the event that explains it, such as a clock running out.
+_EXPLANATION_SECONDS = 1
+
+
+class _Overtaken(Exception):
+    """The round ended, or the room closed, while the player was making up its mind."""
+
+
+class Player:
+    """Places, commits, answers, moves and reveals for one seat, from a newly opened connection.
+
+    Give it a strategy or the name of a level, or override the methods from `notice` to `recall`. Events
+    keep coming while `place`, `move` or `again` waits, and each is cancelled once it is too late for it.
+    """
+
+    # Unverified rooms never ask for a fleet, so showing it there is the player's choice.
+    always_reveals = False
+
+    def __init__(self, connection: Connection, strategy: Strategy | str = "hard", *, rounds: int = 1) -> None:
+        if connection.seat is None:
+            raise ValueError("A spectator cannot play.")
+        self.connection = connection
+        self.table = Table(connection.seat)
+        self._seat = connection.seat
+        self._strategy = strategy
+        self._rounds = rounds
+        self._rng = Random()
+        self._secret: tuple[int, Secret] | None = None
+        self._live = True
+
+    def notice(self, event: Event) -> None:
+        """Called with each event, once the table has it."""
+
+    async def place(self) -> Fleet:
+        return await asyncio.to_thread(unpredictable_fleet, self.table.rules)
+
+    async def move(self) -> Move:
+        """Runs the strategy in a thread, so that a slow one does not hold up the connection."""
+        chosen, view = self._strategy, self.table.view
+        strategy = strategy_for(chosen, view.rules) if isinstance(chosen, str) else chosen
+        return await asyncio.to_thread(
+            lambda: strategy(view, self._rng, Budget(_BUDGET_SECONDS, time.monotonic))
+        )
+
+    async def again(self) -> bool:
+        """After a round: whether to offer or accept a rematch."""
+        return self.table.round.number < self._rounds
+
+    async def keep(self, round_number: int, secret: Secret) -> Secret:
+        """Store a round's secret before READY, for another process to resume with. Return the one stored."""
+        return secret
+
+    async def recall(self, round_number: int) -> Secret | None:
+        """What `keep` stored."""
+        return None
+
+    async def play(self) -> Table:
+        """Return when the room has closed, or a round has finished and `again` says no."""
+        while await self._catch_up():
+            asked = (self._stage(), self._progress())
+            try:
+                if not await self._act():
+                    break
+            except _Overtaken:
+                pass
+            except Ended:
+                await self._follow(lambda: False)
+            except Refused as refusal:
+                if refusal.code != "CONFLICT" or not await self._has_moved_on(asked):
+                    raise
+        return self.table
+
+    async def _act(self) -> bool:
+        table, send = self.table, self.connection.send
+        match table.duty:
+            case "READY":
+                await send(Ready(commitment=commitment_to(await self._in_time(self._hide()))))
+            case "REPORT":
+                assert table.next is not None
+                secret = await self._placed_secret()
+                await send(report(table.rules, secret, table.round.seas[self._seat], table.next.cells or ()))
+            case "FIRE" | "DRAW":
+                await send(await self._in_time(self.move()))
+            case "REVEAL":
+                await send(await self._placed_secret())
+            case _ if table.round.result is not None and self._seat not in table.round.rematch_offers:
+                await self._show_fleet()
+                if not await self._catch_up() or not await self._in_time(self.again()):
+                    return False
+                await self.connection.rematch()
+            case _:
+                await self._take_event()
+        return True
+
+    async def _hide(self) -> Secret:
+        number = self.table.round.number
+        secret = await self._known_secret() or await self.keep(
+            number, seal(self.table.rules, await self.place())
+        )
+        self._secret = (number, secret)
+        return secret
+
+    async def _known_secret(self) -> Secret | None:
+        number = self.table.round.number
+        if self._secret is not None and self._secret[0] == number:
+            return self._secret[1]
+        secret = await self.recall(number)
+        if secret is None or self.table.round.placed.get(self._seat) not in (None, commitment_to(secret)):
+            return None
+        self._secret = (number, secret)
+        return secret
+
+    async def _placed_secret(self) -> Secret:
+        secret = await self._known_secret()
+        if secret is None:
+            raise FleetLost("This seat's fleet was placed by another program, and this one cannot recall it.")
+        return secret
+
+    async def _show_fleet(self) -> None:
+        past = self.table.round
+        wanted = self.always_reveals or self.table.opened.verified
+        if wanted and self._seat in past.placed and self._seat not in past.revealed:
+            with suppress(FleetLost):
+                await self.connection.send(await self._placed_secret())
+
+    async def _in_time(self, decision: Coroutine[Any, Any, T]) -> T:
+        """Await a decision while following the room."""
+        stage = self._stage()
+        deciding = asyncio.create_task(decision)
+        following = asyncio.create_task(self._follow(lambda: self._stage() != stage))
+        try:
+            await asyncio.wait([deciding, following], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            following.cancel()
+            deciding.cancel()
+            await asyncio.gather(deciding, following, return_exceptions=True)
+        if not following.cancelled():
+            following.result()
+            raise _Overtaken
+        return deciding.result()
+
+    async def _has_moved_on(self, asked: object) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_EXPLANATION_SECONDS):
+                await self._follow(lambda: (self._stage(), self._progress()) != asked)
+                return True
+        return False
+
+    def _stage(self) -> tuple[int, bool]:
+        return self.table.round.number, self.table.round.over
+
+    def _progress(self) -> object:
+        past = self.table.round
+        return self.table.duty, [len(sea) for sea in past.seas.values()], self._seat in past.rematch_offers
+
+    async def _catch_up(self) -> bool:
+        """False once no more events will come."""
+        await self._follow(lambda: self.connection.caught_up)
+        return self._live and self.table.closed is None
+
+    async def _follow(self, until: Callable[[], bool]) -> None:
+        while self._live and not until():
+            await self._take_event()
+
+    async def _take_event(self) -> None:
+        event = await anext(self.connection, None)
+        if event is None:
+            self._live = False
+        else:
+            self.table.apply(event)
+            self.notice(event)

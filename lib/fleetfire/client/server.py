@@ -1,0 +1,125 @@
+"""A Fleetfire server, as a client sees it."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any, Self, TypeVar
+
+from pydantic import ValidationError
+
+from fleetfire.client.address import parse_address, room_code_in
+from fleetfire.client.api import Api
+from fleetfire.client.connection import Connection
+from fleetfire.client.errors import Refused
+from fleetfire.client.route import Identity, Route
+from fleetfire.client.timing import STANDARD_TIMING, Timing
+from fleetfire.games.errors import explain
+from fleetfire.games.model import Model
+from fleetfire.protocol.events import Event
+from fleetfire.protocol.http import CreateRoom, FindMatch, GameInfo, GameList, RoomInfo, TakeSeat, Ticket
+from fleetfire.protocol.text import MAX_NAME, clean_text
+
+M = TypeVar("M", bound=Model)
+
+# A v1 host makes its room first and connects afterwards. Together, these give it ten seconds.
+_JOIN_RETRIES = 20
+_JOIN_RETRY_SECONDS = 0.5
+
+
+class Server:
+    """Makes and finds rooms, and connects to them. One is enough for any number of seats.
+
+    `url` is the server's address or any join link of its. `direct` ignores the environment's proxies.
+    """
+
+    def __init__(self, url: str, *, timing: Timing = STANDARD_TIMING, direct: bool = False) -> None:
+        self._address = parse_address(url, direct=direct)
+        self._timing = timing
+        self._api = Api(self._address, timing.request_seconds)
+
+    @property
+    def url(self) -> str:
+        return self._address.url
+
+    def link(self, code: str) -> str:
+        """The join link to send to a friend."""
+        return f"{self.url}/join/{room_code_in(code)}"
+
+    async def games(self) -> list[GameInfo]:
+        return (await self._api.call("/games", GameList)).games
+
+    async def create(
+        self,
+        game: str = "classic",
+        *,
+        rules: Mapping[str, Any] | None = None,
+        name: str | None = None,
+        ai: str | None = None,
+        turn_seconds: float | None = None,
+        read_seconds: float | None = None,
+        verified: bool = False,
+        watchable: bool = False,
+    ) -> Ticket:
+        """Open a room and take the host's seat."""
+        body = _body(
+            CreateRoom,
+            name,
+            game=game,
+            rules=rules,
+            ai=ai,
+            turn_seconds=turn_seconds,
+            read_seconds=read_seconds,
+            verified=verified,
+            watchable=watchable,
+        )
+        return await self._api.call("/rooms", Ticket, body)
+
+    async def join(self, code_or_link: str, *, name: str | None = None) -> Ticket:
+        """Take the guest's seat."""
+        path, body = f"/rooms/{room_code_in(code_or_link)}/seats", _body(TakeSeat, name)
+        for _ in range(_JOIN_RETRIES):
+            try:
+                return await self._api.call(path, Ticket, body)
+            except Refused as refusal:
+                if refusal.code != "no-host-yet":
+                    raise
+            await asyncio.sleep(_JOIN_RETRY_SECONDS)
+        return await self._api.call(path, Ticket, body)
+
+    async def quick_match(self, game: str = "classic", *, name: str | None = None) -> Ticket:
+        """Take a seat opposite a stranger. Connect at once: a seat that stays empty is given up."""
+        return await self._api.call("/matches", Ticket, _body(FindMatch, name, game=game))
+
+    async def look_up(self, code_or_link: str) -> RoomInfo:
+        return await self._api.call(f"/rooms/{room_code_in(code_or_link)}", RoomInfo)
+
+    async def replay(self, room: Ticket | str) -> list[Event]:
+        """A room's events so far, without the text of its chat. A code or link serves if it is watchable."""
+        if isinstance(room, Ticket):
+            return await self._api.replay(room_code_in(room.room_code), room.token)
+        return await self._api.replay(room_code_in(room), None)
+
+    def connect(self, ticket: Ticket, *, since: int = 0, identity: Identity | None = None) -> Connection:
+        """A seat's connection, to open with `async with`. It takes the seat over from any other."""
+        route = Route(self._address, self._api, self._timing, room_code_in(ticket.room_code), ticket.token)
+        return Connection(route, ticket.seat, since, identity or Identity())
+
+    def watch(self, code_or_link: str, *, since: int = 0) -> Connection:
+        """A spectator's connection, to open with `async with`."""
+        route = Route(self._address, self._api, self._timing, room_code_in(code_or_link), None)
+        return Connection(route, None, since, Identity())
+
+    async def close(self) -> None:
+        await self._api.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+
+def _body(model: type[M], name: str | None, **fields: Any) -> M:
+    try:
+        return model.model_validate({"name": clean_text(name or "", MAX_NAME) or None, **fields})
+    except ValidationError as error:
+        raise Refused(explain(error), "bad-request") from None

@@ -1,0 +1,190 @@
+"""Staying connected: socket after socket, with one unbroken run of events across them."""
+
+import asyncio
+from collections import deque
+from itertools import count
+
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from fleetfire.client.api import unreachable
+from fleetfire.client.errors import ClientError, Ended, Refused, Replaced, Unreachable
+from fleetfire.client.line import Line
+from fleetfire.client.outbox import Outbox
+from fleetfire.client.route import Identity, Route
+from fleetfire.games.seats import Seat
+from fleetfire.protocol.closes import WORTH_RETRYING, Close
+from fleetfire.protocol.events import Closed, Event
+from fleetfire.protocol.frames import Error, Hello, Welcome
+from fleetfire.protocol.framing import encode
+
+# Any other code comes from a proxy or a newer server, and is taken for a lost socket.
+_FINAL = frozenset(Close) - WORTH_RETRYING
+
+
+class _Lost(Exception):
+    """A socket has ended, and another is worth trying."""
+
+    def __init__(self, reason: ClientError, *, at_once: bool = False) -> None:
+        self.reason = reason
+        self.at_once = at_once
+
+
+class Session:
+    def __init__(self, route: Route, seat: Seat | None, since: int, identity: Identity) -> None:
+        self._route = route
+        self._seat = seat
+        self._identity = identity
+        self.outbox = Outbox()
+        # Bounded by the server's limit on a room's events.
+        self.inbox: deque[Event] = deque()
+        # Set by every change to what follows.
+        self.changed = asyncio.Event()
+        self.seen = since
+        self.head = since
+        self.welcomes = 0
+        self.connected = False
+        self.ending: ClientError | None = None
+
+    async def run(self) -> None:
+        """Return when `ending` is set."""
+        try:
+            await self._keep_connected()
+        except ClientError as error:
+            self.end(error)
+        finally:
+            self.end(Ended("The connection is closed."))
+
+    def end(self, ending: ClientError) -> None:
+        if self.ending is None:
+            self.ending = ending
+            self.connected = False
+            self.outbox.fail(ending)
+            self.changed.set()
+
+    async def _keep_connected(self) -> None:
+        timing, clock = self._route.timing, asyncio.get_running_loop().time
+        give_up_at, failures = clock() + timing.connect_seconds, 0
+        for attempt in count(self._identity.first_attempt):
+            welcomes = self.welcomes
+            try:
+                await self._use_a_socket(attempt)
+                return
+            except _Lost as lost:
+                if self.welcomes > welcomes:
+                    give_up_at, failures = clock() + timing.reconnect_seconds, 0
+                if clock() >= give_up_at:
+                    raise lost.reason from None
+                # A draining gateway says 1012 to every newcomer, so only the first one skips the pause.
+                pause = 0 if lost.at_once and not failures else timing.backoff(failures)
+            failures += 1
+            await asyncio.sleep(min(pause, give_up_at - clock()))
+
+    async def _use_a_socket(self, attempt: int) -> None:
+        route, line = self._route, None
+        try:
+            async with asyncio.timeout(route.timing.handshake_seconds):
+                line = await Line.dial(route)
+                hello = Hello(
+                    token=route.token, since=self.seen, client=self._identity.client, attempt=attempt
+                )
+                line.send(encode(hello))
+                while not isinstance(welcome := await line.receive(), Welcome):
+                    pass
+            self._begin(line, welcome)
+            await self._listen(line)
+        except ConnectionClosed as closed:
+            self._pause()
+            await self._after_close(closed)
+        except (OSError, EOFError, WebSocketException) as error:
+            # Later on, even a 404 may be a proxy whose gateways are being replaced.
+            if isinstance(error, InvalidStatus) and error.response.status_code < 429 and not self.welcomes:
+                status = error.response.status_code
+                raise ClientError(
+                    f"{route.address.url} refused a WebSocket (HTTP {status}). Check the address."
+                ) from None
+            raise _Lost(unreachable(route.address, error)) from None
+        except ValueError as error:
+            raise ClientError(
+                "The server sent a frame that this version of Fleetfire cannot read."
+            ) from error
+        finally:
+            self._pause()
+            if line is not None:
+                if self.ending is None:
+                    line.abort()
+                else:
+                    await line.close()
+
+    def _begin(self, line: Line, welcome: Welcome) -> None:
+        if self._seat is not None and welcome.head < self.seen:
+            raise ClientError(f"The room has {welcome.head} events, but this client has seen {self.seen}.")
+        self.head = welcome.head
+        self.welcomes += 1
+        self.connected = True
+        self.changed.set()
+        line.keep_watch()
+        self.outbox.attach(line, welcome)
+
+    def _pause(self) -> None:
+        self.connected = False
+        self.outbox.detach()
+        self.changed.set()
+
+    async def _listen(self, line: Line) -> None:
+        while self.ending is None:
+            frame = await line.receive()
+            if isinstance(frame, Event):
+                self._take(frame)
+            elif isinstance(frame, Error):
+                self.outbox.refuse(frame)
+
+    def _take(self, event: Event) -> None:
+        if event.n <= self.seen:
+            return
+        if event.n > self.seen + 1:
+            raise _Lost(Unreachable("The server skipped some of the room's events."))
+        self.seen = event.n
+        self.inbox.append(event)
+        self.changed.set()
+        self.outbox.notice(event, own=event.id is not None and getattr(event, "seat", None) == self._seat)
+        if isinstance(event, Closed):
+            self.end(Ended("The room has closed."))
+
+    async def _after_close(self, closed: ConnectionClosed) -> None:
+        code = closed.rcvd.code if closed.rcvd else None
+        if code in (Close.NO_SUCH_ROOM, Close.NORMAL):
+            return await self._read_the_rest()
+        if code == Close.REPLACED:
+            raise Replaced("Another client has taken over this seat.")
+        if code == Close.UNAUTHORIZED:
+            why = (
+                "That room cannot be watched."
+                if self._seat is None
+                else "That ticket is for no seat of the room."
+            )
+            raise Refused(why, "bad-token")
+        if code in _FINAL:
+            raise ClientError(f"The server closed the connection with code {code} ({Close(code).name}).")
+        if code == Close.RATE_LIMITED:
+            raise _Lost(Refused("Too many connections. Try again in a minute.", "rate-limited"))
+        reason = Unreachable(f"The server at {self._route.address.url} is out of service. Try again later.")
+        raise _Lost(reason, at_once=code == Close.RESTARTING)
+
+    async def _read_the_rest(self) -> None:
+        """A closed room takes no socket, but its replay still says how it ended."""
+        try:
+            events = await self._route.api.replay(self._route.code, self._route.token)
+        except Unreachable as error:
+            raise _Lost(error) from None
+        except Refused as refusal:
+            if refusal.code == "rate-limited":
+                raise _Lost(refusal) from None
+            raise
+        if not (events and isinstance(events[-1], Closed)):
+            # A replay lacks the text of chat, so a room that lives is read from a socket.
+            raise _Lost(Unreachable("The server keeps closing the connection."))
+        self.head = events[-1].n
+        self.welcomes += 1
+        for event in events:
+            self._take(event)
+        self.end(Ended("The room has closed."))

@@ -1,0 +1,66 @@
+"""How the AI conducts itself in a room."""
+
+import asyncio
+from dataclasses import dataclass
+
+from fleetfire.client.connection import Connection
+from fleetfire.client.player import Player
+from fleetfire.client.secret import Secret
+from fleetfire.client.server import Server
+from fleetfire.games.moves import Move
+from fleetfire.games.naval.fleet import Fleet
+from fleetfire.protocol.events import Event
+from fleetfire_ai.fleets import Fleets
+from fleetfire_ai.thinking import Thinking
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What all of a replica's seats share."""
+
+    server: Server
+    fleets: Fleets
+    thinking: Thinking
+    move_delay_seconds: float
+
+
+class AiPlayer(Player):
+    always_reveals = True
+
+    def __init__(self, connection: Connection, kit: Kit, level: str, fleet_key: str) -> None:
+        super().__init__(connection)
+        self._kit = kit
+        self._level = level
+        self._fleet_key = fleet_key
+        self._challenged = asyncio.Event()
+
+    def notice(self, event: Event) -> None:
+        if self.table.round.rematch_offers:
+            self._challenged.set()
+        else:
+            self._challenged.clear()
+
+    async def place(self) -> Fleet:
+        return await self._kit.thinking.place(self.table.rules)
+
+    async def move(self) -> Move:
+        clock = asyncio.get_running_loop().time
+        due = clock() + self._delay_seconds()
+        move = await self._kit.thinking.move(self._level, self.table.view)
+        await asyncio.sleep(due - clock())
+        return move
+
+    async def again(self) -> bool:
+        """It never asks first, and always accepts."""
+        return await self._challenged.wait()
+
+    async def keep(self, round_number: int, secret: Secret) -> Secret:
+        return await self._kit.fleets.keep(self._fleet_key, round_number, secret)
+
+    async def recall(self, round_number: int) -> Secret | None:
+        return await self._kit.fleets.recall(self._fleet_key, round_number)
+
+    def _delay_seconds(self) -> float:
+        # The delay is for show, and must not lose a game on the clock.
+        clock = self.table.opened.turn_seconds
+        return min(self._kit.move_delay_seconds, clock / 2) if clock else self._kit.move_delay_seconds

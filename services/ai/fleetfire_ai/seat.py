@@ -1,0 +1,73 @@
+"""One job: a seat that this replica holds until the room is gone, or another replica has it."""
+
+import structlog
+
+from fleetfire.broker import Job
+from fleetfire.client.errors import ClientError, FleetLost, Refused, Replaced
+from fleetfire.client.route import Identity
+from fleetfire.protocol.ai_jobs import SeatJob
+from fleetfire.protocol.http import Ticket
+from fleetfire_ai.fleets import NewerFleet
+from fleetfire_ai.player import AiPlayer, Kit
+
+log = structlog.get_logger(__name__)
+
+# Each delivery has a range of attempts above every earlier one's, and more than it can use up.
+_ATTEMPTS_PER_DELIVERY = 2**24
+
+
+class HeldSeat:
+    def __init__(self, job: Job, order: SeatJob, kit: Kit) -> None:
+        # The newest delivery to this replica.
+        self.job = job
+        self._order = order
+        self._kit = kit
+        # Codes come round again, and a new room must never meet a fleet that an old one has shown.
+        self._fleet_key = f"{order.room_code}-{order.queued_at}"
+        self._log = log.bind(room=order.room_code)
+
+    async def hold(self) -> None:
+        """Unless the room is gone, the job is left for its lease to run out, and is then delivered again."""
+        self._log.info("seat taken", ai=self._order.level, delivery=self.job.delivery)
+        try:
+            reason = await self._play_to_the_end()
+            await self._kit.fleets.discard(self._fleet_key)
+        except Replaced:
+            self._log.info("seat has passed to another replica")
+        except (ClientError, NewerFleet) as error:
+            self._log.warning("seat let go", reason=str(error))
+        except Exception as error:
+            self._log.error("seat failed", exc_info=error)
+        else:
+            await self.job.finish()
+            self._log.info("seat finished", reason=reason)
+
+    async def _play_to_the_end(self) -> str:
+        while True:
+            delivery = self.job.delivery
+            try:
+                return await self._play(delivery)
+            except Replaced:
+                # Unless the job has come back to us meanwhile.
+                if self.job.delivery == delivery:
+                    raise
+            except Refused as refusal:
+                if refusal.code not in ("no-such-room", "bad-token"):
+                    raise
+                return refusal.code
+
+    async def _play(self, delivery: int) -> str:
+        order = self._order
+        ticket = Ticket(room_code=order.room_code, seat="guest", token=order.token)
+        # Every replica is the same client, so one that wakes from a freeze is an old attempt, and is refused.
+        identity = Identity(f"ai-{order.room_code}", delivery * _ATTEMPTS_PER_DELIVERY)
+        async with self._kit.server.connect(ticket, identity=identity) as connection:
+            player = AiPlayer(connection, self._kit, order.level, self._fleet_key)
+            while True:
+                try:
+                    closed = (await player.play()).closed
+                except FleetLost:
+                    self._log.error("resigning, because the stored fleet is gone")
+                    await connection.resign()
+                else:
+                    return closed.reason if closed else "closed"

@@ -1,0 +1,122 @@
+"""The AI service: takes seats from the queue, and plays them through a gateway as any client would."""
+
+import asyncio
+
+import msgspec
+import structlog
+
+from fleetfire.broker import Broker, Job
+from fleetfire.client.server import Server
+from fleetfire.client.timing import Timing
+from fleetfire.protocol.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
+from fleetfire.protocol.http import LEVELS
+from fleetfire.settings import Settings
+from fleetfire_ai.fleets import Fleets
+from fleetfire_ai.outage import patiently
+from fleetfire_ai.player import Kit
+from fleetfire_ai.seat import HeldSeat
+from fleetfire_ai.thinking import Thinking
+
+log = structlog.get_logger(__name__)
+
+# A dead replica's seats come back all at once. Small helpings share them among the living.
+_MOST_JOBS_AT_ONCE = 32
+_TAKE_SECONDS = 5
+# Two renewals in a row may be lost.
+_RENEW_SECONDS = AI_SEATS.lease_seconds / 3.5
+# A seat without a socket for this long is let go, with a warning, for a replica whose gateway may be up.
+_TIMING = Timing(connect_seconds=10, reconnect_seconds=30)
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class Ai:
+    def __init__(self, settings: Settings, broker: Broker, server_url: str) -> None:
+        self._broker = broker
+        self._queue = broker.queue(AI_SEATS)
+        self._most_seats = settings.ai_max_seats
+        self._kit = Kit(
+            Server(server_url, timing=_TIMING, direct=True),
+            Fleets(broker),
+            Thinking(settings),
+            settings.ai_move_delay_ms / 1000,
+        )
+        self._seats: dict[str, tuple[HeldSeat, asyncio.Task[None]]] = {}
+        self._vacancy = asyncio.Event()
+        self._chores: list[asyncio.Task[None]] = []
+
+    @property
+    def ready(self) -> bool:
+        running = bool(self._chores) and not any(chore.done() for chore in self._chores)
+        return running and self._broker.connected
+
+    async def start(self) -> None:
+        self._chores = [asyncio.create_task(self._take_jobs()), asyncio.create_task(self._renew_leases())]
+        for chore in self._chores:
+            chore.add_done_callback(_report_failure)
+
+    async def stop(self) -> None:
+        chores, self._chores = self._chores, []
+        await _cancel(chores)
+        held = list(self._seats.values())
+        # Side by side: a successor need not wait for our sockets to close, since it outranks them.
+        await asyncio.gather(_cancel([task for _, task in held]), *(seat.job.release() for seat, _ in held))
+        if held:
+            log.info("seats handed back", seats=len(held))
+        self._kit.thinking.close()
+        await self._kit.server.close()
+
+    async def _take_jobs(self) -> None:
+        while True:
+            while len(self._seats) >= self._most_seats:
+                self._vacancy.clear()
+                await self._vacancy.wait()
+            for job in await patiently(self._next_jobs):
+                await self._accept(job)
+
+    async def _next_jobs(self) -> list[Job]:
+        most = min(self._most_seats - len(self._seats), _MOST_JOBS_AT_ONCE)
+        return await self._queue.take(most, wait_seconds=_TAKE_SECONDS)
+
+    async def _accept(self, job: Job) -> None:
+        try:
+            version = msgspec.json.decode(job.data, type=_Versioned).version
+            order = msgspec.json.decode(job.data, type=SeatJob) if version <= JOB_VERSION else None
+        except msgspec.DecodeError:
+            log.error("unreadable job dropped", room=job.key)
+            await job.finish()
+            return
+        if order is None or order.level not in LEVELS:
+            # Not released: it would come straight back, again and again.
+            log.warning("job left to a newer replica", room=job.key, version=version)
+        elif job.key in self._seats:
+            seat, _ = self._seats[job.key]
+            seat.job = max(seat.job, job, key=lambda delivered: delivered.delivery)
+        else:
+            seat = HeldSeat(job, order, self._kit)
+            task = asyncio.create_task(seat.hold())
+            self._seats[job.key] = (seat, task)
+            task.add_done_callback(lambda _: self._vacate(job.key))
+
+    def _vacate(self, key: str) -> None:
+        del self._seats[key]
+        self._vacancy.set()
+
+    async def _renew_leases(self) -> None:
+        while True:
+            await asyncio.sleep(_RENEW_SECONDS)
+            for seat, _ in list(self._seats.values()):
+                await seat.job.extend()
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _report_failure(chore: asyncio.Task[None]) -> None:
+    if not chore.cancelled():
+        log.error("the AI takes no more seats", exc_info=chore.exception())
