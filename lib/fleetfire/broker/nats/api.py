@@ -9,6 +9,7 @@ from fleetfire.broker.nats.link import Link
 
 Json = dict[str, Any]
 
+NO_LEADER = 10008
 NO_CONSUMER = 10014
 NO_ENTRY = 10037
 NO_SEQUENCE = 10043

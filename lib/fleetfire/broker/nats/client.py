@@ -37,6 +37,9 @@ class OneConnectionClient(Client):
         return self._server_info
 
     async def dial(self, address: Address) -> None:
+        task = asyncio.current_task()
+        assert task is not None
+        cancellations = task.cancelling()
         try:
             await self.connect(
                 str(address),
@@ -55,6 +58,10 @@ class OneConnectionClient(Client):
             )
         except SOCKET_ERRORS as error:
             raise self._explain(self.last_fault or error, address) from None
+        finally:
+            # Python 3.11's `wait_for`, which the library uses, loses a cancellation that meets a result.
+            if task.cancelling() > cancellations:
+                raise asyncio.CancelledError
         if not self.is_connected:
             raise self._explain(errors.UnexpectedEOF(), address)
 

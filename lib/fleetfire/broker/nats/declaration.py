@@ -2,17 +2,31 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import structlog
 
-from fleetfire.broker.nats.api import NAME_IN_USE, NO_STREAM, Json, Refused, call
+from fleetfire.broker.interface import Unavailable
+from fleetfire.broker.nats.api import NAME_IN_USE, NO_LEADER, NO_STREAM, Json, Refused, call
 from fleetfire.broker.nats.connection import Connection
-from fleetfire.broker.nats.link import Link, NoResponders
+from fleetfire.broker.nats.link import REQUEST_TIMEOUT_SECONDS, Link, NoResponders
 
 log = structlog.get_logger()
 
 T = TypeVar("T")
+
+_RETRY_SECONDS = 0.05
+_HUGE_COUNT = 2**62
+
+
+def _is_absence(error: Unavailable) -> bool:
+    """Whether the request found no stream to act on, and so is safe to repeat."""
+    return (
+        error.code in (NO_STREAM, NO_LEADER)
+        if isinstance(error, Refused)
+        else isinstance(error, NoResponders)
+    )
 
 
 class Declaration:
@@ -37,15 +51,26 @@ class Declaration:
         if self.done:
             try:
                 return await action(self._connection.link)
-            except NoResponders:
-                pass
-            except Refused as refusal:
-                if refusal.code != NO_STREAM:
+            except Unavailable as error:
+                if not _is_absence(error):
                     raise
-        await self.renew()
-        return await action(self._connection.link)
+        return await self.declare_and_run(action)
 
-    async def renew(self) -> None:
+    async def declare_and_run(self, action: Callable[[Link], Awaitable[T]]) -> T:
+        """Keep at it for a while: in a cluster, a stream is deaf until it has elected its leader."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(REQUEST_TIMEOUT_SECONDS):
+                while True:
+                    try:
+                        await self._share_attempt()
+                        return await action(self._connection.link)
+                    except Unavailable as error:
+                        if not _is_absence(error):
+                            raise
+                    await asyncio.sleep(_RETRY_SECONDS)
+        raise Unavailable("NATS did not answer in time.")
+
+    async def _share_attempt(self) -> None:
         """Callers share one attempt, and one that is cancelled does not take it from the rest."""
         if self._attempt is None or self._attempt.done():
             self._attempt = asyncio.create_task(self._declare(self._connection.link))
@@ -85,9 +110,13 @@ class Declaration:
     async def _update(self, link: Link, config: Json) -> None:
         wanted = self._limits | {"num_replicas": max(self._replicas, config["num_replicas"])}
         # The server leaves out what is false.
-        if any(config.get(name, False) != value for name, value in wanted.items()):
-            # The window for duplicates, which we do not use, may not outlast the age limit: 0 makes it fit.
-            await self._config(link, "UPDATE", config | wanted | {"duplicate_window": 0})
+        if all(config.get(name, False) == value for name, value in wanted.items()):
+            return
+        # 2.9 trims keys when their limit falls, but not when they get their first: give it one to fall from.
+        if config["max_msgs_per_subject"] < 0 < wanted.get("max_msgs_per_subject", -1):
+            await self._config(link, "UPDATE", config | {"max_msgs_per_subject": _HUGE_COUNT})
+        # The window for duplicates, which we do not use, may not outlast the age limit: 0 makes it fit.
+        await self._config(link, "UPDATE", config | wanted | {"duplicate_window": 0})
 
     async def _config(self, link: Link, verb: str, body: Json | None = None) -> Json:
         config: Json = (await call(link, f"STREAM.{verb}.{self.name}", body))["config"]

@@ -117,6 +117,5 @@ class NatsQueue:
         # 404 and 408 mean that there is no work.
         if jobs or status in ("404", "408"):
             return jobs
-        if status is None:
-            raise Unavailable("NATS did not answer in time.")
-        raise NoResponders(f"The queue's consumer is gone or changing leader ({status}).")
+        # Silence counts too: that is how 2.9 answers for a consumer that is gone.
+        raise NoResponders("The queue's consumer is gone or changing its leader.")

@@ -1,14 +1,15 @@
 """A stream on JetStream. Reads go through the stream's leader, since direct gets can be seconds stale."""
 
 from base64 import b64decode
+from functools import partial
 
 from fleetfire.broker.checks import check_name, check_payload
-from fleetfire.broker.interface import Conflict, Entry, Full, StreamSpec, Unavailable
+from fleetfire.broker.interface import Conflict, Entry, Full, StreamSpec
 from fleetfire.broker.nats import api
 from fleetfire.broker.nats.api import Json, Refused
 from fleetfire.broker.nats.connection import Connection
 from fleetfire.broker.nats.declaration import Declaration
-from fleetfire.broker.nats.link import NoResponders
+from fleetfire.broker.nats.link import Link, NoResponders
 
 # Followers answer their leader every second, but a leader without them takes over ten to step down.
 _SILENT_FOLLOWER_NANOSECONDS = api.nanoseconds(4)
@@ -36,13 +37,14 @@ class NatsStream:
         subject = self._prefix + key
         headers = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
         # `Declaration.run`, spelt out, since this is the hot path.
-        if not self._declaration.done:
-            await self._declaration.renew()
         try:
-            reply = await self._connection.link.request(subject, data, headers)
+            link = self._connection.link
+            reply = await link.request(subject, data, headers) if self._declaration.done else None
         except NoResponders:
-            await self._declaration.renew()
-            reply = await self._connection.link.request(subject, data, headers)
+            reply = None
+        if reply is None:
+            send = partial(Link.request, subject=subject, data=data, headers=headers)
+            reply = await self._declaration.declare_and_run(send)
         try:
             seq: int = api.parse_reply(reply)["seq"]
         except Refused as refusal:
@@ -61,7 +63,7 @@ class NatsStream:
     async def first(self, key: str | None = None, *, start: int = 1) -> Entry | None:
         if key is not None:
             check_name(key)
-        return await self._read({"seq": max(start, 1), "next_by_subj": self._prefix + (key or "*")})
+        return await self._read({"seq": max(start, 1), "next_by_subj": self._prefix + key if key else ">"})
 
     async def get(self, seq: int) -> Entry | None:
         return await self._read({"seq": seq}) if seq > 0 else None
@@ -106,10 +108,13 @@ class NatsStream:
         return Entry(message["seq"], key, b64decode(message.get("data", "")))
 
     async def _info(self, query: Json | None = None) -> Json:
-        info = await self._call("INFO", query)
-        if not _takes_writes(info):
-            raise Unavailable(f"Stream {self._declaration.name} has no leader with a majority.")
-        return info
+        async def ask(link: Link) -> Json:
+            info = await api.call(link, f"STREAM.INFO.{self._declaration.name}", query)
+            if not _takes_writes(info):
+                raise Refused(api.NO_LEADER, "the stream has no leader with a majority")
+            return info
+
+        return await self._declaration.run(ask)
 
     async def _call(self, verb: str, body: Json | None) -> Json:
         method = f"STREAM.{verb}.{self._declaration.name}"
