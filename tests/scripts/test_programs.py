@@ -1,0 +1,40 @@
+import subprocess
+
+import pytest
+
+from scripts import programs
+from scripts.programs import Missing, Program, ensure
+
+BROWSER = Program(names=("chromium", "chrome"), package="chromium", advice="a browser")
+
+
+@pytest.fixture(autouse=True)
+def install(tmp_path, monkeypatch):
+    """A system with no programs and no apt, and a way to put a script on its PATH."""
+    monkeypatch.setattr(programs, "TOOLS", tmp_path / "tools")
+    monkeypatch.setattr(programs, "SEARCH_PATH", f"{tmp_path}/tools:{tmp_path}")
+    monkeypatch.setattr(programs, "distribution", lambda: None)
+
+    def install(name, script):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+        return str(tmp_path / name)
+
+    return install
+
+
+def test_missing_program_is_named_where_there_is_no_apt():
+    with pytest.raises(Missing, match="The tests need a browser"):
+        ensure((BROWSER,))
+
+
+def test_snap_is_passed_over_for_a_program_of_another_name(install):
+    install("chromium", "exec /snap/bin/chromium")
+    install("chrome", 'echo chrome "$@"')
+    ensure((BROWSER,))
+    assert subprocess.check_output([programs.TOOLS / "chromium", "--version"]) == b"chrome --version\n"
+
+
+@pytest.mark.parametrize(("version", "new_enough"), [("2.9.10", False), ("2.10.7", False), ("2.10.27", True)])
+def test_nats_versions_compare_as_numbers(install, version, new_enough):
+    assert programs.can_cluster(install("nats-server", f"echo nats-server: v{version}")) == new_enough
