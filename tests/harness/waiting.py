@@ -22,7 +22,8 @@ def wait_until(condition, *, timeout=TIMEOUT_SECONDS, what=None, ignoring=()):
         except ignoring as error:
             outcome = error
         else:
-            if inspect.isawaitable(outcome):
+            if inspect.iscoroutine(outcome):
+                outcome.close()
                 raise TypeError("This condition is async: use `await eventually(...)`.")
             if outcome:
                 return outcome

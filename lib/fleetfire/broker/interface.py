@@ -77,7 +77,12 @@ class Stream(Protocol):
     async def get(self, seq: int) -> Entry | None: ...
 
     async def remove(self, seq: int) -> None:
-        """Delete one entry, if it is there."""
+        """Delete one entry, if it is there.
+
+        Once a key's newest entry is removed ahead of its older ones, NATS (2.9.10 and 2.10.27 alike) may
+        lose track of those: `last`, `first`, `purge` and `after` can no longer be trusted for that key.
+        Counts, limits, `get` and `first` with no key stay right.
+        """
 
     async def purge(self, key: str) -> None:
         """Delete all of a key's entries."""
@@ -138,6 +143,10 @@ class Subscription(Protocol):
 class Broker(Protocol):
     @property
     def connected(self) -> bool: ...
+
+    @property
+    def generation(self) -> int:
+        """0 at first, and higher after each reconnect. A change means that messages may have been lost."""
 
     async def connect(self) -> None:
         """Wait for the broker, however long that takes, or raise `Misconfigured`.

@@ -16,6 +16,7 @@ class MemoryBroker:
     """Connected from the start. `close` keeps data and subscriptions, so `connect` ends it like an outage."""
 
     def __init__(self) -> None:
+        self.generation = 0
         self._connected = True
         self._switchboard = Switchboard()
         self._logs: defaultdict[str, Log] = defaultdict(Log)
@@ -26,7 +27,9 @@ class MemoryBroker:
         return self._connected
 
     async def connect(self) -> None:
-        self._connected = True
+        if not self._connected:
+            self._connected = True
+            self.generation += 1
 
     async def close(self) -> None:
         self._connected = False

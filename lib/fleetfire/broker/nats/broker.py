@@ -25,6 +25,10 @@ class NatsBroker:
     def connected(self) -> bool:
         return self._connection.connected
 
+    @property
+    def generation(self) -> int:
+        return max(self._connection.links_made - 1, 0)
+
     async def connect(self) -> None:
         await self._connection.open()
 

@@ -22,6 +22,7 @@ _RETRY_SECONDS = 0.2
 
 class Connection:
     def __init__(self, servers: Sequence[str], replicas: int, access: NatsAccess) -> None:
+        self.links_made = 0
         self._servers = servers
         self._replicas = replicas
         self._access = access
@@ -126,6 +127,7 @@ class Connection:
             await link.close()
             raise
         self._link = link
+        self.links_made += 1
 
 
 def _next_choices(lost: Link, configured: list[Address]) -> list[Address]:

@@ -63,6 +63,7 @@ class NatsStream:
     async def first(self, key: str | None = None, *, start: int = 1) -> Entry | None:
         if key is not None:
             check_name(key)
+        # A bare ">" is read in plain order, and so is not misled by what `remove` does to a key's index.
         return await self._read({"seq": max(start, 1), "next_by_subj": self._prefix + key if key else ">"})
 
     async def get(self, seq: int) -> Entry | None:
