@@ -1,3 +1,11 @@
+import "./styles/base.css";
+import "./styles/pages.css";
+import "./styles/room.css";
 import { render } from "preact";
+import { App } from "./app";
+import { loadConfig } from "./net/api";
+import { forgetOldSeats } from "./table/saved-seat";
 
-render(<h1>Fleetfire</h1>, document.body);
+forgetOldSeats(Date.now());
+void loadConfig();
+render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,0 +1,37 @@
+import { useLayoutEffect } from "preact/hooks";
+import { Route, Router, Switch, useLocation } from "wouter-preact";
+import { appUrl } from "./net/address";
+import { JoinScreen } from "./screens/join";
+import { MenuScreen } from "./screens/menu";
+import { SeatScreen } from "./screens/seat";
+import { LevelsScreen, SingleScreen } from "./screens/single";
+import { carryRefused } from "./storage";
+import { DeadEnd } from "./widgets/page";
+
+export function App() {
+  return (
+    <Router base={appUrl(".").pathname.replace(/\/$/, "")}>
+      <Routes />
+    </Router>
+  );
+}
+
+function Routes() {
+  const [path] = useLocation();
+  useLayoutEffect(() => {
+    carryRefused();
+    window.scrollTo(0, 0);
+  }, [path]);
+  return (
+    <Switch key={path}>
+      <Route path="/" component={MenuScreen} />
+      <Route path="/single" component={LevelsScreen} />
+      <Route path="/single/:level">{({ level }) => <SingleScreen level={level} />}</Route>
+      <Route path="/join/:code">{({ code }) => <JoinScreen typed={code} />}</Route>
+      <Route path="/room/:code/:seat">{({ code, seat }) => <SeatScreen roomCode={code} seat={seat} />}</Route>
+      <Route>
+        <DeadEnd title="Uncharted waters">There is no page at this address.</DeadEnd>
+      </Route>
+    </Switch>
+  );
+}

@@ -1,0 +1,19 @@
+import type { ComponentType } from "preact";
+import type { Command, Rules, Seat } from "../protocol";
+import type { Room } from "../table/room";
+import type { Table } from "../table/table";
+
+export interface GameProps {
+  table: Table;
+  room: Room;
+}
+
+/** A family of games. The room around it brings the status, chat, result and rematch. */
+export interface Game {
+  plays(rules: Rules): boolean;
+  /** One line for a player who is about to take a seat. */
+  describe(rules: Rules): string;
+  /** The command that `seat` owes without asking its player. */
+  duty(room: Room, seat: Seat, secret: unknown): Command | null;
+  Screen: ComponentType<GameProps>;
+}

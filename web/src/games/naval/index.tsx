@@ -1,0 +1,34 @@
+import type { NavalRules, Rules } from "../../protocol";
+import type { Game, GameProps } from "../game";
+import { foldBattle } from "./logic/battle";
+import { duty } from "./logic/secret";
+import { BattleScreen } from "./ui/battle-screen";
+import { PlacementScreen } from "./ui/placement-screen";
+import "./ui/board.css";
+import "./ui/placement.css";
+import "./ui/battle.css";
+
+// The registry hands this game only rules that `plays` has accepted.
+const asNaval = (rules: Rules) => rules as NavalRules;
+
+function Screen({ table, room }: GameProps) {
+  const rules = asNaval(room.opened.rules);
+  const battle = foldBattle(room.round.events);
+  const isOver = room.round.result || room.closed;
+  if (isOver && !(battle.host.ready && battle.guest.ready)) return null;
+  if (table.seat && !battle[table.seat].ready) {
+    return <PlacementScreen key={room.round.number} table={table} room={room} rules={rules} />;
+  }
+  return <BattleScreen key={room.round.number} table={table} room={room} rules={rules} battle={battle} />;
+}
+
+export const naval: Game = {
+  plays: (rules) => "fleet" in rules,
+  describe(rules) {
+    const { size, fleet, touching } = asNaval(rules);
+    const ships = fleet.length === 1 ? "1 ship" : `${fleet.length} ships`;
+    return `Battleship on a ${size}×${size} sea, with ${ships} each${touching ? "" : " that may not touch"}.`;
+  },
+  duty: (room, seat, secret) => duty(asNaval(room.opened.rules), room, seat, secret),
+  Screen,
+};

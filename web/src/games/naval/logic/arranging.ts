@@ -1,0 +1,74 @@
+/** Moving ships by hand. */
+
+import type { NavalRules } from "../../../protocol";
+import { type Cell, type Point, pointOf } from "./cells";
+import { claimedBy, type Fleet, shipTitle } from "./fleet";
+import { cellsOf, cornerOf, extent, type Shape, shapeOf, turned } from "./shapes";
+
+/** A ship that the player is holding. */
+export interface Hand {
+  index: number;
+  shape: Shape;
+  /** The point of the shape that follows the pointer. */
+  grip: Point;
+}
+
+export function holding(index: number, shape: Shape): Hand {
+  return { index, shape, grip: shape[0] ?? { row: 0, column: 0 } };
+}
+
+export function holdingAt(index: number, cells: readonly Cell[], at: Point): Hand {
+  const corner = cornerOf(cells.map(pointOf));
+  return {
+    index,
+    shape: shapeOf(cells),
+    grip: { row: at.row - corner.row, column: at.column - corner.column },
+  };
+}
+
+function turnedHand({ index, shape, grip }: Hand): Hand {
+  return {
+    index,
+    shape: turned(shape),
+    grip: { row: grip.column, column: extent(shape).rows - 1 - grip.row },
+  };
+}
+
+/** Where the held ship would lie if let go at `at`, nudged back from beyond the edge. */
+export function landing({ shape, grip }: Hand, at: Point, size: number): Cell[] {
+  const { rows, columns } = extent(shape);
+  const clamp = (start: number, length: number) => Math.max(0, Math.min(start, size - length));
+  return cellsOf(shape, {
+    row: clamp(at.row - grip.row, rows),
+    column: clamp(at.column - grip.column, columns),
+  });
+}
+
+/** Why ship number `index` cannot lie on `cells`, or null if it can. */
+export function objection(rules: NavalRules, fleet: Fleet, index: number, cells: Cell[]): string | null {
+  const claimed = claimedBy(rules, cells);
+  const other = fleet.find((ship, i) => i !== index && ship.cells.some((cell) => claimed.includes(cell)));
+  if (!other) return null;
+  const title = shipTitle(other.ship);
+  return rules.touching ? `${title} is in the way.` : `${title} is too close: ships may not touch.`;
+}
+
+export function moved(fleet: Fleet, index: number, cells: Cell[]): Fleet {
+  return fleet.map((ship, i) => (i === index ? { ...ship, cells } : ship));
+}
+
+/** The legal berth nearest to a quarter turn about `pivot`, if one still overlaps the old berth. */
+export function turnedInPlace(rules: NavalRules, fleet: Fleet, index: number, pivot: Point): Cell[] | null {
+  const before = fleet[index]?.cells ?? [];
+  const hand = turnedHand(holdingAt(index, before, pivot));
+  const distance = (a: Point, b: Point) => Math.abs(a.row - b.row) + Math.abs(a.column - b.column);
+  const options = before
+    .map(pointOf)
+    .flatMap((at) => hand.shape.map((grip) => ({ at, grip })))
+    .map(({ at, grip }) => ({
+      cells: landing({ ...hand, grip }, at, rules.size),
+      shift: distance(at, pivot) + distance(grip, hand.grip),
+    }))
+    .sort((a, b) => a.shift - b.shift);
+  return options.find(({ cells }) => !objection(rules, fleet, index, cells))?.cells ?? null;
+}

@@ -1,0 +1,57 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Answer, NavalRules } from "../../../protocol";
+import { type Cell, cellAt, pointOf, readingOrder, withSurroundings } from "./cells";
+
+export interface Ship {
+  ship: string;
+  /** Empty while the ship waits to be placed. */
+  cells: Cell[];
+}
+
+/** In the rules' order. */
+export type Fleet = Ship[];
+
+export function emptyFleet(rules: NavalRules): Fleet {
+  return rules.fleet.map(({ ship }) => ({ ship, cells: [] }));
+}
+
+export function isPlaced(ship: Ship): boolean {
+  return ship.cells.length > 0;
+}
+
+/** The cells that a ship lying on `cells` denies to the others. */
+export function claimedBy(rules: NavalRules, cells: readonly Cell[]): readonly Cell[] {
+  return rules.touching ? cells : withSurroundings(cells, rules.size);
+}
+
+export function shipTitle(ship: string): string {
+  const words = ship.replaceAll("_", " ").toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** The true answers to a salvo, resolved in order. */
+export function answer(
+  rules: NavalRules,
+  fleet: Fleet,
+  struckBefore: Iterable<Cell>,
+  salvo: readonly Cell[],
+): Answer[] {
+  const struck = new Set(struckBefore);
+  return salvo.map((cell) => {
+    struck.add(cell);
+    const target = fleet.find((ship) => ship.cells.includes(cell));
+    if (!target) return { outcome: "MISS" };
+    if (rules.announce === "hit" || !target.cells.every((part) => struck.has(part)))
+      return { outcome: "HIT" };
+    return rules.announce === "ship" ? { outcome: "SUNK", ship: target.ship } : { outcome: "SUNK" };
+  });
+}
+
+/** Binds a player to a fleet without giving it away. */
+export function commitment(salt: string, fleet: Fleet): string {
+  const ships = fleet.map(
+    ({ ship, cells }) => `${ship}:${cells.map(pointOf).sort(readingOrder).map(cellAt)}`,
+  );
+  return bytesToHex(sha256(utf8ToBytes(`${salt}|${ships.join(";")}`)));
+}

@@ -1,0 +1,38 @@
+import type { Command, NavalRules, Seat } from "../../../protocol";
+import type { Room } from "../../../table/room";
+import { foldBattle, type Sea } from "./battle";
+import { answer, commitment, type Fleet } from "./fleet";
+
+/** Saved with the seat, so it is part of that format. */
+export interface Secret {
+  round: number;
+  salt: string;
+  fleet: Fleet;
+}
+
+export function secretFor(room: Room, saved: unknown): Secret | null {
+  const secret = saved as Partial<Secret> | null;
+  const isWhole = typeof secret?.salt === "string" && Array.isArray(secret.fleet);
+  return isWhole && secret.round === room.round.number ? (secret as Secret) : null;
+}
+
+/** Null unless it is the very fleet that the seat committed to: answers from another would be lies. */
+export function committedSecret(room: Room, sea: Sea, saved: unknown): Secret | null {
+  const secret = secretFor(room, saved);
+  return secret && commitment(secret.salt, secret.fleet) === sea.commitment ? secret : null;
+}
+
+/** Answer shots, and prove the fleet in a verified room. Nowhere else does an unhit cell leave. */
+export function duty(rules: NavalRules, room: Room, seat: Seat, saved: unknown): Command | null {
+  const sea = foldBattle(room.round.events)[seat];
+  const secret = committedSecret(room, sea, saved);
+  if (!secret) return null;
+  const asked = room.next?.seats.includes(seat) ? room.next.action : null;
+  if (asked === "REPORT") {
+    return { type: "REPORT", results: answer(rules, secret.fleet, sea.strikes.keys(), sea.incoming) };
+  }
+  if (room.opened.verified && !sea.revealed && (asked === "REVEAL" || room.round.result)) {
+    return { type: "REVEAL", salt: secret.salt, fleet: secret.fleet };
+  }
+  return null;
+}

@@ -1,0 +1,67 @@
+import { type Cell, cellAt, type Point, pointOf, readingOrder } from "./cells";
+
+/** A ship's points in reading order, pushed into the top left corner. */
+export type Shape = readonly Point[];
+
+export function cornerOf(points: readonly Point[]): Point {
+  return {
+    row: Math.min(...points.map((point) => point.row)),
+    column: Math.min(...points.map((point) => point.column)),
+  };
+}
+
+function normalised(points: readonly Point[]): Shape {
+  const corner = cornerOf(points);
+  return points
+    .map(({ row, column }) => ({ row: row - corner.row, column: column - corner.column }))
+    .sort(readingOrder);
+}
+
+/** From the rules' rows of `*` and `.`. */
+export function parseShape(rows: readonly string[]): Shape {
+  return normalised(
+    rows.flatMap((line, row) => [...line].flatMap((mark, column) => (mark === "*" ? { row, column } : []))),
+  );
+}
+
+export function shapeOf(cells: readonly Cell[]): Shape {
+  return normalised(cells.map(pointOf));
+}
+
+export function extent(shape: Shape): { rows: number; columns: number } {
+  return {
+    rows: Math.max(...shape.map((point) => point.row)) + 1,
+    columns: Math.max(...shape.map((point) => point.column)) + 1,
+  };
+}
+
+/** A quarter turn clockwise. */
+export function turned(shape: Shape): Shape {
+  return normalised(shape.map(({ row, column }) => ({ row: column, column: -row })));
+}
+
+export function rotations(shape: Shape): Shape[] {
+  const distinct = new Map<string, Shape>();
+  for (let next = shape; !distinct.has(JSON.stringify(next)); next = turned(next)) {
+    distinct.set(JSON.stringify(next), next);
+  }
+  return [...distinct.values()];
+}
+
+export function cellsOf(shape: Shape, corner: Point): Cell[] {
+  return shape.map(({ row, column }) => cellAt({ row: row + corner.row, column: column + corner.column }));
+}
+
+/** Every place on an empty sea where the shape can lie, in any rotation. */
+export function berths(shape: Shape, size: number): Cell[][] {
+  const found: Cell[][] = [];
+  const turns = rotations(shape).map((rotation) => ({ rotation, ...extent(rotation) }));
+  for (let row = 0; row < size; row++) {
+    for (let column = 0; column < size; column++) {
+      for (const { rotation, rows, columns } of turns) {
+        if (row + rows <= size && column + columns <= size) found.push(cellsOf(rotation, { row, column }));
+      }
+    }
+  }
+  return found;
+}

@@ -1,0 +1,131 @@
+import { computed, type Signal, signal } from "@preact/signals";
+import { randomHex } from "../../../chance";
+import type { NavalRules } from "../../../protocol";
+import { type Hand, holding, holdingAt, landing, moved, objection, turnedInPlace } from "../logic/arranging";
+import { type Cell, cellAt, type Point, pointOf } from "../logic/cells";
+import { emptyFleet, type Fleet, isPlaced, shipTitle } from "../logic/fleet";
+import { randomFleet } from "../logic/random-fleet";
+import type { Secret } from "../logic/secret";
+import { parseShape, shapeOf, turned } from "../logic/shapes";
+
+export function freshSecret(rules: NavalRules, round: number): Secret {
+  return { round, salt: randomHex(32), fleet: randomFleet(rules, Math.random) ?? emptyFleet(rules) };
+}
+
+/** The state of placing a fleet, whichever of mouse, finger and keys drives it. */
+export class Shipyard {
+  /** A held ship keeps its old berth until it is put down, so letting go loses nothing. */
+  readonly hand = signal<Hand | null>(null);
+  readonly pointer = signal<Point | null>(null);
+  /** What the last action did, or why it did nothing. */
+  readonly message = signal("");
+
+  readonly preview = computed(() => {
+    const [hand, at] = [this.hand.value, this.pointer.value];
+    if (!hand || !at) return null;
+    const cells = landing(hand, at, this.rules.size);
+    const isLegal = !objection(this.rules, this.fleet, hand.index, cells);
+    return { ship: this.fleet[hand.index]?.ship ?? "", cells, isLegal };
+  });
+
+  constructor(
+    private readonly rules: NavalRules,
+    private readonly secret: Signal<Secret>,
+  ) {
+    this.holdNextUnplaced();
+  }
+
+  get fleet(): Fleet {
+    return this.secret.value.fleet;
+  }
+
+  indexAt(cell: Cell): number {
+    return this.fleet.findIndex((ship) => ship.cells.includes(cell));
+  }
+
+  shuffle(): void {
+    const fleet = randomFleet(this.rules, Math.random);
+    if (fleet) this.arrange(fleet, "Fleet shuffled.");
+    else this.message.value = "These ships barely fit. Try again, or place them yourself.";
+  }
+
+  clear(): void {
+    this.arrange(emptyFleet(this.rules), "Board cleared.");
+  }
+
+  /** By the cell `at` if given, else by its first cell. */
+  pickUp(index: number, at?: Point): void {
+    const cells = this.fleet[index]?.cells ?? [];
+    const shape = cells.length > 0 ? shapeOf(cells) : parseShape(this.rules.fleet[index]?.shape ?? []);
+    if (at) this.hand.value = holdingAt(index, cells, at);
+    else if (this.hand.value?.index !== index) this.hand.value = holding(index, shape);
+    this.message.value = `Choose a place for ${this.title(index)}.`;
+  }
+
+  putDown(at: Point): void {
+    const hand = this.hand.value;
+    if (!hand) return;
+    const cells = landing(hand, at, this.rules.size);
+    const refusal = objection(this.rules, this.fleet, hand.index, cells);
+    if (refusal) this.message.value = refusal;
+    else this.berth(hand.index, cells);
+  }
+
+  letGo(): void {
+    this.holdNextUnplaced();
+  }
+
+  /** Turn the held ship, else the one at `at`. */
+  turn(at: Point | null): void {
+    const hand = this.hand.value;
+    const index = at ? this.indexAt(cellAt(at)) : -1;
+    if (hand) {
+      this.hand.value = holding(hand.index, turned(hand.shape));
+      this.message.value = `${this.title(hand.index)} turned ${bearing(this.hand.value)}.`;
+    } else if (at && index >= 0) {
+      const cells = turnedInPlace(this.rules, this.fleet, index, at);
+      if (cells) this.berth(index, cells);
+      else this.message.value = `${this.title(index)} has no room to turn here.`;
+    } else this.message.value = "Choose a ship to turn.";
+  }
+
+  /** The Turn button has no pointer to go by, so it also applies the turn to a ship already afloat. */
+  turnHeld(): void {
+    const index = this.hand.value?.index ?? -1;
+    const bow = this.fleet[index]?.cells[0];
+    const cells = bow && turnedInPlace(this.rules, this.fleet, index, pointOf(bow));
+    if (!cells) {
+      this.turn(null);
+      return;
+    }
+    this.berth(index, cells);
+    this.hand.value = holding(index, shapeOf(cells));
+  }
+
+  private berth(index: number, cells: Cell[]): void {
+    const span = cells.length > 1 ? `${cells[0]} to ${cells.at(-1)}` : cells[0];
+    this.arrange(moved(this.fleet, index, cells), `${this.title(index)} at ${span}.`);
+  }
+
+  private arrange(fleet: Fleet, message: string): void {
+    this.secret.value = { ...this.secret.value, fleet };
+    this.holdNextUnplaced();
+    const next = this.hand.value;
+    this.message.value = next ? `${message} Next: ${this.title(next.index)}.` : message;
+  }
+
+  private holdNextUnplaced(): void {
+    const index = this.fleet.findIndex((ship) => !isPlaced(ship));
+    const rows = this.rules.fleet[index]?.shape;
+    this.hand.value = rows ? holding(index, parseShape(rows)) : null;
+  }
+
+  private title(index: number): string {
+    return shipTitle(this.fleet[index]?.ship ?? "");
+  }
+}
+
+function bearing({ shape }: Hand): string {
+  if (shape.every(({ row }) => row === 0)) return "across";
+  return shape.every(({ column }) => column === 0) ? "down" : "a quarter";
+}

@@ -1,0 +1,63 @@
+import type { AppConfig, CreateRoom, GameEvent, RoomInfo, Ticket } from "../protocol";
+import { appUrl } from "./address";
+import { config } from "./config";
+import { asProblem, problemIn, unreachable } from "./problem";
+
+async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
+  const signal = AbortSignal.timeout(config.value.httpTimeoutSeconds * 1000);
+  let response: Response;
+  try {
+    response = await fetch(appUrl(`api/v2/${path}`), { ...init, signal });
+    if (response.ok) return parse(await response.text());
+  } catch {
+    throw unreachable();
+  }
+  throw await problemIn(response);
+}
+
+function get<T>(path: string): Promise<T> {
+  return request(path, {}, JSON.parse);
+}
+
+function post<T>(path: string, body: object): Promise<T> {
+  const headers = { "Content-Type": "application/json" };
+  return request(path, { method: "POST", headers, body: JSON.stringify(body) }, JSON.parse);
+}
+
+/** Fetch the gateway's settings unless they are here already. A failure leaves the defaults. */
+export async function loadConfig(): Promise<void> {
+  if (config.value.version) return;
+  await get<AppConfig>("config").then((loaded) => {
+    config.value = loaded;
+  }, asProblem);
+}
+
+export function openRoom(options: CreateRoom): Promise<Ticket> {
+  return post("rooms", options);
+}
+
+export function lookUpRoom(roomCode: string): Promise<RoomInfo> {
+  return get(`rooms/${roomCode}`);
+}
+
+export async function takeSeat(roomCode: string, name: string | undefined): Promise<Ticket> {
+  for (let retries = config.value.joinRetryCount; ; retries--) {
+    try {
+      return await post(`rooms/${roomCode}/seats`, { name });
+    } catch (error) {
+      // A v1 host opens its room first and connects a moment later.
+      if (asProblem(error).type !== "no-host-yet" || retries <= 0) throw error;
+      await new Promise((resume) => setTimeout(resume, config.value.joinRetryDelayMs));
+    }
+  }
+}
+
+export function fetchReplay(roomCode: string, token: string | null): Promise<GameEvent[]> {
+  const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
+  return request(`rooms/${roomCode}/replay`, { headers }, (body) =>
+    body
+      .split("\n")
+      .filter((line) => line.trim())
+      .map((line) => JSON.parse(line)),
+  );
+}

@@ -1,0 +1,43 @@
+import type { Random } from "../chance";
+import type { Ending } from "../table/transport";
+
+export const NO_SUCH_ROOM = 4004;
+/** What a browser reports for a socket that broke, and what we report for one that fell silent. */
+export const BROKEN = 1006;
+const RESTARTING = 1012;
+const TOO_MANY_CONNECTIONS = 4029;
+
+const MISUNDERSTOOD: Ending = {
+  sentence: "This page and the server no longer understand each other. Reloading keeps your seat.",
+  remedy: "reload",
+};
+
+const ENDINGS: Record<number, Ending> = {
+  1002: MISUNDERSTOOD,
+  1003: MISUNDERSTOOD,
+  1009: MISUNDERSTOOD,
+  4001: { sentence: "Your opponent has gone, and the room with them.", remedy: "menu" },
+  [NO_SUCH_ROOM]: { sentence: "This room has closed.", remedy: "menu" },
+  4009: { sentence: "Someone else has this seat.", remedy: "menu" },
+  4400: { sentence: "This link does not lead to a room. Ask for a new one.", remedy: "menu" },
+  4401: { sentence: "This browser has no seat in that room.", remedy: "menu" },
+  4409: { sentence: "This game has moved to another tab or window.", remedy: "resume" },
+};
+
+/** Null for a code after which the client should connect again. */
+export function endingFor(code: number): Ending | null {
+  return ENDINGS[code] ?? null;
+}
+
+export function retrySentence(code: number): string {
+  if (code === TOO_MANY_CONNECTIONS) return "Too many connections from your network. Trying again shortly.";
+  if (code === RESTARTING) return "The server is restarting. Your game is safe.";
+  return "The connection was lost. Your game goes on as soon as it is back.";
+}
+
+/** Doubles with each failure in a row. The jitter keeps a gateway's clients from returning as one. */
+export function retryDelayMs(code: number, failures: number, random: Random): number {
+  if (code === RESTARTING && failures === 0) return 100 * random();
+  const ceiling = code === TOO_MANY_CONNECTIONS ? 10_000 : Math.min(250 * 2 ** failures, 4000);
+  return ceiling * (0.5 + random() / 2);
+}

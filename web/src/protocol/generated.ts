@@ -1,0 +1,554 @@
+// Generated from lib/fleetfire/protocol by `make types`. Do not edit.
+
+export interface Protocol {
+  clientFrame: Hello | Ping | Ready | Fire | Report | Draw | Reveal | Chat | Resign | Rematch | Leave;
+  notice: Welcome | Pong | Error;
+  event:
+    | Opened
+    | Joined
+    | Started
+    | Away
+    | Back
+    | Readied
+    | Fired
+    | Reported
+    | Drew
+    | Chatted
+    | Resigned
+    | RematchOffered
+    | Left
+    | Extended
+    | Claimed
+    | Revealed
+    | Finished
+    | Closed;
+  request: CreateRoom | TakeSeat | FindMatch;
+  reply: Ticket | RoomInfo | GameList | AppConfig | Problem;
+}
+export interface Hello {
+  v?: 2;
+  type: "HELLO";
+  /**
+   * None: watch.
+   */
+  token?: string | null;
+  /**
+   * The last `n` seen.
+   */
+  since?: number;
+  /**
+   * Random for each instance of a client.
+   */
+  client?: string | null;
+  /**
+   * Rises with each connection of that instance.
+   */
+  attempt?: number | null;
+}
+export interface Ping {
+  v?: 2;
+  type: "PING";
+}
+export interface Ready {
+  v?: 2;
+  id: number;
+  commitment?: string | null;
+  type: "READY";
+}
+export interface Fire {
+  v?: 2;
+  id: number;
+  /**
+   * @minItems 1
+   */
+  cells: string[];
+  weapon?: ("gun" | "bomb" | "incendiary") | null;
+  type: "FIRE";
+}
+export interface Report {
+  v?: 2;
+  id: number;
+  /**
+   * @minItems 1
+   */
+  results: Answer[];
+  type: "REPORT";
+}
+export interface Answer {
+  outcome: "MISS" | "HIT" | "SUNK";
+  ship?: string | null;
+}
+export interface Draw {
+  v?: 2;
+  id: number;
+  from: string;
+  to: string;
+  type: "DRAW";
+}
+export interface Reveal {
+  v?: 2;
+  id: number;
+  salt: string;
+  fleet: PlacedShip[];
+  type: "REVEAL";
+}
+export interface PlacedShip {
+  ship: string;
+  cells: string[];
+}
+export interface Chat {
+  v?: 2;
+  id: number;
+  type: "CHAT";
+  text: string;
+}
+export interface Resign {
+  v?: 2;
+  id: number;
+  type: "RESIGN";
+}
+export interface Rematch {
+  v?: 2;
+  id: number;
+  type: "REMATCH";
+}
+export interface Leave {
+  v?: 2;
+  id: number;
+  type: "LEAVE";
+}
+export interface Welcome {
+  v?: 2;
+  type: "WELCOME";
+  seat: ("host" | "guest") | null;
+  head: number;
+  lastId: number;
+  now: number;
+  limits: Limits;
+}
+export interface Limits {
+  messagesPerSecond: number;
+  messageBurst: number;
+}
+export interface Pong {
+  v?: 2;
+  type: "PONG";
+}
+export interface Error {
+  v?: 2;
+  type: "ERROR";
+  /**
+   * The refused command's, if it had a readable one.
+   */
+  id: number | null;
+  code: "VALIDATION" | "CONFLICT" | "VERSION_MISMATCH" | "RATE_LIMITED" | "FATAL";
+  detail: string;
+  retryAfterMs?: number | null;
+}
+export interface Opened {
+  type: "OPENED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  format: number;
+  roomCode: string;
+  game: string;
+  rules: NavalRules;
+  turnSeconds: number | null;
+  readSeconds: number;
+  verified: boolean;
+  watchable: boolean;
+  quickMatch: boolean;
+}
+/**
+ * What is awaited, and from whom.
+ */
+export interface Next {
+  action: "READY" | "FIRE" | "REPORT" | "DRAW" | "REVEAL";
+  seats: ("host" | "guest")[];
+  /**
+   * Epoch milliseconds.
+   */
+  deadline?: number | null;
+  /**
+   * FIRE: the most cells allowed.
+   */
+  shots?: number | null;
+  /**
+   * FIRE, with ammunition: the weapons that the seat can pay for.
+   */
+  weapons?: ("gun" | "bomb" | "incendiary")[] | null;
+  /**
+   * REPORT: the cells to answer. DRAW: the path's ends from which a line can be drawn.
+   */
+  cells?: string[] | null;
+}
+export interface NavalRules {
+  size: number;
+  /**
+   * @minItems 1
+   * @maxItems 20
+   */
+  fleet: Ship[];
+  /**
+   * False: ships may not touch, not even at corners.
+   */
+  touching: boolean;
+  first: "host" | "guest" | "random";
+  salvo: number | ("enemy_ships" | "own_ships" | "desperation");
+  again: "never" | "hit" | "sunk";
+  announce: "ship" | "sunk" | "hit";
+  ammo: number | null;
+  /**
+   * Present exactly when there is ammunition.
+   */
+  prices?: Prices | null;
+}
+export interface Ship {
+  ship: string;
+  /**
+   * @minItems 1
+   * @maxItems 26
+   */
+  shape: string[];
+}
+/**
+ * What the special weapons cost. The gun costs 1 for each cell.
+ */
+export interface Prices {
+  bomb: number;
+  incendiary: number;
+}
+export interface Joined {
+  type: "JOINED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+  name: string | null;
+  bot: boolean;
+}
+export interface Started {
+  type: "STARTED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  round: number;
+  first: "host" | "guest";
+}
+export interface Away {
+  type: "AWAY";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+}
+export interface Back {
+  type: "BACK";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+}
+export interface Readied {
+  type: "READIED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+  commitment?: string | null;
+}
+export interface Fired {
+  type: "FIRED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+  /**
+   * All that the defender must answer.
+   */
+  cells: string[];
+  weapon?: ("gun" | "bomb" | "incendiary") | null;
+  /**
+   * Those of `cells` where a hit will burn.
+   */
+  aflame?: string[] | null;
+  /**
+   * What the seat has left.
+   */
+  ammo?: number | null;
+}
+export interface Reported {
+  type: "REPORTED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  /**
+   * The defender.
+   */
+  seat: "host" | "guest";
+  results: Result[];
+}
+export interface Result {
+  cell: string;
+  outcome: "MISS" | "HIT" | "SUNK";
+  ship?: string | null;
+}
+export interface Drew {
+  type: "DREW";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+  from: string;
+  to: string;
+}
+export interface Chatted {
+  type: "CHATTED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+  /**
+   * Withheld from spectators and replays.
+   */
+  text?: string | null;
+}
+export interface Resigned {
+  type: "RESIGNED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+}
+export interface RematchOffered {
+  type: "REMATCH_OFFERED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+}
+export interface Left {
+  type: "LEFT";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+}
+/**
+ * The server was out of service, so `next.deadline` has started again.
+ */
+export interface Extended {
+  type: "EXTENDED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+}
+export interface Claimed {
+  type: "CLAIMED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  winner: ("host" | "guest") | null;
+  reason: "sunk" | "last_line" | "out_of_ammo" | "resigned" | "timed_out" | "abandoned" | "cheated";
+}
+export interface Revealed {
+  type: "REVEALED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  seat: "host" | "guest";
+  salt: string;
+  fleet: PlacedShip[];
+  honest: boolean;
+}
+export interface Finished {
+  type: "FINISHED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  winner: ("host" | "guest") | null;
+  reason: "sunk" | "last_line" | "out_of_ammo" | "resigned" | "timed_out" | "abandoned" | "cheated";
+}
+export interface Closed {
+  type: "CLOSED";
+  v: 2;
+  n: number;
+  at: number;
+  next: Next | null;
+  /**
+   * On the first event that a command caused: that command's.
+   */
+  id?: number | null;
+  reason: "left" | "expired" | "no_show" | "operator";
+}
+export interface CreateRoom {
+  game?: string;
+  /**
+   * Replaces fields of the game's rules.
+   */
+  rules?: {
+    [k: string]: unknown;
+  } | null;
+  name?: string | null;
+  /**
+   * Seats the AI as guest.
+   */
+  ai?: ("easy" | "medium" | "hard") | null;
+  turnSeconds?: number | null;
+  /**
+   * How long a connected seat may take to REPORT or REVEAL.
+   */
+  readSeconds?: number | null;
+  verified?: boolean;
+  watchable?: boolean;
+}
+export interface TakeSeat {
+  name?: string | null;
+}
+export interface FindMatch {
+  game?: string;
+  name?: string | null;
+}
+/**
+ * The right to a seat. Whoever holds the token holds the seat.
+ */
+export interface Ticket {
+  roomCode: string;
+  seat: "host" | "guest";
+  token: string;
+}
+export interface RoomInfo {
+  roomCode: string;
+  game: string;
+  rules: NavalRules;
+  phase: "waiting" | "placing" | "playing" | "finished";
+  names: Names;
+  freeSeat: boolean;
+  turnSeconds: number | null;
+  verified: boolean;
+  watchable: boolean;
+}
+export interface Names {
+  host: string | null;
+  guest: string | null;
+}
+export interface GameList {
+  games: GameInfo[];
+}
+export interface GameInfo {
+  game: string;
+  rules: NavalRules;
+  levels: string[];
+}
+/**
+ * The settings that the web app takes from its gateway.
+ */
+export interface AppConfig {
+  version: string;
+  publicUrl: string | null;
+  /**
+   * Where others on the server's network can reach it. Told only to a browser on the server itself.
+   */
+  lanUrl: string | null;
+  httpTimeoutSeconds: number;
+  handshakeTimeoutSeconds: number;
+  keepAliveSeconds: number;
+  joinRetryCount: number;
+  joinRetryDelayMs: number;
+  roomIdleTimeoutSeconds: number;
+  aiMoveDelayMs: number;
+  aiDecisionBudgetMs: number;
+  aiSeed: number | null;
+}
+export interface Problem {
+  type: string;
+  title: string;
+  status: number;
+  detail: string;
+}

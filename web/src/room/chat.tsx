@@ -1,0 +1,100 @@
+import { type Signal, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { GameProps } from "../games/game";
+import { cleanText, MAX_CHAT_UNITS } from "../protocol/text";
+import { playerName } from "./wording";
+
+interface ChatProps extends GameProps {
+  /** Matters on a narrow screen only: a wide one always shows the chat. */
+  isOpen: Signal<boolean>;
+}
+
+export function ChatButton({ table, room, isOpen }: ChatProps) {
+  const received = room.chat.filter((line) => line.seat !== table.seat).length;
+  const seen = useRef(0);
+  if (isOpen.value) seen.current = received;
+  const unread = received - seen.current;
+  return (
+    <button
+      type="button"
+      class="quiet chat-button"
+      aria-expanded={isOpen.value}
+      onClick={() => {
+        isOpen.value = !isOpen.value;
+      }}
+    >
+      Chat <span aria-live="polite">{unread > 0 && <span class="badge">{unread} new</span>}</span>
+    </button>
+  );
+}
+
+export function Chat({ table, room, isOpen }: ChatProps) {
+  const typed = useSignal("");
+  const log = useRef<HTMLDivElement>(null);
+  const field = useRef<HTMLInputElement>(null);
+  const text = cleanText(typed.value);
+  const excess = text.length - MAX_CHAT_UNITS;
+
+  useLayoutEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [room.chat.length, isOpen.value]);
+  useLayoutEffect(() => {
+    if (isOpen.value) field.current?.focus();
+  }, [isOpen.value]);
+
+  async function send(event: Event) {
+    event.preventDefault();
+    if (!text || excess > 0) return;
+    typed.value = "";
+    const isAccepted = await table.send({ type: "CHAT", text });
+    if (!isAccepted) typed.value = `${text} ${typed.value}`.trim();
+  }
+
+  return (
+    <aside class={`chat card ${isOpen.value ? "is-open" : ""}`} aria-label="Chat">
+      <header>
+        <h2>Chat</h2>
+        <button
+          type="button"
+          class="quiet chat-button"
+          onClick={() => {
+            isOpen.value = false;
+          }}
+        >
+          Close
+        </button>
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it */}
+      <div ref={log} role="log" aria-label="Messages" tabIndex={0}>
+        {room.chat.map((line) => (
+          <p key={line.n} class={line.seat === table.seat ? "is-own" : undefined} dir="auto">
+            <bdi class="unseen">{line.seat === table.seat ? "You" : playerName(room, line.seat)}: </bdi>
+            {line.text ?? <em>Message not kept</em>}
+          </p>
+        ))}
+      </div>
+      <form onSubmit={send}>
+        <input
+          ref={field}
+          dir="auto"
+          aria-label="Message"
+          placeholder="Say something"
+          autocomplete="off"
+          enterKeyHint="send"
+          disabled={Boolean(room.closed)}
+          value={typed.value}
+          onInput={(event) => {
+            typed.value = event.currentTarget.value;
+          }}
+        />
+        <button type="submit" disabled={!text || excess > 0 || Boolean(room.closed)}>
+          Send
+        </button>
+      </form>
+      {text.length > MAX_CHAT_UNITS * 0.8 && (
+        <p class={excess > 0 ? "notice" : "muted"}>
+          {text.length} / {MAX_CHAT_UNITS}
+          {excess > 0 && ": too long to send"}
+        </p>
+      )}
+    </aside>
+  );
+}

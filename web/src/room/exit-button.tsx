@@ -1,0 +1,37 @@
+import { useLocation } from "wouter-preact";
+import type { GameProps } from "../games/game";
+import type { Table } from "../table/table";
+import { ConfirmButton } from "../widgets/confirm";
+
+export function useLeave(table: Table): () => Promise<void> {
+  const [, navigate] = useLocation();
+  return async () => {
+    if (table.link.value.state === "live") await table.send({ type: "LEAVE" });
+    navigate("/");
+  };
+}
+
+/** Resigns a game in play, or leaves a room where none has begun. The result has buttons of its own. */
+export function ExitButton({ table, room }: GameProps) {
+  const leave = useLeave(table);
+  const disabled = table.link.value.state !== "live";
+  if (room.round.result || room.closed) return null;
+  const isUnderWay = room.players.guest && room.next && room.next.action !== "READY";
+  return isUnderWay ? (
+    <ConfirmButton
+      key="resign"
+      label="Resign"
+      question="Resign? Your opponent wins this game."
+      disabled={disabled}
+      onConfirm={() => table.send({ type: "RESIGN" })}
+    />
+  ) : (
+    <ConfirmButton
+      key="leave"
+      label="Leave"
+      question="Leave? The room will close."
+      disabled={disabled}
+      onConfirm={leave}
+    />
+  );
+}

@@ -1,0 +1,74 @@
+import type { EventOf, GameEvent, Next, Seat } from "../protocol";
+
+export interface Player {
+  name: string | null;
+  bot: boolean;
+  awaySince: number | null;
+}
+
+export interface Round {
+  number: number;
+  /** Everything since STARTED, for the game's own fold. */
+  events: readonly GameEvent[];
+  result: EventOf<"FINISHED"> | null;
+  rematchOffers: readonly Seat[];
+}
+
+/** What every game has in common. It is the same for both seats and for a spectator. */
+export interface Room {
+  n: number;
+  opened: EventOf<"OPENED">;
+  players: Partial<Record<Seat, Player>>;
+  round: Round;
+  next: Next | null;
+  chat: readonly EventOf<"CHATTED">[];
+  leaver: Seat | null;
+  closed: EventOf<"CLOSED"> | null;
+}
+
+export function opposite(seat: Seat): Seat {
+  return seat === "host" ? "guest" : "host";
+}
+
+/** The room after one more event. An unknown event only moves `n` and `next` on. */
+export function foldRoom(before: Room | null, event: GameEvent): Room | null {
+  const room = event.type === "OPENED" ? emptyRoom(event) : before;
+  return room && { ...room, ...changes(room, event), n: event.n, next: event.next };
+}
+
+function emptyRoom(opened: EventOf<"OPENED">): Room {
+  return { n: 0, opened, players: {}, round: newRound(1), next: null, chat: [], leaver: null, closed: null };
+}
+
+function newRound(number: number): Round {
+  return { number, events: [], result: null, rematchOffers: [] };
+}
+
+function changes(room: Room, event: GameEvent): Partial<Room> {
+  const { players, round } = room;
+  switch (event.type) {
+    case "JOINED": {
+      const player: Player = { name: event.name, bot: event.bot, awaySince: null };
+      return { players: { ...players, [event.seat]: player } };
+    }
+    case "AWAY":
+    case "BACK": {
+      const awaySince = event.type === "AWAY" ? event.at : null;
+      return { players: { ...players, [event.seat]: { ...players[event.seat], awaySince } } };
+    }
+    case "STARTED":
+      return { round: newRound(event.round) };
+    case "FINISHED":
+      return { round: { ...round, result: event } };
+    case "REMATCH_OFFERED":
+      return { round: { ...round, rematchOffers: [...round.rematchOffers, event.seat] } };
+    case "CHATTED":
+      return { chat: [...room.chat, event] };
+    case "LEFT":
+      return { leaver: event.seat };
+    case "CLOSED":
+      return { closed: event };
+    default:
+      return { round: { ...round, events: [...round.events, event] } };
+  }
+}

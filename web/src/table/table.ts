@@ -1,0 +1,86 @@
+import { computed, effect, type Signal, signal } from "@preact/signals";
+import type { Command, Next, Seat } from "../protocol";
+import { foldRoom, type Room } from "./room";
+import type { Link, OpenTransport, Transport } from "./transport";
+
+export interface TableOptions {
+  /** Null for a spectator. */
+  seat: Seat | null;
+  /** What the game keeps from the opponent, such as a fleet. Its shape is the game's business. */
+  secret: Signal<unknown>;
+  transport: OpenTransport;
+  /** The command that a seat owes without asking its player, such as the answer to a shot. */
+  duty(room: Room, seat: Seat, secret: unknown): Command | null;
+}
+
+/** One viewer's place at a room: all that screens read, and the one way for them to act. */
+export class Table {
+  readonly seat: Seat | null;
+  readonly secret: Signal<unknown>;
+  readonly room = signal<Room | null>(null);
+  readonly link = signal<Link>({ state: "connecting" });
+  /** Why the last command was refused. */
+  readonly refusal = signal<string | null>(null);
+  private readonly movesInFlight = signal(0);
+  private readonly transport: Transport;
+  private readonly stopDuties: () => void;
+  private clockSkewMs = 0;
+
+  /** Whether the room on screen is current and no move of ours is on its way. */
+  readonly canAct = computed(
+    () => this.seat !== null && this.link.value.state === "live" && this.movesInFlight.value === 0,
+  );
+
+  /** What the room awaits from this seat, if it can be done now. */
+  readonly turn = computed<Next | null>(() => {
+    const next = this.room.value?.next;
+    return this.canAct.value && this.seat && next?.seats.includes(this.seat) ? next : null;
+  });
+
+  constructor({ seat, secret, transport, duty }: TableOptions) {
+    this.seat = seat;
+    this.secret = secret;
+    this.transport = transport({
+      events: (events) => {
+        this.room.value = events.reduce(foldRoom, this.room.peek());
+      },
+      link: (link) => {
+        this.link.value = link;
+      },
+      clock: (now) => {
+        this.clockSkewMs = now - Date.now();
+      },
+    });
+
+    // One try for each state of the room, so that a refused duty cannot loop.
+    let triedAt = 0;
+    this.stopDuties = effect(() => {
+      const room = this.room.value;
+      if (!this.canAct.value || !room || !seat || room.closed || room.n === triedAt) return;
+      const command = duty(room, seat, secret.value);
+      if (!command) return;
+      triedAt = room.n;
+      void this.send(command);
+    });
+  }
+
+  /** The referee's time, which deadlines are written in. */
+  now(): number {
+    return Date.now() + this.clockSkewMs;
+  }
+
+  /** Whether the command was accepted. If not, `refusal` says why. */
+  async send(command: Command): Promise<boolean> {
+    const moves = command.type === "CHAT" ? 0 : 1;
+    this.movesInFlight.value += moves;
+    const verdict = await this.transport.send(command);
+    this.refusal.value = verdict.accepted ? null : verdict.reason;
+    this.movesInFlight.value -= moves;
+    return verdict.accepted;
+  }
+
+  close(): void {
+    this.stopDuties();
+    this.transport.close();
+  }
+}
