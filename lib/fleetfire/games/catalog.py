@@ -31,7 +31,10 @@ def resolve_rules(game: str, overrides: Mapping[str, Any] | None = None) -> Rule
     preset = PRESETS[game]
     if not overrides:
         return preset
-    merged = json.dumps({**preset.model_dump(mode="json"), **overrides})
+    try:
+        merged = json.dumps({**preset.model_dump(mode="json"), **overrides})
+    except (ValueError, RecursionError):
+        raise Malformed("These rules cannot be played. A value is too large or too deeply nested.") from None
     try:
         rules = type(preset).model_validate_json(merged, strict=True, extra="forbid")
     except ValidationError as error:

@@ -56,7 +56,8 @@ class NavalReferee:
             return self._fire(position, seat, move)
         if isinstance(move, Report):
             return self._report(position, seat, move)
-        assert isinstance(move, Ready)
+        if not isinstance(move, Ready):
+            raise Illegal("A fleet is revealed only when the round is over.")
         if position.sea(seat).ready:
             raise Illegal("Your fleet is already placed.")
         position = replace(position, **{seat: Sea(ready=True, commitment=move.commitment)})
