@@ -9,22 +9,22 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from pydantic import create_model
 from pydantic.json_schema import GenerateJsonSchema
 
+from fleetfire.games.model import Model
 from fleetfire.protocol import events, frames, http
 
 WEB = Path(__file__).resolve().parents[1] / "web"
 GENERATED = WEB / "src" / "protocol" / "generated.ts"
 BANNER = "// Generated from lib/fleetfire/protocol by `make types`. Do not edit."
 
-ROOTS: dict[str, Any] = {
-    "clientFrame": frames.ClientFrame,
-    "notice": frames.Notice,
-    "event": events.KnownEvent,
-    "request": http.CreateRoom | http.TakeSeat | http.FindMatch,
-    "reply": http.Ticket | http.RoomInfo | http.GameList | http.AppConfig | http.Problem,
-}
+
+class Protocol(Model):
+    client_frame: frames.ClientFrame
+    notice: frames.Notice
+    event: events.KnownEvent
+    request: http.CreateRoom | http.TakeSeat | http.FindMatch
+    reply: http.Ticket | http.RoomInfo | http.GameList | http.AppConfig | http.Problem
 
 
 class UntitledFields(GenerateJsonSchema):
@@ -35,9 +35,7 @@ class UntitledFields(GenerateJsonSchema):
 
 
 def protocol_schema() -> dict[str, Any]:
-    schema: dict[str, Any] = create_model("Protocol", **ROOTS).model_json_schema(
-        schema_generator=UntitledFields
-    )
+    schema = Protocol.model_json_schema(schema_generator=UntitledFields)
     for model in schema["$defs"].values():
         # A frame's `type` has a default in Python, but is always on the wire.
         if "type" in model.get("properties", {}):
