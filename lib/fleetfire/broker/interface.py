@@ -58,8 +58,9 @@ class Stream(Protocol):
     """Entries under keys, numbered by one sequence that only rises.
 
     The first use creates the stream, or brings its limits up to date; one that has vanished is created
-    again. Lowering a count below what the stream holds drops the oldest entries. Every method raises
-    `Unavailable` at once while disconnected, and otherwise within about two seconds.
+    again. Lowering a count below what the stream holds may drop the oldest entries: NATS 2.9 does, and 2.10
+    keeps them past `max_entries`. Every method raises `Unavailable` at once while disconnected, and
+    otherwise within about two seconds.
     """
 
     async def append(self, key: str, data: bytes, *, after: int | None = None) -> int:

@@ -58,11 +58,11 @@ async def test_changed_count_takes_effect(stream, limit, old, new):
     before = stream(**{limit: old})
     await tally(before.append("a", b"") for _ in range(4))
     after = stream(**{limit: new})
-    kept = min(4, new or 4)
-    assert (await after.first()).seq == 5 - kept
     outcomes = await tally(after.append("a", b"") for _ in range(10))
-    assert outcomes["stored"] == (new - kept if new else 10)
-    assert await after.size() == (new or 14)
+    assert outcomes["stored"] == (max(new - 4, 0) if new else 10)
+    # Servers differ on whether a stream that is over `max_entries` loses its oldest.
+    expected = [(2, 3), (4, 1)] if (limit, new) == ("max_entries", 2) else [(new or 14, 3 if new == 2 else 1)]
+    assert (await after.size(), (await after.first()).seq) in expected
 
 
 @pytest.mark.parametrize("old", [None, 3600])

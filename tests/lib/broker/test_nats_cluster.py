@@ -13,8 +13,18 @@ async def replicas(shared_cluster, connect):
     return [await connect([url], replicas=3) for url in shared_cluster.urls * 2]
 
 
+async def declared(handles):
+    """Declare from all of them at once. On a crowded machine, the elections can outlast one call."""
+
+    async def all_answer():
+        return await tally(handle.size() for handle in handles) == {"stored": len(handles)}
+
+    await eventually(all_answer)
+    return handles
+
+
 async def test_one_writer_wins_each_race_across_nodes(replicas, name):
-    logs = [broker.stream(StreamSpec(name)) for broker in replicas]
+    logs = await declared([broker.stream(StreamSpec(name)) for broker in replicas])
     last = 0
     for race in range(100):
         assert await tally(log.append("room", b"", after=last) for log in logs) == {"stored": 1, Conflict: 5}
@@ -25,15 +35,14 @@ async def test_one_writer_wins_each_race_across_nodes(replicas, name):
 @pytest.mark.parametrize("limit", ["max_entries", "max_per_key"])
 async def test_quota_is_exact_across_nodes_before_and_after_a_change(replicas, name, limit):
     for quota, room in [(25, 25), (35, 10)]:
-        logs = [broker.stream(StreamSpec(name, **{limit: quota})) for broker in replicas]
+        logs = await declared([broker.stream(StreamSpec(name, **{limit: quota})) for broker in replicas])
         assert await tally(log.append("a", b"") for log in logs * 10) == {"stored": room, Full: 60 - room}
-    await logs[0].remove(3)
-    await logs[1].remove(3)
+    await asyncio.gather(*(log.remove(3) for log in logs), logs[0].remove(999))
     assert await logs[2].size() == 34
 
 
 async def test_job_put_on_every_node_is_delivered_once(replicas, name):
-    queues = [broker.queue(QueueSpec(name, 600)) for broker in replicas]
+    queues = await declared([broker.queue(QueueSpec(name, 600)) for broker in replicas])
     await asyncio.gather(*(queue.put("seat", b"") for queue in queues))
     batches = await asyncio.gather(*(queue.take(5, wait_seconds=0.3) for queue in queues))
     assert [job.key for batch in batches for job in batch] == ["seat"]
@@ -52,7 +61,8 @@ async def test_replica_count_rises_but_never_falls(shared_cluster, connect, name
 async def test_client_of_one_node_outlives_it_and_knows_when_the_majority_is_gone(tmp_path, connect):
     with NatsCluster(directory=tmp_path) as cluster:
         spec = StreamSpec("log")
-        await (await connect(cluster.urls, replicas=3)).stream(spec).append("a", b"kept")
+        [log] = await declared([(await connect(cluster.urls, replicas=3)).stream(spec)])
+        await log.append("a", b"kept")
         first = cluster.leader("fleetfire-stream-log")
         log = (await connect([first.url], replicas=3)).stream(spec)
         assert await log.size() == 1

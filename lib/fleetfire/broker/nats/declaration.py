@@ -17,6 +17,7 @@ log = structlog.get_logger()
 T = TypeVar("T")
 
 _RETRY_SECONDS = 0.05
+_PATIENCE_SECONDS = 0.5
 _HUGE_COUNT = 2**62
 
 
@@ -27,6 +28,16 @@ def _is_absence(error: Unavailable) -> bool:
         if isinstance(error, Refused)
         else isinstance(error, NoResponders)
     )
+
+
+async def read_config(link: Link, method: str) -> Json:
+    """A stream's or consumer's configuration. A cluster drops the question while it is creating the thing."""
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            config: Json = (await call(link, method))["config"]
+    except TimeoutError:
+        raise NoResponders("JetStream is not answering.") from None
+    return config
 
 
 class Declaration:
@@ -95,7 +106,7 @@ class Declaration:
 
     async def _find_or_create(self, link: Link) -> Json:
         try:
-            return await self._config(link, "INFO")
+            return await read_config(link, f"STREAM.INFO.{self.name}")
         except Refused as refusal:
             if refusal.code != NO_STREAM:
                 raise
@@ -105,7 +116,7 @@ class Declaration:
         except Refused as refusal:
             if refusal.code != NAME_IN_USE:
                 raise
-        return await self._config(link, "INFO")
+        return await read_config(link, f"STREAM.INFO.{self.name}")
 
     async def _update(self, link: Link, config: Json) -> None:
         wanted = self._limits | {"num_replicas": max(self._replicas, config["num_replicas"])}

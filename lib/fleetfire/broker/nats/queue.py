@@ -10,7 +10,7 @@ from nats.aio.msg import Msg
 from fleetfire.broker.interface import Conflict, Job, QueueSpec, Unavailable
 from fleetfire.broker.nats import api
 from fleetfire.broker.nats.connection import Connection
-from fleetfire.broker.nats.declaration import Declaration
+from fleetfire.broker.nats.declaration import Declaration, read_config
 from fleetfire.broker.nats.link import REQUEST_TIMEOUT_SECONDS, Link, NoResponders, stop_listening
 from fleetfire.broker.nats.stream import NatsStream
 
@@ -26,7 +26,7 @@ class QueueDeclaration(Declaration):
 
     async def _complete(self, link: Link) -> None:
         try:
-            config = (await api.call(link, f"CONSUMER.INFO.{self.name}.{_CONSUMER}"))["config"]
+            config = await read_config(link, f"CONSUMER.INFO.{self.name}.{_CONSUMER}")
         except api.Refused as refusal:
             if refusal.code != api.NO_CONSUMER:
                 raise

@@ -70,12 +70,13 @@ class NatsStream:
         return await self._read({"seq": seq}) if seq > 0 else None
 
     async def remove(self, seq: int) -> None:
-        if seq <= 0:
+        # A cluster never answers a request to delete past the stream's end.
+        if await self.get(seq) is None:
             return
         try:
             await self._call("MSG.DELETE", {"seq": seq, "no_erase": True})
         except Refused as refusal:
-            # Servers word "it is not there" in several ways, under the code of any failed deletion.
+            # Someone may have been quicker, and one code for that is also the code of any failed deletion.
             if refusal.code not in (api.NO_SEQUENCE, api.DELETE_FAILED) or await self.get(seq):
                 raise
 
