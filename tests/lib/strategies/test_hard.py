@@ -54,6 +54,11 @@ def test_hard_spreads_a_salvo_over_placements_that_its_other_shots_do_not_cover(
     assert column != other_column
 
 
+def test_hard_spends_a_whole_salvo_on_a_ship_that_it_has_found():
+    view = view_after(rules_with(fleet=ships(5)), "A1 HIT, A2 HIT, B1 MISS, B2 MISS", salvo=3)
+    assert targets(hard, view) == {"A3", "A4", "A5"}
+
+
 @pytest.mark.parametrize("seconds", [0, 1, 7, 30])
 def test_hard_starts_no_count_after_its_time_is_up(seconds, monkeypatch):
     now = 0
@@ -64,6 +69,6 @@ def test_hard_starts_no_count_after_its_time_is_up(seconds, monkeypatch):
         return density(*arguments, **flags)
 
     monkeypatch.setattr(hard_module, "density", taking_a_second)
-    view = view_after(rules_with(size=26, fleet=ships(*range(1, 21))), "M13 HIT", salvo=20)
+    view = view_after(rules_with(size=26, fleet=ships(*range(1, 21))), "", salvo=20)
     assert len(set(hard(view, Random(1), Budget(seconds, lambda: now)).cells)) == 20
     assert now == seconds

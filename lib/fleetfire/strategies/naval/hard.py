@@ -4,6 +4,7 @@ from random import Random
 
 import numpy as np
 
+from fleetfire.games.grid import Cell
 from fleetfire.games.moves import Fire
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.strategies.budget import Budget
@@ -32,13 +33,14 @@ def hard(view: NavalView, rng: Random, budget: Budget) -> Fire:
 
     # Out of time, the last whole count stands. Before the first, every cell is as good as another.
     scores: Scores = np.ones(grid.area)
-    cells = []
+    cells: list[Cell] = []
     for _ in range(view.salvo):
-        if (counted := count()) is not None:
+        # A hunting shot will probably miss, so the rest of the salvo counts again as if it had, and spreads
+        # out. A follow-up will probably hit: taking it for a miss would turn the salvo away from the ship.
+        if not (cells and open_mask) and (counted := count()) is not None:
             scores = counted
         index = _best(scores, unused, beside_hits, rng)
         cells.append(grid.names[index])
-        # The rest of the salvo takes this shot for a miss, and so spreads over other placements.
         unused[index] = False
     return Fire(cells=cells)
 
