@@ -167,6 +167,10 @@ def stamp(fact: Fact, *, n: int, at: int, awaited: Next | None, extra: str = "")
     return f'{{"v":2,"type":"{fact.type}","n":{n},"at":{at},"next":{follows}{extra}{body_of(fact)}'
 
 
+def is_closed_event(event: str) -> bool:
+    return event.startswith('{"v":2,"type":"CLOSED"')
+
+
 def for_spectator(event: str) -> str:
     if not event.startswith('{"v":2,"type":"CHATTED"'):
         return event

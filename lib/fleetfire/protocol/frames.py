@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
+from pydantic_core import from_json
 
 from fleetfire.games import moves
 from fleetfire.games.model import Model
@@ -111,3 +112,12 @@ _CLIENT_FRAMES: dict[str, type[ClientFrame]] = by_type(ClientFrame)
 def parse_client_frame(text: str) -> ClientFrame:
     """Raises `BadFrame`."""
     return parse_strictly(text, 2, _CLIENT_FRAMES)
+
+
+def id_in(text: str) -> int | None:
+    """The `id` to answer a refused frame with, however wrong the rest of it is."""
+    try:
+        command_id = from_json(text).get("id")
+    except (ValueError, AttributeError):
+        return None
+    return command_id if type(command_id) is int and 0 < command_id <= MAX_INTEGER else None

@@ -20,11 +20,10 @@ M = TypeVar("M", bound=Model)
 
 
 class BadFrame(Exception):
-    def __init__(self, code: ErrorCode, detail: str, command_id: object = None) -> None:
+    def __init__(self, code: ErrorCode, detail: str) -> None:
         super().__init__(detail)
         self.code = code
         self.detail = clean_text(detail)
-        self.command_id = command_id if type(command_id) is int and 0 < command_id <= MAX_INTEGER else None
 
 
 def by_type(union: Any) -> dict[str, Any]:
@@ -56,14 +55,14 @@ def parse_strictly(text: str, version: int, models: Mapping[str, type[M]]) -> M:
         raise BadFrame("VALIDATION", "A frame must be valid JSON.") from None
     if not isinstance(fields, dict):
         raise BadFrame("VALIDATION", "A frame must be a JSON object.")
-    v, kind, command_id = fields.get("v"), fields.get("type"), fields.get("id")
+    v, kind = fields.get("v"), fields.get("type")
     if type(v) is not int:
-        raise BadFrame("VALIDATION", f"v: must be the integer {version}.", command_id)
+        raise BadFrame("VALIDATION", f"v: must be the integer {version}.")
     if v != version:
-        raise BadFrame("VERSION_MISMATCH", f"This socket speaks version {version}.", command_id)
+        raise BadFrame("VERSION_MISMATCH", f"This socket speaks version {version}.")
     if not isinstance(kind, str) or kind not in models:
-        raise BadFrame("VALIDATION", f"type: must be one of {', '.join(models)}.", command_id)
+        raise BadFrame("VALIDATION", f"type: must be one of {', '.join(models)}.")
     try:
         return validate_strictly(models[kind], fields)
     except ValidationError as error:
-        raise BadFrame("VALIDATION", explain(error), command_id) from None
+        raise BadFrame("VALIDATION", explain(error)) from None

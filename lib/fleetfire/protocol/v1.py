@@ -1,6 +1,6 @@
 """Protocol v1. It is frozen: its clients abort on one unknown field or type."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -60,6 +60,11 @@ class Error(_Frame):
 Frame = Hello | Ready | Quit | Shot | Result | Chat | Error
 
 _FRAMES: dict[str, type[Frame]] = by_type(Frame)
+
+
+def frame_from(fields: dict[str, Any]) -> Frame:
+    """A frame that was checked when it came in."""
+    return _FRAMES[fields["type"]].model_validate(fields)
 
 
 def parse_frame(text: str) -> Frame:

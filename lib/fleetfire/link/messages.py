@@ -1,0 +1,222 @@
+"""Requests to the rooms service, and what comes back.
+
+Each is a MessagePack array. A release may add fields with defaults at the end of one, and may add whole
+requests, which older replicas decline. Any other change needs a new `LINK_VERSION`.
+"""
+
+from typing import Literal
+
+from msgspec import Raw, Struct
+
+from fleetfire.clock import Millis
+from fleetfire.games.seats import Seat
+from fleetfire.protocol.room_code import RoomCode
+
+LINK_VERSION = 1
+
+ANY_REPLICA = "rooms"
+REPLICA_BEATS = "beats.rooms"
+GATEWAY_BEATS = "beats.gateway"
+BEAT_SECONDS = 0.5
+
+
+def inbox_of(process_id: str) -> str:
+    return f"inbox.{process_id}"
+
+
+class Envelope(Struct, array_like=True):
+    """What one process has gathered for another in one turn of its loop. This shape never changes."""
+
+    version: int
+    sender: str
+    # Each item with the number of the request that it is or answers; 0 for a push.
+    items: list[tuple[int, Raw]]
+
+
+class Beat(Struct, array_like=True):
+    sender: str
+    # Changes when the sender may have failed to deliver a push.
+    epoch: int = 0
+    leaving: bool = False
+
+
+class _Message(Struct, array_like=True, tag=True, frozen=True):
+    pass
+
+
+class Create(_Message, frozen=True):
+    address: str
+    token_hash: str
+    # A `CreateRoom` as JSON. None opens a v1 room, in which both seats are free.
+    options: str | None
+    ai_token_hash: str | None = None
+
+
+class Join(_Message, frozen=True):
+    code: RoomCode
+    address: str
+    token_hash: str
+    name: str | None
+
+
+class Look(_Message, frozen=True):
+    code: RoomCode
+    address: str
+
+
+class ReadReplay(_Message, frozen=True):
+    code: RoomCode
+    address: str
+    token_hash: str | None
+
+
+class Attach(_Message, frozen=True):
+    """A v2 socket has said HELLO."""
+
+    code: RoomCode
+    address: str
+    # Unique within the gateway.
+    connection: int
+    at: Millis
+    token_hash: str | None
+    since: int
+    client: str | None = None
+    attempt: int | None = None
+
+
+class AttachV1(_Message, frozen=True):
+    """A v1 socket has opened. A bad code or role is None here, since it counts against the limit too."""
+
+    code: RoomCode | None
+    address: str
+    connection: int
+    seat: Seat | None
+
+
+class Act(_Message, frozen=True):
+    code: RoomCode
+    seat: Seat
+    connection: int
+    # Rises with each command of the connection. It tells a gateway's retry from a client's repeat.
+    serial: int
+    # A v2 command. None for the v1 frames that have no v2 counterpart.
+    command: str | None
+    # From a v1 seat: the frame itself, for a v1 peer, and whether it says GAME_OVER.
+    v1_frame: str | None = None
+    concedes: bool = False
+    is_retry: bool = False
+
+
+class Detach(_Message, frozen=True):
+    code: RoomCode
+    connection: int
+    # The server closed the socket for reasons of its own, so the seat's clock starts again.
+    our_fault: bool = False
+
+
+class Sync(_Message, frozen=True):
+    """Which sockets the gateway holds in a room, and what it has missed."""
+
+    code: RoomCode
+    since: int
+    seats: list[tuple[Seat, int]]
+    has_spectators: bool
+
+
+Request = Create | Join | Look | ReadReplay | Attach | AttachV1 | Act | Detach | Sync
+
+Reason = Literal[
+    "bad-request",
+    "not-now",
+    "bad-token",
+    "no-such-room",
+    "no-host-yet",
+    "seat-taken",
+    "replaced",
+    "room-cap",
+    "rate-limited",
+    "overloaded",
+    "unavailable",
+    "internal-error",
+]
+
+
+class Refusal(Exception):
+    """A request that was turned down. `detail` is a sentence for the player."""
+
+    def __init__(self, reason: Reason, detail: str, retry_after_ms: Millis | None = None) -> None:
+        super().__init__(detail)
+        self.reason = reason
+        self.detail = detail
+        self.retry_after_ms = retry_after_ms
+
+
+class Refused(_Message, frozen=True):
+    reason: Reason
+    detail: str
+    retry_after_ms: Millis | None = None
+
+
+class Declined(_Message, frozen=True):
+    """This replica cannot decide: it has lost the broker, or met something newer than it knows."""
+
+
+class Seated(_Message, frozen=True):
+    code: RoomCode
+    seat: Seat
+
+
+class Seen(_Message, frozen=True):
+    # A `RoomInfo` as JSON.
+    info: str
+    participants: int
+
+
+class Done(_Message, frozen=True):
+    head: int
+
+
+class Backlog(_Message, frozen=True):
+    """The last `count` events, up to `head`. Those that do not fit come ahead of it as `Part`s."""
+
+    head: int
+    count: int
+    events: list[str]
+
+
+class Synced(Backlog, frozen=True):
+    # Those of the gateway's connections that no longer hold their seat.
+    unseated: list[int]
+
+
+class Attached(Backlog, frozen=True):
+    seat: Seat | None
+    last_id: int
+    now: Millis
+    messages_per_second: float
+    message_burst: int
+    # For this room on this gateway, which counts them.
+    max_spectators: int
+
+
+class Part(_Message, frozen=True):
+    events: list[str]
+
+
+class Push(_Message, frozen=True):
+    """A room's newest events, which end at `head`. With none, it only tells how far the room has come."""
+
+    code: RoomCode
+    head: int
+    events: list[str]
+
+
+class Unseat(_Message, frozen=True):
+    """Another connection has taken over this one's seat."""
+
+    code: RoomCode
+    connection: int
+
+
+Reply = Refused | Declined | Seated | Seen | Done | Backlog | Synced | Attached
+Delivery = Reply | Part | Push | Unseat

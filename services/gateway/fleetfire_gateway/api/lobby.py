@@ -1,0 +1,77 @@
+"""What the HTTP routes ask of the services behind the gateway."""
+
+import asyncio
+
+from fastapi import Request
+from msgspec import json
+
+from fleetfire.broker import Broker, Unavailable
+from fleetfire.clock import now
+from fleetfire.link import messages
+from fleetfire.link.caller import Caller, R, unavailable
+from fleetfire.protocol.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
+from fleetfire.protocol.events import for_spectator
+from fleetfire.protocol.http import CreateRoom, TakeSeat, Ticket
+from fleetfire.protocol.room_code import RoomCode
+from fleetfire.settings import Settings
+from fleetfire_gateway.addresses import Address, client_address
+from fleetfire_gateway.tokens import hash_token, mint_token
+
+# Time to pass over a dead replica, and still well within a client's own timeout.
+PATIENCE_SECONDS = 4
+QUEUE_ATTEMPTS = 2
+
+
+class Lobby:
+    def __init__(self, settings: Settings, broker: Broker, rooms: Caller) -> None:
+        self._settings = settings
+        self._rooms = rooms
+        self._ai_seats = broker.queue(AI_SEATS)
+
+    def address_of(self, request: Request) -> Address:
+        peer = request.client.host if request.client else ""
+        return client_address(
+            peer, request.headers.getlist("x-forwarded-for"), self._settings.trusted_proxies
+        )
+
+    async def create_v1(self, address: Address) -> RoomCode:
+        request = messages.Create(str(address), hash_token(mint_token()), options=None)
+        return (await self._ask(request, messages.Seated)).code
+
+    async def create(self, address: Address, options: CreateRoom) -> Ticket:
+        token, ai_token = mint_token(), mint_token()
+        request = messages.Create(
+            str(address),
+            hash_token(token),
+            options.model_dump_json(exclude_defaults=True),
+            ai_token_hash=hash_token(ai_token) if options.ai else None,
+        )
+        seated = await self._ask(request, messages.Seated)
+        if options.ai:
+            await self._summon_ai(SeatJob(JOB_VERSION, seated.code, options.ai, ai_token, now()))
+        return Ticket(room_code=seated.code, seat=seated.seat, token=token)
+
+    async def join(self, address: Address, code: RoomCode, guest: TakeSeat) -> Ticket:
+        token = mint_token()
+        await self._ask(messages.Join(code, str(address), hash_token(token), guest.name), messages.Seated)
+        return Ticket(room_code=code, seat="guest", token=token)
+
+    async def look(self, address: Address, code: RoomCode) -> messages.Seen:
+        return await self._ask(messages.Look(code, str(address)), messages.Seen)
+
+    async def replay(self, address: Address, code: RoomCode, token: str | None) -> str:
+        request = messages.ReadReplay(code, str(address), hash_token(token) if token else None)
+        backlog = await self._ask(request, messages.Backlog)
+        return "".join(f"{for_spectator(event)}\n" for event in backlog.events)
+
+    def _ask(self, request: messages.Request, expected: type[R]) -> asyncio.Future[R]:
+        return self._rooms.ask(request, expected, patience=PATIENCE_SECONDS)
+
+    async def _summon_ai(self, job: SeatJob) -> None:
+        for _ in range(QUEUE_ATTEMPTS):
+            try:
+                return await self._ai_seats.put(job.room_code, json.encode(job))
+            except Unavailable:
+                continue
+        # Nobody has the room's tokens, so it closes by itself as an empty one.
+        raise unavailable()

@@ -1,0 +1,55 @@
+"""Every HTTP error, as `application/problem+json`."""
+
+import math
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+
+from fleetfire.games.errors import Malformed
+from fleetfire.link.messages import Refusal
+from fleetfire.protocol.http import Problem
+from fleetfire_gateway.refusals import ANSWERS
+
+MEDIA_TYPE = "application/problem+json"
+
+_PLAIN_PROBLEMS = {
+    404: ("not-found", "There is nothing at this address."),
+    405: ("method-not-allowed", "This address does not take that method."),
+    408: ("too-slow", "The request's body took too long to arrive."),
+    413: ("too-large", "The request's body is too large."),
+}
+
+
+def problem(status: int, kind: str, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    body = Problem(type=kind, title=HTTPStatus(status).phrase, status=status, detail=detail)
+    return Response(body.model_dump_json(), status, headers, MEDIA_TYPE)
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {status: {"description": HTTPStatus(status).phrase, "content": content} for status in statuses}
+
+
+def answer_errors_as_problems(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def refused(_: Request, refusal: Refusal) -> Response:
+        headers = {"WWW-Authenticate": "Bearer"} if refusal.reason == "bad-token" else {}
+        if refusal.retry_after_ms is not None:
+            headers["Retry-After"] = str(math.ceil(refusal.retry_after_ms / 1000))
+        return problem(ANSWERS[refusal.reason].status, refusal.reason, refusal.detail, headers)
+
+    @app.exception_handler(Malformed)
+    async def malformed(_: Request, error: Malformed) -> Response:
+        return problem(400, "bad-request", str(error))
+
+    @app.exception_handler(HTTPException)
+    async def plain(_: Request, error: HTTPException) -> Response:
+        kind, detail = _PLAIN_PROBLEMS.get(error.status_code, ("bad-request", error.detail))
+        return problem(error.status_code, kind, detail, error.headers)
+
+    @app.exception_handler(Exception)
+    async def unforeseen(_: Request, error: Exception) -> Response:
+        return problem(500, "internal-error", "The server made a mistake. Try again.")

@@ -1,0 +1,115 @@
+"""uvicorn, as a part of a process that handles its own signals."""
+
+import asyncio
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from fleetfire_gateway.api.problems import MEDIA_TYPE, problem
+from fleetfire_gateway.hosting import SECURITY_HEADERS
+
+# uvicorn bounds neither of these. Browsers send a few kilobytes, at once.
+MAX_HEAD_BYTES = 32_768
+HEAD_SECONDS = 15
+# Longer than proxies keep an idle upstream connection (60 s), so that they never reuse one we are closing.
+IDLE_SECONDS = 75
+FINISH_SECONDS = 5
+# After a gateway dies, all of its players arrive at once.
+BACKLOG = 8192
+
+
+class _BoundedHttp(HttpToolsProtocol):
+    """Bounds the size of a request's head, and the time that it may take."""
+
+    _head_bytes: int | None = 0
+    _head_timer: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._head_timer = self.loop.call_later(IDLE_SECONDS, transport.abort)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_timer()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        if self._head_bytes is not None:
+            if self._head_bytes == 0:
+                self._stop_timer()
+                self._head_timer = self.loop.call_later(HEAD_SECONDS, self.transport.abort)
+            allowed = MAX_HEAD_BYTES - self._head_bytes
+            if len(data) > allowed and b"\r\n\r\n" not in data[:allowed]:
+                self._refuse(431, "too-large", "The request's headers are too large.")
+                return
+            self._head_bytes += len(data)
+        super().data_received(data)
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        self._stop_timer()
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes = 0
+        super().on_message_complete()
+
+    def send_400_response(self, msg: str) -> None:
+        self._refuse(400, "bad-request", "That is not a valid HTTP request.")
+
+    def _refuse(self, status: int, kind: str, detail: str) -> None:
+        body = bytes(problem(status, kind, detail).body)
+        headers = (*SECURITY_HEADERS, ("Content-Type", MEDIA_TYPE), ("Content-Length", len(body)))
+        head = "".join(f"{name}: {value}\r\n" for name, value in headers)
+        self.transport.write(f"HTTP/1.1 {status} \r\n{head}Connection: close\r\n\r\n".encode() + body)
+        self.transport.close()
+
+    def _stop_timer(self) -> None:
+        if self._head_timer is not None:
+            self._head_timer.cancel()
+            self._head_timer = None
+
+
+class HttpServer(uvicorn.Server):
+    def __init__(
+        self, app: ASGIApp, websocket: Callable[[], asyncio.Protocol], listener: socket.socket
+    ) -> None:
+        def upgrade(**_: Any) -> asyncio.Protocol:
+            return websocket()
+
+        super().__init__(
+            uvicorn.Config(
+                app,
+                http=_BoundedHttp,
+                ws=upgrade,  # type: ignore[arg-type]
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                headers=list(SECURITY_HEADERS),
+                backlog=BACKLOG,
+                timeout_keep_alive=IDLE_SECONDS,
+                timeout_graceful_shutdown=FINISH_SECONDS,
+            )
+        )
+        self._listener = listener
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+    def start(self) -> None:
+        self._serving = asyncio.create_task(self.serve([self._listener]))
+
+    def stop_accepting(self) -> None:
+        for server in self.servers if self.started else ():
+            server.close()
+
+    async def stop(self) -> None:
+        self.should_exit = True
+        await self._serving

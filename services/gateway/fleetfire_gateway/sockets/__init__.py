@@ -1,0 +1,1 @@
+"""The WebSocket side of the gateway. uvicorn hands each upgraded connection to a `Socket`."""

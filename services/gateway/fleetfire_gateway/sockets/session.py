@@ -1,0 +1,206 @@
+"""What v1 and v2 sockets share: metering, taking frames in order, and attaching to a room."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+
+import structlog
+
+from fleetfire.clock import Millis
+from fleetfire.games.seats import Seat
+from fleetfire.link.caller import Caller
+from fleetfire.link.messages import Act, Attach, Attached, AttachV1, Detach, Done, Refusal
+from fleetfire.protocol.closes import Close
+from fleetfire.protocol.framing import BadFrame, ErrorCode
+from fleetfire.protocol.room_code import RoomCode
+from fleetfire.settings import Settings
+from fleetfire_gateway.addresses import Address
+from fleetfire_gateway.refusals import ANSWERS
+from fleetfire_gateway.sockets.budget import MessageBudget
+from fleetfire_gateway.sockets.feeds import Feeds
+from fleetfire_gateway.sockets.socket import FRAMES_PER_SECOND, Socket
+
+log = structlog.get_logger(__name__)
+
+# Frames that wait behind one that rooms has not answered yet. A v2 client has none.
+MAX_WAITING_FRAMES = 64
+ATTACH_PATIENCE_SECONDS = 10
+# For what a closed socket leaves unsaid: its last frames, and that it has gone.
+FAREWELL_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Backend:
+    settings: Settings
+    rooms: Caller
+    feeds: Feeds
+
+
+class Session(ABC):
+    # What its socket is closed with when the gateway shuts down.
+    SHUTDOWN_CODE: Close
+
+    def __init__(
+        self, backend: Backend, socket: Socket, number: int, address: Address, code: RoomCode | None
+    ):
+        self.socket = socket
+        self.number = number
+        self.address = address
+        self.code = code
+        self.seat: Seat | None = None
+        self.seen: int | None = None
+        self._backend = backend
+        self._loop = asyncio.get_running_loop()
+        self.opened_at = self._loop.time()
+        settings = backend.settings
+        self._budget = MessageBudget(settings.messages_per_second, settings.message_burst, self.opened_at)
+        self._grant(settings.messages_per_second, settings.message_burst)
+        self._waiting: deque[str] = deque()
+        self._wake: asyncio.Future[None] | None = None
+        self._serial = 0
+        self._may_hold_seat = False
+        self._our_fault = False
+        self._farewell: asyncio.Timeout | None = None
+
+    @abstractmethod
+    async def _begin(self) -> None: ...
+
+    @abstractmethod
+    async def _handle(self, text: str) -> None:
+        """Raises `BadFrame` or `Refusal`."""
+
+    @abstractmethod
+    def _send_error(
+        self, code: ErrorCode, detail: str, cause: str, retry_after: Millis | None = None
+    ) -> None:
+        """`cause` is the frame at fault."""
+
+    @abstractmethod
+    def deliver(self, events: list[str]) -> None: ...
+
+    def _answer_at_once(self, text: str) -> bool:
+        """Deal with a frame that need not wait its turn, and say whether this was one."""
+        return False
+
+    def on_text(self, text: str) -> None:
+        retry_after = self._budget.spend(self._loop.time())
+        if retry_after is None and self._answer_at_once(text):
+            return
+        if retry_after is not None or len(self._waiting) >= self._max_waiting:
+            self._send_error("RATE_LIMITED", "Too many messages. Slow down.", text, retry_after or 1000)
+            return
+        self._waiting.append(text)
+        self._rouse()
+
+    def on_end(self, code: int) -> None:
+        if self.code is not None:
+            self._backend.feeds.leave(self.code, self)
+        if self._farewell is not None:
+            self._farewell.reschedule(self._loop.time() + FAREWELL_SECONDS)
+        self._rouse()
+
+    def turn_away(self, refusal: Refusal) -> None:
+        if refusal.reason == "replaced":
+            self._may_hold_seat = False
+        self._close(ANSWERS[refusal.reason].close, refusal.detail)
+
+    def interrupt(self, code: Close, reason: str) -> None:
+        """Close for a reason of the server's own, which must not cost the player time."""
+        self._our_fault = True
+        self._close(code, reason)
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.timeout(None if self.socket.is_open else FAREWELL_SECONDS) as self._farewell:
+                try:
+                    await self._converse()
+                except Refusal as refusal:
+                    self.turn_away(refusal)
+                except Exception:
+                    log.exception("a socket failed", room=self.code)
+                    self.interrupt(Close.INTERNAL_ERROR, "The server made a mistake.")
+                await self._detach()
+        except TimeoutError:
+            log.warning("could not tell rooms that a socket had gone", room=self.code)
+        finally:
+            self._farewell = None
+
+    async def _converse(self) -> None:
+        await self._begin()
+        # What a client sent before it hung up still counts: a QUIT or a LEAVE, above all.
+        while self.socket.is_open or self._waiting:
+            if not self._waiting:
+                self._wake = self._loop.create_future()
+                await self._wake
+                continue
+            text = self._waiting.popleft()
+            try:
+                await self._handle(text)
+            except BadFrame as fault:
+                self._send_error(fault.code, fault.detail, text)
+                if fault.code == "VERSION_MISMATCH":
+                    self._close(Close.VERSION_MISMATCH, fault.detail)
+
+    async def _attach(self, request: Attach | AttachV1) -> Attached:
+        code, feeds = self.code, self._backend.feeds
+        if code is not None and self.socket.is_open:
+            feeds.enter(code, self)
+        self._may_hold_seat = True
+        try:
+            attached = await self._backend.rooms.ask(request, Attached, patience=ATTACH_PATIENCE_SECONDS)
+        except Refusal as refusal:
+            # With no answer, there is no knowing whether the seat was taken.
+            self._may_hold_seat = self._our_fault = refusal.reason == "unavailable"
+            raise
+        self.seat = attached.seat
+        self._may_hold_seat = attached.seat is not None
+        self._grant(attached.messages_per_second, attached.message_burst)
+        return attached
+
+    def _catch_up(self, attached: Attached) -> None:
+        assert self.code is not None
+        self.seen = attached.head - attached.count
+        self._backend.feeds.offer(self.code, attached.head, attached.events)
+
+    async def _act(self, command: str | None, v1_frame: str | None = None, *, concedes: bool = False) -> None:
+        """Have a command applied. Raises `BadFrame` if it is refused and the socket can stay open."""
+        code, feeds = self.code, self._backend.feeds
+        assert code is not None and self.seat is not None
+        self._serial += 1
+        request = Act(code, self.seat, self.number, self._serial, command, v1_frame, concedes)
+        try:
+            done = await self._backend.rooms.ask(request, Done)
+        except Refusal as refusal:
+            if error := ANSWERS[refusal.reason].error:
+                raise BadFrame(error, refusal.detail) from None
+            if refusal.reason != "no-such-room":
+                raise
+            # The room has just closed, and its last events say why.
+            feeds.sync(code)
+        else:
+            if done.head != self.seen:
+                feeds.offer(code, done.head, [])
+
+    async def _detach(self) -> None:
+        if self._may_hold_seat and self.code is not None:
+            with suppress(Refusal):
+                await self._backend.rooms.ask(Detach(self.code, self.number, self._our_fault), Done)
+
+    def _room_has_closed(self, code: Close, reason: str = "") -> None:
+        self._may_hold_seat = False
+        self._close(code, reason)
+
+    def _close(self, code: Close, reason: str = "") -> None:
+        self._waiting.clear()
+        self.socket.close(code, reason)
+
+    def _grant(self, per_second: float, burst: int) -> None:
+        self._budget.grant(per_second, burst)
+        self._max_waiting = max(burst, MAX_WAITING_FRAMES)
+        self.socket.frames_per_second = max(FRAMES_PER_SECOND, 2 * per_second, 2 * burst)
+
+    def _rouse(self) -> None:
+        if self._wake is not None and not self._wake.done():
+            self._wake.set_result(None)

@@ -1,0 +1,207 @@
+"""One WebSocket, driven straight from the transport by the `websockets` protocol core.
+
+It does not go through ASGI, which would cost several tasks and queues for each socket, hide a client that
+has stopped reading, and leave the close code at shutdown to uvicorn.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Protocol, cast
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from fleetfire.protocol.closes import Close
+from fleetfire.protocol.framing import MAX_FRAME_BYTES
+from fleetfire_gateway.api.problems import MEDIA_TYPE, problem
+from fleetfire_gateway.hosting import SECURITY_HEADERS
+
+# More than the catch-up of the longest log that a room can have.
+MAX_UNSENT_BYTES = 8_000_000
+# How long a client has to answer our close frame.
+CLOSING_SECONDS = 2
+# The most that a close frame can carry.
+MAX_REASON_BYTES = 123
+# WebSocket frames of any kind that a socket may send in one second before it is read more slowly.
+FRAMES_PER_SECOND = 500
+
+# The library would log every client's mistakes and every opening and closing.
+_QUIET = logging.getLogger("fleetfire.websockets")
+_QUIET.setLevel(logging.CRITICAL)
+
+
+class Listener(Protocol):
+    def on_text(self, text: str) -> None: ...
+
+    def on_end(self, code: int) -> None:
+        """Called once, when either side begins to close or the connection is lost."""
+
+
+# Given a socket that asks to open, finds whoever will listen to it. None: there is nothing at that path.
+Route = Callable[["Socket", Request], Callable[[], Listener | None] | None]
+
+
+class Socket(asyncio.Protocol):
+    def __init__(self, route: Route, send_timeout: float) -> None:
+        self._route = route
+        self._send_timeout = send_timeout
+        self._core = ServerProtocol(max_size=MAX_FRAME_BYTES, logger=_QUIET)
+        self._loop = asyncio.get_running_loop()
+        self._listener: Listener | None = None
+        self._fragments = b""
+        # Aborts the connection: set while the client is not reading, and while closing.
+        self._deadline: asyncio.TimerHandle | None = None
+        self._frames_since = self._loop.time()
+        self._frames = 0
+        self._awaits_pong = False
+        self.frames_per_second: float = FRAMES_PER_SECOND
+        self.is_open = False
+        self.peer = ""
+
+    def send(self, text: str) -> None:
+        if self.is_open and self._core.state is State.OPEN:
+            self._core.send_text(text.encode())
+            self._flush()
+
+    def close(self, code: Close, reason: str = "") -> None:
+        if self.is_open and self._core.state is State.OPEN:
+            self._core.send_close(code, reason.encode()[:MAX_REASON_BYTES].decode(errors="ignore"))
+            self._flush()
+        self._end(code)
+
+    def keep_alive(self) -> None:
+        """Ping, or give up on a client that has said nothing since the last ping."""
+        if self._awaits_pong:
+            self.close(Close.TRY_AGAIN_LATER, "No answer to a ping.")
+        elif self.is_open:
+            self._awaits_pong = True
+            self._core.send_ping(b"")
+            self._flush()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self.peer = (transport.get_extra_info("peername") or ("",))[0]
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._end(CloseCode.ABNORMAL_CLOSURE)
+        self._set_deadline(None)
+
+    def pause_writing(self) -> None:
+        if self.is_open:
+            self._set_deadline(self._send_timeout)
+
+    def resume_writing(self) -> None:
+        if self.is_open:
+            self._set_deadline(None)
+
+    def data_received(self, data: bytes) -> None:
+        self._awaits_pong = False
+        core = self._core
+        core.receive_data(data)
+        events = core.events_received()
+        for event in events:
+            if isinstance(event, Frame):
+                self._receive(event)
+            elif isinstance(event, Request):
+                self._open(event)
+        if core.handshake_exc is not None and not events:
+            self._refuse(core.reject(HTTPStatus.BAD_REQUEST, ""), "That is not a WebSocket handshake.")
+        self._flush()
+        if core.state is not State.OPEN:
+            closing = core.close_rcvd or core.close_sent
+            self._end(closing.code if closing else CloseCode.ABNORMAL_CLOSURE)
+        self._slow_down_a_flood(len(events))
+
+    def _open(self, request: Request) -> None:
+        begin = self._route(self, request)
+        response = self._core.accept(request) if begin else self._core.reject(HTTPStatus.NOT_FOUND, "")
+        if begin is None:
+            self._refuse(response, "There is no WebSocket at this address.")
+        elif response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            self._refuse(response, "That is not a WebSocket handshake.")
+        else:
+            response.headers.update(SECURITY_HEADERS)
+            self._core.send_response(response)
+            self._flush()
+            self.is_open = True
+            self._listener = begin()
+
+    def _refuse(self, response: Response, detail: str) -> None:
+        status = response.status_code
+        body = bytes(problem(status, "not-found" if status == 404 else "bad-request", detail).body)
+        for name, value in (
+            *SECURITY_HEADERS,
+            ("Content-Type", MEDIA_TYPE),
+            ("Content-Length", str(len(body))),
+        ):
+            response.headers.pop(name, None)
+            response.headers[name] = value
+        self._core.data_to_send()
+        self._transport.write(Response(status, response.reason_phrase, response.headers, body).serialize())
+        self._transport.close()
+
+    def _receive(self, frame: Frame) -> None:
+        if self._listener is None:
+            return
+        if frame.opcode is Opcode.BINARY:
+            self.close(Close.BINARY_FRAME, "Frames must be text.")
+        elif frame.opcode is Opcode.TEXT or frame.opcode is Opcode.CONT:
+            self._fragments += frame.data
+            if frame.fin:
+                message, self._fragments = self._fragments, b""
+                try:
+                    text = message.decode()
+                except UnicodeDecodeError:
+                    self.close(Close.INVALID_UTF8, "Text must be UTF-8.")
+                else:
+                    self._listener.on_text(text)
+
+    def _flush(self) -> None:
+        transport = self._transport
+        for data in self._core.data_to_send():
+            if transport.is_closing():
+                return
+            if data:
+                transport.write(data)
+            else:
+                # Closing outright while the client still sends would reset the line and lose our close code.
+                with suppress(OSError):
+                    transport.write_eof()
+        if self._deadline is not None and transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+            transport.abort()
+
+    def _slow_down_a_flood(self, frames: int) -> None:
+        self._frames += frames
+        if self._frames < self.frames_per_second:
+            return
+        now = self._loop.time()
+        pause = self._frames / self.frames_per_second - (now - self._frames_since)
+        self._frames, self._frames_since = 0, now + max(pause, 0)
+        if pause > 0 and not self._transport.is_closing():
+            self._transport.pause_reading()
+            self._loop.call_later(pause, self._resume_reading)
+
+    def _resume_reading(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+
+    def _end(self, code: int) -> None:
+        if self.is_open:
+            self.is_open = False
+            self._set_deadline(CLOSING_SECONDS)
+        listener, self._listener = self._listener, None
+        if listener is not None:
+            listener.on_end(code)
+
+    def _set_deadline(self, seconds: float | None) -> None:
+        if self._deadline is not None:
+            self._deadline.cancel()
+        self._deadline = None if seconds is None else self._loop.call_later(seconds, self._transport.abort)

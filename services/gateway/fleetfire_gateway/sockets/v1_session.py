@@ -1,0 +1,52 @@
+"""A v1 socket. Its seat is taken as it opens, and ends when it closes."""
+
+from pydantic_core import from_json
+
+from fleetfire.clock import Millis
+from fleetfire.games.seats import Seat
+from fleetfire.link.messages import AttachV1
+from fleetfire.protocol import v1
+from fleetfire.protocol.closes import Close
+from fleetfire.protocol.framing import ErrorCode, encode
+from fleetfire_gateway.sockets.session import Session
+from fleetfire_gateway.sockets.v1_translator import V1Translator
+
+ROLES: dict[str, Seat] = {"host": "host", "client": "guest"}
+
+
+class V1Session(Session):
+    SHUTDOWN_CODE = Close.GOING_AWAY
+
+    role = ""
+
+    def deliver(self, events: list[str]) -> None:
+        for event in events:
+            self._translator.read(from_json(event))
+        self._pass_on()
+
+    async def _begin(self) -> None:
+        attached = await self._attach(
+            AttachV1(self.code, str(self.address), self.number, ROLES.get(self.role))
+        )
+        assert attached.seat is not None
+        self._translator = V1Translator(attached.seat)
+        self._catch_up(attached)
+
+    async def _handle(self, text: str) -> None:
+        frame = v1.parse_frame(text)
+        command = self._translator.command_for(frame)
+        concedes = isinstance(frame, v1.Result) and frame.outcome == "GAME_OVER"
+        await self._act(encode(command) if command else None, encode(frame), concedes=concedes)
+        self._translator.accepted(frame)
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        for frame in self._translator.take_frames():
+            self.socket.send(encode(frame))
+        if self._translator.ending is not None:
+            self._close(self._translator.ending.code)
+
+    def _send_error(
+        self, code: ErrorCode, detail: str, cause: str, retry_after: Millis | None = None
+    ) -> None:
+        self.socket.send(encode(v1.Error(code=code, detail=detail)))

@@ -1,0 +1,89 @@
+"""A v2 socket. Events pass through as the text that rooms wrote."""
+
+from collections.abc import Callable
+
+from fleetfire.clock import Millis, now
+from fleetfire.link.messages import Attach, Refusal
+from fleetfire.protocol import frames
+from fleetfire.protocol.closes import Close
+from fleetfire.protocol.events import for_spectator, is_closed_event
+from fleetfire.protocol.framing import BadFrame, ErrorCode, encode
+from fleetfire_gateway.sockets.session import Session
+from fleetfire_gateway.tokens import hash_token
+
+_PONG = encode(frames.Pong())
+
+
+class V2Session(Session):
+    SHUTDOWN_CODE = Close.RESTARTING
+
+    on_hello: Callable[["V2Session"], None]
+
+    def deliver(self, events: list[str]) -> None:
+        for event in events:
+            self.socket.send(event if self.seat else for_spectator(event))
+        if is_closed_event(events[-1]):
+            self._room_has_closed(Close.NORMAL)
+
+    async def _begin(self) -> None:
+        if self.code is None:
+            raise Refusal("bad-request", "That is not a room code.")
+
+    def _answer_at_once(self, text: str) -> bool:
+        """A PING asks whether the line is alive, so it must not wait behind a command that is held up."""
+        try:
+            is_ping = '"PING"' in text and isinstance(frames.parse_client_frame(text), frames.Ping)
+        except BadFrame:
+            return False
+        if is_ping and self.seen is not None:
+            self.socket.send(_PONG)
+            return True
+        return False
+
+    async def _handle(self, text: str) -> None:
+        frame = frames.parse_client_frame(text)
+        if isinstance(frame, frames.Hello):
+            await self._hello(frame)
+        elif self.seen is None:
+            raise BadFrame("CONFLICT", "Say HELLO first.")
+        elif isinstance(frame, frames.Ping):
+            self.socket.send(_PONG)
+        elif self.seat is None:
+            raise BadFrame("VALIDATION", "A spectator can only watch.")
+        else:
+            await self._act(text)
+
+    async def _hello(self, hello: frames.Hello) -> None:
+        if self.seen is not None:
+            raise BadFrame("CONFLICT", "You have already said HELLO.")
+        assert self.code is not None
+        self.on_hello(self)
+        feeds = self._backend.feeds
+        attached = await self._attach(
+            Attach(
+                self.code,
+                str(self.address),
+                self.number,
+                now(),
+                None if hello.token is None else hash_token(hello.token),
+                hello.since,
+                hello.client,
+                hello.attempt,
+            )
+        )
+        if attached.seat is None and feeds.spectators(self.code) >= attached.max_spectators:
+            raise Refusal("overloaded", "This room has as many spectators as it can hold.")
+        limits = frames.Limits(
+            messages_per_second=attached.messages_per_second, message_burst=attached.message_burst
+        )
+        welcome = frames.Welcome(
+            seat=attached.seat, head=attached.head, last_id=attached.last_id, now=attached.now, limits=limits
+        )
+        self.socket.send(encode(welcome))
+        self._catch_up(attached)
+
+    def _send_error(
+        self, code: ErrorCode, detail: str, cause: str, retry_after: Millis | None = None
+    ) -> None:
+        error = frames.Error(id=frames.id_in(cause), code=code, detail=detail, retry_after_ms=retry_after)
+        self.socket.send(encode(error))

@@ -1,0 +1,83 @@
+"""The answering end of the link: takes gateways' requests apart, and sends each its reply."""
+
+import structlog
+from msgspec import DecodeError, msgpack
+from msgspec.structs import replace
+
+from fleetfire.broker import Unavailable
+from fleetfire.link.messages import (
+    LINK_VERSION,
+    Backlog,
+    Declined,
+    Envelope,
+    Part,
+    Refusal,
+    Refused,
+    Reply,
+    Request,
+    inbox_of,
+)
+from fleetfire.link.outbox import Outbox
+from fleetfire.protocol.framing import BadFrame
+from fleetfire.tasks import Tasks
+from fleetfire_rooms.desk import Desk
+from fleetfire_rooms.health import Health
+from fleetfire_rooms.records import TooNew
+
+log = structlog.get_logger(__name__)
+
+# Each socket has one request under way at most, so only a stalled broker lets this many gather.
+MAX_IN_FLIGHT = 20_000
+# Of the largest events, about 5 KB, this many make half of the broker's payload limit.
+EVENTS_PER_PART = 100
+
+_decode_envelope = msgpack.Decoder(Envelope).decode
+_decode_request = msgpack.Decoder(Request).decode
+
+
+class Inbox:
+    def __init__(self, desk: Desk, health: Health, outbox: Outbox, in_flight: Tasks) -> None:
+        self._health = health
+        self._desk = desk
+        self._outbox = outbox
+        self._in_flight = in_flight
+
+    def receive(self, data: bytes) -> None:
+        envelope = _decode_envelope(data)
+        gateway = envelope.sender
+        self._health.heard_gateway(gateway)
+        for number, item in envelope.items:
+            try:
+                request = _decode_request(item) if envelope.version <= LINK_VERSION else None
+            except DecodeError:
+                request = None
+            if request is None or len(self._in_flight) >= MAX_IN_FLIGHT:
+                self._outbox.send(inbox_of(gateway), Declined(), number)
+            else:
+                self._in_flight.spawn(self._serve(gateway, number, request))
+
+    async def _serve(self, gateway: str, number: int, request: Request) -> None:
+        reply: Reply
+        try:
+            reply = await self._desk.answer(gateway, request)
+        except Refusal as refusal:
+            reply = Refused(refusal.reason, refusal.detail, refusal.retry_after_ms)
+        except Unavailable:
+            reply = Declined()
+        except (TooNew, BadFrame) as error:
+            # A frame that a gateway passed and we cannot read comes from a newer gateway.
+            log.warning("declined what a later release wrote", room=_room_of(request), why=str(error))
+            reply = Declined()
+        except Exception:
+            log.exception("a request failed", room=_room_of(request))
+            reply = Refused("internal-error", "The server made a mistake. Try again.")
+        subject = inbox_of(gateway)
+        if isinstance(reply, Backlog):
+            while len(reply.events) > EVENTS_PER_PART:
+                self._outbox.send(subject, Part(reply.events[:EVENTS_PER_PART]), number)
+                reply = replace(reply, events=reply.events[EVENTS_PER_PART:])
+        self._outbox.send(subject, reply, number)
+
+
+def _room_of(request: Request) -> str | None:
+    return getattr(request, "code", None)

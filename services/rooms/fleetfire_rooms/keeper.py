@@ -1,0 +1,49 @@
+"""Commit, then tell: the one way in which a room changes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from fleetfire.broker import Unavailable
+from fleetfire.link.messages import Push, Unseat, inbox_of
+from fleetfire.link.outbox import Outbox
+from fleetfire.protocol.room_code import RoomCode
+from fleetfire_rooms import journal
+from fleetfire_rooms.archive import Archive
+from fleetfire_rooms.health import Health
+from fleetfire_rooms.room.change import Outcome
+from fleetfire_rooms.room.moment import Moment
+from fleetfire_rooms.room.state import Room
+from fleetfire_rooms.store import Commit, Store, Stored
+
+
+class Keeper:
+    def __init__(self, store: Store, archive: Archive, health: Health, outbox: Outbox) -> None:
+        self._store = store
+        self._archive = archive
+        self._health = health
+        self._outbox = outbox
+
+    async def create(self, outcome: Outcome) -> None:
+        await self._tell(await self._store.create(outcome))
+
+    async def change(self, code: RoomCode, decide: Callable[[Room, Moment], Outcome]) -> Stored:
+        commit = await self._store.change(code, lambda room: decide(room, self._health.moment()))
+        await self._tell(commit)
+        return commit.stored
+
+    async def _tell(self, commit: Commit) -> None:
+        before, room = commit.before, commit.outcome.room
+        journal.record(commit.outcome)
+        if room.closed and commit.changed:
+            # Before the telling, so that whoever sees CLOSED finds the room's place free.
+            with suppress(Unavailable):
+                await self._archive.file(room)
+        # With no events it is still worth sending: this may repeat a change whose first push was lost.
+        push = Push(room.setup.code, room.head, commit.outcome.events)
+        for gateway in room.gateways:
+            self._outbox.send(inbox_of(gateway), push)
+        if before is not None:
+            for old, new in ((before.host, room.host), (before.guest, room.guest)):
+                lost, held = old and old.connection, new and new.connection
+                if lost and held and not lost.closed and not held.is_same(lost.gateway, lost.number):
+                    self._outbox.send(inbox_of(lost.gateway), Unseat(room.setup.code, lost.number))

@@ -1,0 +1,89 @@
+"""Opening a room: its rules, its code, and its place under the limits."""
+
+import hashlib
+from collections.abc import Iterator
+
+from fleetfire.broker import Conflict
+from fleetfire.clock import millis
+from fleetfire.games.catalog import resolve_rules
+from fleetfire.games.errors import Malformed
+from fleetfire.games.seats import Seat
+from fleetfire.link.clients import client_key
+from fleetfire.link.messages import Create, Refusal
+from fleetfire.protocol.http import CreateRoom
+from fleetfire.protocol.room_code import ALPHABET, LENGTH, RoomCode
+from fleetfire.settings import Settings
+from fleetfire_rooms.health import Health
+from fleetfire_rooms.keeper import Keeper
+from fleetfire_rooms.limits import Limits
+from fleetfire_rooms.room.seating import newcomer, open_room
+from fleetfire_rooms.room.state import Player, Setup
+from fleetfire_rooms.store import Store
+
+
+class Opener:
+    def __init__(
+        self, settings: Settings, store: Store, keeper: Keeper, limits: Limits, health: Health
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._keeper = keeper
+        self._creates = limits.creates
+        self._places = limits.places
+        self._health = health
+
+    async def open(self, request: Create) -> RoomCode:
+        options = CreateRoom.model_validate_json(request.options or "{}")
+        for code in _codes_for(request.token_hash, self._settings.room_code_attempts):
+            stored = await self._store.find(code)
+            if stored is None:
+                try:
+                    await self._open_as(code, request, options)
+                    return code
+                except Conflict:
+                    stored = await self._store.find(code)
+            if stored and stored.room.setup.opened_by == request.token_hash:
+                return code
+        raise Refusal("room-cap", "The server found no free room code. Try again.")
+
+    async def _open_as(self, code: RoomCode, request: Create, options: CreateRoom) -> None:
+        client = client_key(request.address, self._settings.unlimited_networks)
+        # First, because proving that a fleet fits is work that a stranger can ask for.
+        await self._creates.spend(client)
+        try:
+            rules = resolve_rules(options.game, options.rules)
+        except Malformed as error:
+            raise Refusal("bad-request", str(error)) from None
+        cap_entry, share_entry = await self._places.take(code, client)
+        moment = self._health.moment()
+        setup = Setup(
+            code=code,
+            opened_by=request.token_hash,
+            opened_at=moment.now,
+            game=options.game,
+            rules=rules.model_dump_json(),
+            read_ms=millis(options.read_seconds or self._settings.read_timeout_seconds),
+            turn_ms=millis(options.turn_seconds) if options.turn_seconds else None,
+            verified=options.verified,
+            watchable=options.watchable,
+            cap_entry=cap_entry,
+            share_entry=share_entry,
+        )
+        players: dict[Seat, Player] = {}
+        if request.options is not None:
+            players["host"] = newcomer(request.token_hash, options.name, moment.now)
+        if request.ai_token_hash is not None:
+            players["guest"] = newcomer(request.ai_token_hash, f"AI ({options.ai})", moment.now, bot=True)
+        try:
+            await self._keeper.create(open_room(setup, players, moment))
+        except Conflict:
+            # The cap has one entry for each code, so that one is the winner's too.
+            await self._places.give_back(None, share_entry)
+            raise
+
+
+def _codes_for(token_hash: str, attempts: int) -> Iterator[RoomCode]:
+    """As random as the token, yet the same for every retry of one request, which so finds its own room."""
+    for attempt in range(attempts):
+        digest = hashlib.sha256(f"{token_hash}:{attempt}".encode()).digest()
+        yield RoomCode("".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:LENGTH]))

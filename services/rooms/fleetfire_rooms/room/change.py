@@ -1,0 +1,62 @@
+"""One step in a room's life, while it is being worked out."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from fleetfire.games.facts import Fact
+from fleetfire.games.seats import Seat
+from fleetfire.protocol.events import stamp
+from fleetfire_rooms.room.moment import Moment
+from fleetfire_rooms.room.state import Room
+from fleetfire_rooms.room.waits import awaited_in, with_wait
+
+
+class Outcome(NamedTuple):
+    room: Room
+    events: list[str]
+    # The same events before they were written out, for logs and metrics.
+    facts: list[Fact]
+
+
+def unchanged(room: Room) -> Outcome:
+    return Outcome(room, [], [])
+
+
+class Change:
+    def __init__(self, room: Room, moment: Moment, *, signature: str = "") -> None:
+        """`signature` is extra fields for the first event, which answers the command behind the change."""
+        self.room = room
+        self.moment = moment
+        self.now = moment.now
+        self._facts: list[Fact] = []
+        self._signature = signature
+
+    def update(self, **fields: Any) -> None:
+        self.room = replace(self.room, **fields)
+
+    def update_player(self, seat: Seat, **fields: Any) -> None:
+        self.room = replace(self.room, **{seat: replace(self.room.player(seat), **fields)})
+
+    def tell(self, fact: Fact) -> None:
+        self._facts.append(fact)
+
+    def outcome(self) -> Outcome:
+        if not self._facts:
+            return unchanged(self.room)
+        awaited = awaited_in(self.room)
+        room = with_wait(self.room, awaited, self.now)
+        if awaited and room.wait and room.wait.deadline is not None:
+            awaited = awaited.model_copy(update={"deadline": room.wait.deadline})
+        head = room.head + len(self._facts)
+        events = [
+            stamp(
+                fact,
+                n=n,
+                at=self.now,
+                awaited=awaited if n == head else None,
+                extra=self._signature if n == room.head + 1 else "",
+            )
+            for n, fact in enumerate(self._facts, room.head + 1)
+        ]
+        return Outcome(replace(room, head=head), events, self._facts)

@@ -1,0 +1,166 @@
+"""What a seat's command does to its room. Each is applied once at most, however often it arrives."""
+
+from msgspec.structs import replace
+
+from fleetfire.games.errors import Illegal, Malformed, RuleError
+from fleetfire.games.moves import Move
+from fleetfire.games.seats import Seat, other
+from fleetfire.link.messages import Act, Refusal
+from fleetfire.protocol import frames
+from fleetfire.protocol.events import Chatted, Left, RematchOffered, Resigned, Revealed
+from fleetfire_rooms.room.change import Change, Outcome, unchanged
+from fleetfire_rooms.room.endings import depart, end_round, review_claim
+from fleetfire_rooms.room.moment import MAX_CHATS, MAX_EVENTS_FOR_REMATCH, Moment
+from fleetfire_rooms.room.presence import holder, note_presence
+from fleetfire_rooms.room.seating import require_open, start_next_round
+from fleetfire_rooms.room.state import Room
+from fleetfire_rooms.room.v1_seats import Relayed, has_v1_seat, is_v1_only
+from fleetfire_rooms.room.waits import unproven_claimants
+
+
+def act(room: Room, gateway: str, request: Act, command: frames.Command | None, moment: Moment) -> Outcome:
+    if was_applied(room, gateway, request):
+        return unchanged(room)
+    require_open(room)
+    seat = request.seat
+    player = holder(room, seat, gateway, request.connection)
+    if player is None or player.connection is None:
+        raise Refusal("replaced", "Another connection holds this seat.")
+    connection = player.connection
+    if request.serial <= connection.serial:
+        raise Refusal("not-now", "That came at the wrong moment.")
+
+    signature = f',"id":{command.id}' if command else ""
+    if request.v1_frame and is_v1_only(room):
+        signature += f',"v1":{request.v1_frame}'
+    change = Change(room, moment, signature=signature)
+    change.update_player(
+        seat,
+        connection=replace(connection, serial=request.serial, refused=False),
+        last_id=command.id if command else player.last_id,
+    )
+    try:
+        if isinstance(command, Move):
+            room.referee.check(command)
+        if command and command.id <= player.last_id:
+            raise Illegal(f"Each command needs an id above the last, which was {player.last_id}.")
+        _apply(change, seat, command, concedes=request.concedes)
+    except RuleError as error:
+        raise Refusal("bad-request" if isinstance(error, Malformed) else "not-now", str(error)) from None
+    if not change.room.closed:
+        # Its gateway may have been given up for silent.
+        note_presence(change, seat)
+    outcome = change.outcome()
+    return outcome if outcome.events else unchanged(room)
+
+
+def was_applied(room: Room, gateway: str, request: Act) -> bool:
+    player = holder(room, request.seat, gateway, request.connection)
+    held = player.connection if player else None
+    return held is not None and held.serial == request.serial and not held.refused
+
+
+def rule_out(room: Room, gateway: str, request: Act) -> Outcome:
+    """Record that a retried command was refused, so that a straggling copy is not applied later."""
+    player = holder(room, request.seat, gateway, request.connection)
+    if room.closed or not player or not player.connection or player.connection.serial >= request.serial:
+        return unchanged(room)
+    connection = replace(player.connection, serial=request.serial, refused=True)
+    return unchanged(replace(room, **{request.seat: replace(player, connection=connection)}))
+
+
+def _apply(change: Change, seat: Seat, command: frames.Command | None, *, concedes: bool) -> None:
+    player = change.room.player(seat)
+    if player.gone:
+        raise Illegal("You have left this room.")
+    if player.speaks_v1:
+        _require_opponent(change.room)
+    match command:
+        case frames.Reveal():
+            _reveal(change, seat, command)
+        case Move():
+            _move(change, seat, command, concedes=concedes)
+        case frames.Chat():
+            _spend_chat(change, seat)
+            change.tell(Chatted(seat=seat, text=command.text))
+        case frames.Resign():
+            _require_opponent(change.room)
+            _require_in_play(change.room)
+            _resign(change, seat)
+        case frames.Rematch():
+            _offer_rematch(change, seat)
+        case frames.Leave():
+            change.tell(Left(seat=seat))
+            depart(change, seat, "left")
+        case None if is_v1_only(change.room):
+            _spend_chat(change, seat)
+            change.tell(Relayed(seat=seat))
+
+
+def _move(change: Change, seat: Seat, move: Move, *, concedes: bool) -> None:
+    room, referee = change.room, change.room.referee
+    if not isinstance(move, frames.Ready):
+        _require_opponent(room)
+    elif room.setup.verified and move.commitment is None:
+        raise Malformed("In a verified room, READY needs a commitment.")
+    _require_in_play(room)
+    position, fact = referee.play(room.position, seat, move)
+    verdict = referee.verdict(position)
+    if concedes and (verdict is None or verdict.reason != "sunk"):
+        _resign(change, seat)
+        return
+    change.update(position=position)
+    change.tell(fact)
+    # Two v1 seats keep their own score: only GAME_OVER ends their game.
+    if verdict and (concedes or not is_v1_only(room)):
+        end_round(change, verdict.winner, verdict.reason, drawn=verdict.winner is None)
+
+
+def _reveal(change: Change, seat: Seat, reveal: frames.Reveal) -> None:
+    room = change.room
+    if room.finished_at is None and not (room.claim and seat in unproven_claimants(room)):
+        raise Illegal("Keep your fleet hidden until you are asked for it, or the round has finished.")
+    if room.player(seat).honest is not None:
+        raise Illegal("Your chance to reveal in this round has passed.")
+    honest = room.referee.audit(room.position, seat, reveal)
+    change.update_player(seat, honest=honest)
+    change.tell(Revealed(seat=seat, salt=reveal.salt, fleet=reveal.fleet, honest=honest))
+    review_claim(change)
+
+
+def _resign(change: Change, seat: Seat) -> None:
+    change.tell(Resigned(seat=seat))
+    end_round(change, other(seat), "resigned")
+
+
+def _offer_rematch(change: Change, seat: Seat) -> None:
+    room = change.room
+    if room.finished_at is None:
+        raise Illegal("Finish this round first.")
+    if room.player(seat).wants_rematch:
+        raise Illegal("You have already offered a rematch.")
+    if has_v1_seat(room):
+        raise Illegal("Your opponent's client cannot play a rematch.")
+    if room.head >= MAX_EVENTS_FOR_REMATCH:
+        raise Illegal("This room has held as many rounds as it can. Open a new one.")
+    change.update_player(seat, wants_rematch=True)
+    change.tell(RematchOffered(seat=seat))
+    if room.player(other(seat)).wants_rematch:
+        start_next_round(change)
+
+
+def _spend_chat(change: Change, seat: Seat) -> None:
+    chats = change.room.player(seat).chats
+    if chats >= MAX_CHATS:
+        raise Illegal(f"You have sent all {MAX_CHATS} messages that a round allows.")
+    change.update_player(seat, chats=chats + 1)
+
+
+def _require_opponent(room: Room) -> None:
+    if not room.full:
+        raise Illegal("There is no opponent yet.")
+
+
+def _require_in_play(room: Room) -> None:
+    if not room.in_play:
+        raise Illegal("This round is over.")

@@ -1,0 +1,76 @@
+"""How a round ends, how its winner proves fair play, and how a room closes."""
+
+from fleetfire.games.facts import Ending
+from fleetfire.games.seats import SEATS, Seat, other
+from fleetfire.protocol.events import Claimed, Closed, Closing, Finished
+from fleetfire_rooms.room.change import Change
+from fleetfire_rooms.room.state import Claim
+from fleetfire_rooms.room.waits import claimants, unproven_claimants
+
+
+def end_round(change: Change, winner: Seat | None, reason: Ending, *, drawn: bool = False) -> None:
+    """Finish, or in a verified room first ask for proof. `drawn` tells a draw from a game nobody won."""
+    room = change.room
+    needs_proof = (
+        room.setup.verified
+        and (winner is not None or drawn)
+        and all(room.referee.has_committed(room.position, seat) for seat in claimants(winner))
+    )
+    if not needs_proof:
+        _finish(change, winner, reason)
+        return
+    change.update(claim=Claim(winner, reason, change.now))
+    change.tell(Claimed(winner=winner, reason=reason))
+    review_claim(change)
+
+
+def review_claim(change: Change) -> None:
+    """Settle the claim, once every claimant has proved or failed to prove its fleet."""
+    room, claim = change.room, change.room.claim
+    if claim is None or unproven_claimants(room):
+        return
+    if all(room.player(seat).honest for seat in claimants(claim.winner)):
+        _finish(change, claim.winner, claim.reason)
+        return
+    heir = next((seat for seat in SEATS if room.player(seat).honest is not False), None)
+    if heir is None or room.player(heir).honest:
+        _finish(change, heir, "cheated")
+    else:
+        end_round(change, heir, "cheated")
+
+
+def fail_claimants(change: Change) -> None:
+    for seat in unproven_claimants(change.room):
+        change.update_player(seat, honest=False)
+    review_claim(change)
+
+
+def depart(change: Change, seat: Seat, closing: Closing) -> None:
+    """The seat is gone for good. It loses a round in play, and the room closes once that is settled."""
+    change.update_player(seat, gone=True, honest=bool(change.room.player(seat).honest))
+    room = change.room
+    if room.finished_at is not None or not room.full:
+        close(change, closing)
+        return
+    change.update(closing=room.closing or closing)
+    if room.claim is None:
+        end_round(change, other(seat), "abandoned")
+    else:
+        review_claim(change)
+
+
+def close(change: Change, reason: Closing) -> None:
+    """Close now. Nobody wins a round that is still open."""
+    if change.room.finished_at is None:
+        change.update(closing=reason)
+        _finish(change, None, "abandoned")
+    else:
+        change.update(closing=reason, closed_at=change.now)
+        change.tell(Closed(reason=reason))
+
+
+def _finish(change: Change, winner: Seat | None, reason: Ending) -> None:
+    change.update(claim=None, finished_at=change.now)
+    change.tell(Finished(winner=winner, reason=reason))
+    if change.room.closing is not None:
+        close(change, change.room.closing)

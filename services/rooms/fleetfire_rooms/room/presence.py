@@ -1,0 +1,121 @@
+"""Sockets coming and going: who holds each seat, and which gateways must hear of the room."""
+
+from msgspec.structs import replace
+
+from fleetfire.clock import MINUTE_MS
+from fleetfire.games.seats import Seat
+from fleetfire.link.messages import Attach, Detach, Refusal, Sync
+from fleetfire.protocol.events import Away, Back, Extended, Left
+from fleetfire_rooms.room.change import Change, Outcome, unchanged
+from fleetfire_rooms.room.endings import depart
+from fleetfire_rooms.room.moment import MAX_CONNECTS, Moment
+from fleetfire_rooms.room.seating import require_open
+from fleetfire_rooms.room.state import Connection, Player, Room
+from fleetfire_rooms.room.waits import with_clock_restarted
+
+# How far gateways' clocks may differ before one's new connection looks older than another's.
+CLOCK_SKEW_MS = 1000
+# A gateway that has missed this many heartbeats is the likely reason that its player went elsewhere.
+DOUBTFUL_MS = 2000
+
+
+def attach(room: Room, seat: Seat, gateway: str, hello: Attach, moment: Moment) -> Outcome:
+    require_open(room)
+    player, now = room.player(seat), moment.now
+    held = player.connection
+    if held and held.is_same(gateway, hello.connection):
+        return unchanged(room)
+    if held:
+        _refuse_if_late(held, hello)
+    recent = tuple(at for at in player.recent_connects if at > now - MINUTE_MS)
+    if len(recent) >= moment.policy.connects_per_minute or player.connects >= MAX_CONNECTS:
+        raise Refusal("rate-limited", "This seat has reconnected too often.")
+
+    change = Change(room, moment)
+    change.update_player(
+        seat,
+        connection=Connection(gateway, hello.connection, hello.at, hello.client, hello.attempt),
+        absent_since=None,
+        recent_connects=(*recent, now),
+        connects=player.connects + 1,
+    )
+    if held and not player.present:
+        change.tell(Back(seat=seat))
+    elif held and moment.quiet_for(held.gateway) > DOUBTFUL_MS and _restart_clock(change, seat):
+        change.tell(Extended())
+    return change.outcome()
+
+
+def watch(room: Room, gateway: str, hello: Attach) -> Outcome:
+    require_open(room)
+    if hello.token_hash is not None:
+        raise Refusal("bad-token", "That token is not for a seat in this room.")
+    if not room.setup.watchable:
+        raise Refusal("bad-token", "This room cannot be watched.")
+    return unchanged(_with_watcher(room, gateway))
+
+
+def detach(room: Room, gateway: str, request: Detach, moment: Moment) -> Outcome:
+    change = Change(room, moment)
+    for seat, player in room.players.items():
+        if not room.closed and player.connection and holder(room, seat, gateway, request.connection):
+            change.update_player(seat, connection=replace(player.connection, closed=True))
+            if player.present:
+                lose_socket(change, seat, our_fault=request.our_fault)
+    return change.outcome()
+
+
+def sync(room: Room, gateway: str, request: Sync, moment: Moment) -> Outcome:
+    """Take back the sockets of a gateway that had been given up for silent."""
+    if room.closed:
+        return unchanged(room)
+    change = Change(_with_watcher(room, gateway) if request.has_spectators else room, moment)
+    for seat, number in request.seats:
+        if holder(room, seat, gateway, number):
+            note_presence(change, seat)
+    return change.outcome()
+
+
+def holder(room: Room, seat: Seat, gateway: str, number: int) -> Player | None:
+    """The seat's player, if this connection is the one that holds the seat."""
+    player = room.host if seat == "host" else room.guest
+    held = player.connection if player else None
+    return player if held and not held.closed and held.is_same(gateway, number) else None
+
+
+def note_presence(change: Change, seat: Seat) -> None:
+    if not change.room.player(seat).present:
+        change.update_player(seat, absent_since=None)
+        change.tell(Back(seat=seat))
+
+
+def lose_socket(change: Change, seat: Seat, *, our_fault: bool) -> None:
+    if change.room.player(seat).speaks_v1:
+        change.tell(Left(seat=seat))
+        depart(change, seat, "left")
+        return
+    change.update_player(seat, absent_since=change.now)
+    if our_fault:
+        _restart_clock(change, seat)
+    change.tell(Away(seat=seat))
+
+
+def _restart_clock(change: Change, seat: Seat) -> bool:
+    before = change.room
+    if before.wait and seat in before.wait.seats:
+        change.room = with_clock_restarted(before, change.now)
+    return change.room is not before
+
+
+def _refuse_if_late(held: Connection, hello: Attach) -> None:
+    """A HELLO that was held up on its way must not unseat the socket that has replaced it."""
+    same_client = hello.client is not None and hello.client == held.client
+    if same_client and hello.attempt is not None and held.attempt is not None:
+        if hello.attempt < held.attempt:
+            raise Refusal("replaced", "A newer connection holds this seat.")
+    elif hello.at < held.at - CLOCK_SKEW_MS:
+        raise Refusal("unavailable", "This connection took too long to arrive.")
+
+
+def _with_watcher(room: Room, gateway: str) -> Room:
+    return room if gateway in room.watchers else replace(room, watchers=(*room.watchers, gateway))

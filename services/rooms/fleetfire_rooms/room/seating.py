@@ -1,0 +1,109 @@
+"""Opening a room, taking its seats, and starting its rounds."""
+
+import json
+from typing import Any
+
+from fleetfire.clock import Millis
+from fleetfire.games.catalog import stored_referee
+from fleetfire.games.referee import Referee
+from fleetfire.games.seats import SEATS, Seat, other
+from fleetfire.link.messages import Refusal
+from fleetfire.protocol.events import REPLAY_FORMAT, Joined, Opened, Started
+from fleetfire.protocol.http import Names, RoomInfo
+from fleetfire_rooms.room.change import Change, Outcome, unchanged
+from fleetfire_rooms.room.moment import Moment
+from fleetfire_rooms.room.state import Player, Room, Setup
+
+
+def newcomer(token_hash: str, name: str | None, now: Millis, *, bot: bool = False) -> Player:
+    return Player(token_hash, seated_at=now, name=name or None, bot=bot, absent_since=now)
+
+
+def open_room(setup: Setup, players: dict[Seat, Player], moment: Moment) -> Outcome:
+    referee = stored_referee(setup.game, setup.rules)
+    first = _first_to_move(referee, 1, moment)
+    change = Change(Room(setup, referee.start(first), started_at=moment.now), moment)
+    change.tell(
+        Opened(
+            format=REPLAY_FORMAT,
+            room_code=setup.code,
+            game=setup.game,
+            rules=json.loads(setup.rules),
+            turn_seconds=setup.turn_ms and _seconds(setup.turn_ms),
+            read_seconds=_seconds(setup.read_ms),
+            verified=setup.verified,
+            watchable=setup.watchable,
+            quick_match=setup.quick_match,
+        )
+    )
+    for seat, player in players.items():
+        seat_player(change, seat, player)
+    change.tell(Started(round=1, first=first))
+    return change.outcome()
+
+
+def join(room: Room, token_hash: str, name: str | None, moment: Moment) -> Outcome:
+    require_open(room)
+    if room.seat_of(token_hash) == "guest":
+        return unchanged(room)
+    require_free(room, "guest")
+    change = Change(room, moment)
+    seat_player(change, "guest", newcomer(token_hash, name, moment.now))
+    return change.outcome()
+
+
+def seat_player(change: Change, seat: Seat, player: Player) -> None:
+    # The wait starts again, because no clock runs until both seats are taken.
+    change.update(**{seat: player}, wait=None)
+    change.tell(Joined(seat=seat, name=player.name, bot=player.bot))
+
+
+def start_next_round(change: Change) -> None:
+    referee, number = change.room.referee, change.room.round + 1
+    first = _first_to_move(referee, number, change.moment)
+    change.update(round=number, position=referee.start(first), started_at=change.now, finished_at=None)
+    for seat in SEATS:
+        change.update_player(seat, wants_rematch=False, honest=None, time_used=0, chats=0, connects=0)
+    change.tell(Started(round=number, first=first))
+
+
+def describe(room: Room) -> RoomInfo:
+    setup = room.setup
+    return RoomInfo(
+        room_code=setup.code,
+        game=setup.game,
+        rules=json.loads(setup.rules),
+        phase=room.phase,
+        names=Names(host=room.host and room.host.name, guest=room.guest and room.guest.name),
+        free_seat=not room.full,
+        turn_seconds=setup.turn_ms and _seconds(setup.turn_ms),
+        verified=setup.verified,
+        watchable=setup.watchable,
+    )
+
+
+def no_such_room() -> Refusal:
+    return Refusal("no-such-room", "There is no room with that code. It may have closed.")
+
+
+def require_open(room: Room) -> None:
+    if room.closed:
+        raise no_such_room()
+
+
+def require_free(room: Room, seat: Seat) -> None:
+    if seat == "guest" and room.host is None:
+        raise Refusal("no-host-yet", "The host has not arrived yet. Try again in a moment.")
+    if seat in room.players:
+        raise Refusal("seat-taken", "That seat is already taken.")
+
+
+def _first_to_move(referee: Referee[Any], round_number: int, moment: Moment) -> Seat:
+    first = referee.first
+    if first == "random":
+        return moment.rng.choice(SEATS)
+    return first if round_number % 2 else other(first)
+
+
+def _seconds(duration: Millis) -> int | float:
+    return duration // 1000 if duration % 1000 == 0 else duration / 1000

@@ -1,0 +1,164 @@
+"""All that a room remembers. It is stored in each record: read docs/formats.md before changing it."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from fleetfire.clock import Millis
+from fleetfire.games.catalog import AnyPosition, stored_referee
+from fleetfire.games.facts import Action, Ending
+from fleetfire.games.referee import Referee
+from fleetfire.games.seats import SEATS, Seat
+from fleetfire.protocol.events import Closing
+from fleetfire.protocol.http import Phase
+from fleetfire.protocol.room_code import RoomCode
+
+
+class Connection(Struct, frozen=True, omit_defaults=True):
+    gateway: str
+    number: int
+    at: Millis
+    client: str | None = None
+    attempt: int | None = None
+    # The last command that was settled, by the gateway's numbering, and whether it was refused.
+    serial: int = 0
+    refused: bool = False
+    # The gateway has said that the socket is gone, which is final. Mere silence is not.
+    closed: bool = False
+
+    def is_same(self, gateway: str, number: int) -> bool:
+        return self.number == number and self.gateway == gateway
+
+
+class Player(Struct, frozen=True, omit_defaults=True):
+    # None for a v1 seat, which ends with its socket.
+    token_hash: str | None
+    seated_at: Millis
+    name: str | None = None
+    bot: bool = False
+    # The newest connection, open or not.
+    connection: Connection | None = None
+    absent_since: Millis | None = None
+    # The times of its connections in the minute before the last one.
+    recent_connects: tuple[Millis, ...] = ()
+    last_id: int = 0
+    # It has left, or stayed away too long.
+    gone: bool = False
+
+    # The rest starts afresh with each round.
+    wants_rematch: bool = False
+    honest: bool | None = None
+    time_used: Millis = 0
+    chats: int = 0
+    connects: int = 0
+
+    @property
+    def speaks_v1(self) -> bool:
+        return self.token_hash is None
+
+    @property
+    def present(self) -> bool:
+        return self.absent_since is None
+
+
+class Wait(Struct, frozen=True, omit_defaults=True):
+    action: Action
+    seats: list[Seat]
+    since: Millis
+    deadline: Millis | None = None
+    # What is left of a clock that stands still while its seat is away.
+    paused: Millis | None = None
+
+
+class Claim(Struct, frozen=True):
+    """A result that stands once its winner has proved an honest fleet."""
+
+    winner: Seat | None
+    reason: Ending
+    since: Millis
+
+
+class Setup(Struct, frozen=True, omit_defaults=True):
+    """What is fixed when the room opens."""
+
+    code: RoomCode
+    # The hash that the opening request carried, by which a retry knows the room as its own.
+    opened_by: str
+    opened_at: Millis
+    game: str
+    # The complete rules as JSON, so that a later change to a preset leaves the room alone.
+    rules: str
+    read_ms: Millis
+    turn_ms: Millis | None = None
+    verified: bool = False
+    watchable: bool = False
+    quick_match: bool = False
+    # Its entries in the room cap and in its address's share, to be removed when it closes.
+    cap_entry: int | None = None
+    share_entry: int | None = None
+
+
+class Room(Struct, frozen=True, omit_defaults=True):
+    setup: Setup
+    position: AnyPosition
+    started_at: Millis
+    round: int = 1
+    # The `n` of the newest event.
+    head: int = 0
+    host: Player | None = None
+    guest: Player | None = None
+    # The gateways that hold spectators.
+    watchers: tuple[str, ...] = ()
+    wait: Wait | None = None
+    claim: Claim | None = None
+    finished_at: Millis | None = None
+    # Why the room will close as soon as its round has finished.
+    closing: Closing | None = None
+    closed_at: Millis | None = None
+    # After an outage of ours, the room's timeouts count from here.
+    reprieved_at: Millis = 0
+
+    @property
+    def referee(self) -> Referee[Any]:
+        return stored_referee(self.setup.game, self.setup.rules)
+
+    @property
+    def full(self) -> bool:
+        return self.host is not None and self.guest is not None
+
+    @property
+    def in_play(self) -> bool:
+        return self.finished_at is None and self.claim is None
+
+    @property
+    def closed(self) -> bool:
+        return self.closed_at is not None
+
+    @property
+    def phase(self) -> Phase:
+        if self.finished_at is not None:
+            return "finished"
+        if not self.full:
+            return "waiting"
+        return "placing" if self.wait and self.wait.action == "READY" else "playing"
+
+    @property
+    def players(self) -> dict[Seat, Player]:
+        return {seat: player for seat, player in zip(SEATS, (self.host, self.guest), strict=True) if player}
+
+    @property
+    def gateways(self) -> set[str]:
+        """Those that hold a socket in this room."""
+        gateways = set(self.watchers)
+        for player in (self.host, self.guest):
+            if player and player.connection and player.absent_since is None:
+                gateways.add(player.connection.gateway)
+        return gateways
+
+    def player(self, seat: Seat) -> Player:
+        player = self.host if seat == "host" else self.guest
+        assert player is not None
+        return player
+
+    def seat_of(self, token_hash: str | None) -> Seat | None:
+        return next((s for s, p in self.players.items() if token_hash and p.token_hash == token_hash), None)

@@ -1,0 +1,80 @@
+"""Whom a room is waiting for, and the clock on that wait."""
+
+from msgspec.structs import replace
+
+from fleetfire.clock import Millis
+from fleetfire.games.facts import Action, Next
+from fleetfire.games.seats import SEATS, Seat
+from fleetfire_rooms.room.state import Room, Wait
+
+# Placing a fleet takes longer than a shot, however short the turn clock is.
+LEAST_PLACING_MS = 60_000
+
+# A client does these by itself, so they are timed only while it is connected.
+_AUTOMATIC: tuple[Action, ...] = ("REPORT", "REVEAL")
+
+
+def awaited_in(room: Room) -> Next | None:
+    if room.finished_at is not None:
+        return None
+    if room.claim is not None:
+        return Next(action="REVEAL", seats=unproven_claimants(room))
+    awaited = room.referee.awaited(room.position)
+    return awaited if room.full or awaited.action == "READY" else None
+
+
+def claimants(winner: Seat | None) -> tuple[Seat, ...]:
+    return SEATS if winner is None else (winner,)
+
+
+def unproven_claimants(room: Room) -> list[Seat]:
+    assert room.claim is not None
+    return [seat for seat in claimants(room.claim.winner) if room.player(seat).honest is None]
+
+
+def allowance(room: Room, action: Action) -> Millis | None:
+    if action in _AUTOMATIC:
+        return room.setup.read_ms
+    if room.setup.turn_ms is None or not room.full:
+        return None
+    return max(room.setup.turn_ms, LEAST_PLACING_MS) if action == "READY" else room.setup.turn_ms
+
+
+def with_wait(room: Room, awaited: Next | None, now: Millis) -> Room:
+    """The room with its wait brought up to date: kept, paused, resumed or begun anew."""
+    wait = room.wait
+    if wait and awaited and wait.action == awaited.action and set(awaited.seats) <= set(wait.seats):
+        wait = replace(wait, seats=awaited.seats)
+    else:
+        room = _charged(room, now)
+        if awaited is None:
+            return replace(room, wait=None)
+        limit = allowance(room, awaited.action)
+        wait = Wait(awaited.action, awaited.seats, now, None if limit is None else now + limit)
+    if wait.action in _AUTOMATIC:
+        running = any(room.player(seat).present for seat in wait.seats)
+        if running and wait.paused is not None:
+            wait = replace(wait, deadline=now + wait.paused, paused=None)
+        elif not running and wait.deadline is not None:
+            wait = replace(wait, deadline=None, paused=max(wait.deadline - now, 0))
+    return replace(room, wait=wait)
+
+
+def with_clock_restarted(room: Room, now: Millis, *, not_before: Millis = 0) -> Room:
+    """For time lost through our fault. Nobody is charged for the wait so far."""
+    wait = room.wait
+    if wait is None or (limit := allowance(room, wait.action)) is None:
+        return room
+    return replace(room, wait=Wait(wait.action, wait.seats, now, max(now + limit, not_before)))
+
+
+def time_used(room: Room, seat: Seat, now: Millis) -> Millis:
+    waiting = now - room.wait.since if room.wait and seat in room.wait.seats else 0
+    return room.player(seat).time_used + waiting
+
+
+def _charged(room: Room, now: Millis) -> Room:
+    if room.wait is None or room.setup.turn_ms is None or not room.full:
+        return room
+    charged = {seat: replace(room.player(seat), time_used=time_used(room, seat, now)) for seat in SEATS}
+    return replace(room, **charged)

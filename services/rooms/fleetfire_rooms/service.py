@@ -1,0 +1,110 @@
+"""One rooms replica: its parts, and their start and stop."""
+
+import asyncio
+import secrets
+from random import Random, SystemRandom
+
+from msgspec import msgpack
+
+from fleetfire.broker import Broker, Subscription, Unavailable
+from fleetfire.clock import Clock, millis, now
+from fleetfire.link.messages import ANY_REPLICA, BEAT_SECONDS, GATEWAY_BEATS, REPLICA_BEATS, Beat, inbox_of
+from fleetfire.link.outbox import Outbox
+from fleetfire.settings import Settings
+from fleetfire.tasks import Tasks
+from fleetfire_rooms.archive import Archive
+from fleetfire_rooms.desk import Desk
+from fleetfire_rooms.health import Health
+from fleetfire_rooms.inbox import Inbox
+from fleetfire_rooms.keeper import Keeper
+from fleetfire_rooms.limits import Limits
+from fleetfire_rooms.opener import Opener
+from fleetfire_rooms.reaper import Reaper
+from fleetfire_rooms.room.moment import Policy
+from fleetfire_rooms.store import Store
+from fleetfire_rooms.timekeeper import TICK_SECONDS, Timekeeper
+
+PROBE_SECONDS = 0.5
+# Time for gateways to hear that this replica is leaving, and for what they had already sent to arrive.
+GOODBYE_SECONDS = 0.05
+FINISH_SECONDS = 5
+
+
+class Rooms:
+    def __init__(
+        self, settings: Settings, broker: Broker, *, clock: Clock = now, rng: Random | None = None
+    ) -> None:
+        self.id = secrets.token_hex(6)
+        self._settings = settings
+        self._broker = broker
+        self._background = Tasks()
+        self._chores = Tasks()
+        self._in_flight = Tasks()
+        self._subscriptions: list[Subscription] = []
+        self._generation = broker.generation
+        self._declared = False
+        self._stopping = False
+
+        self._outbox = Outbox(broker, self.id)
+        self._health = health = Health(Policy.of(settings), clock, rng or SystemRandom())
+        self._store = store = Store(broker)
+        self._limits = limits = Limits(broker, settings, clock)
+        archive = Archive(broker, store.log, limits.places, millis(settings.replay_retention_minutes * 60))
+        keeper = Keeper(store, archive, health, self._outbox)
+        opener = Opener(settings, store, keeper, limits, health)
+        desk = Desk(settings, clock, store, keeper, opener, limits, archive)
+        self._inbox = Inbox(desk, health, self._outbox, self._in_flight)
+        self._timekeeper = Timekeeper(store, keeper, health, self._in_flight)
+        self._reaper = Reaper(store, archive, limits.places, desk.history, clock)
+
+    @property
+    def ready(self) -> bool:
+        return not self._stopping and self._broker.connected and self._health.has_broker
+
+    async def start(self) -> None:
+        self._subscriptions = [
+            await self._broker.subscribe(GATEWAY_BEATS, self._hear_gateway),
+            await self._broker.subscribe(inbox_of(self.id), self._inbox.receive),
+            await self._broker.subscribe(ANY_REPLICA, self._inbox.receive, group=ANY_REPLICA),
+        ]
+        self._background.spawn(self._outbox.run())
+        self._chores.repeat(self._probe, every=PROBE_SECONDS)
+        self._chores.repeat(self._beat, every=BEAT_SECONDS)
+        self._chores.repeat(self._timekeeper.tick, every=TICK_SECONDS)
+        self._chores.repeat(self._reaper.sweep, every=self._settings.reaper_interval_seconds)
+
+    async def stop(self) -> None:
+        self._stopping = True
+        await self._chores.cancel()
+        await self._broker.publish(REPLICA_BEATS, msgpack.encode(Beat(self.id, leaving=True)))
+        await asyncio.sleep(GOODBYE_SECONDS)
+        for subscription in self._subscriptions:
+            await subscription.cancel()
+        await self._in_flight.finish(within=FINISH_SECONDS)
+        await self._background.cancel()
+        await self._outbox.flush()
+
+    def _hear_gateway(self, data: bytes) -> None:
+        beat = msgpack.decode(data, type=Beat)
+        self._health.heard_gateway(beat.sender)
+
+    async def _probe(self) -> None:
+        if self._generation != self._broker.generation:
+            self._generation = self._broker.generation
+            self._health.lost_broker()
+        try:
+            await self._store.log.size()
+            if not self._declared:
+                await self._limits.declare()
+                self._declared = True
+        except Unavailable:
+            self._health.lost_broker()
+            return
+        recovered = not self._health.has_broker
+        self._health.heard_broker()
+        if recovered:
+            await self._beat()
+
+    async def _beat(self) -> None:
+        if self.ready:
+            await self._broker.publish(REPLICA_BEATS, msgpack.encode(Beat(self.id, self._health.epoch)))
