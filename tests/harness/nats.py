@@ -4,13 +4,18 @@ import json
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from functools import cache
 
 from tests.harness.ports import free_port
-from tests.harness.probes import fetch
+from tests.harness.probes import ask_jetstream, fetch
 from tests.harness.process import Process, check_logs, scratch_directory
 from tests.harness.programs import MissingProgram, find_program
 from tests.harness.waiting import wait_until
+
+_FOUNDING_ATTEMPTS = 4
+# Forming takes about a second, or never happens.
+_FOUNDING_SECONDS = 5
 
 
 @cache
@@ -93,10 +98,11 @@ class NatsCluster:
 
     def __enter__(self):
         try:
-            return self.start()
+            self._found()
         except BaseException:
             self.kill()
             raise
+        return self
 
     def __exit__(self, *_):
         self.kill()
@@ -133,11 +139,24 @@ class NatsCluster:
 
         return wait_until(find, what=f"a leader of {stream}")
 
+    def _found(self):
+        """Now and then two new nodes form a cluster of two and leave the third out. Then start afresh."""
+        for _ in range(_FOUNDING_ATTEMPTS - 1):
+            self.start(wait=False)
+            with suppress(AssertionError):
+                wait_until(self._has_formed, timeout=_FOUNDING_SECONDS)
+                return
+            self.kill()
+            for node in self.nodes:
+                node.wipe()
+        self.start()
+
     def _has_formed(self):
-        """Until the leader has heard from every node, it cannot place a stream on all of them."""
-        for node in self.nodes:
-            meta = node.monitor("/jsz").get("meta_cluster", {})
-            if meta.get("leader") == node.name:
-                followers = [peer for peer in meta.get("replicas") or [] if peer["current"]]
-                return len(followers) == len(self.nodes) - 1
-        return False
+        """Nodes call themselves healthy before a stream can be placed on them all, so try to place one."""
+        port = self.nodes[0].port
+        if not self.nodes[0].monitor("/jsz").get("meta_cluster", {}).get("leader"):
+            return False
+        probe = {"name": "probe", "storage": "memory", "num_replicas": min(len(self.nodes), 5)}
+        if "config" not in ask_jetstream(port, "STREAM.CREATE.probe", probe):
+            return False
+        return ask_jetstream(port, "STREAM.DELETE.probe").get("success")
