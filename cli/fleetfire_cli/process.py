@@ -23,7 +23,7 @@ from fleetfire_cli.errors import CommandError
 log = structlog.get_logger(__name__)
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-# In a normal start, early visitors just wait in the listener's backlog. Past this they are told why.
+# A normal start is quicker than this. Past it, visitors and the log are told what the wait is for.
 _PATIENCE_SECONDS = 1
 
 _NO_BROKER = Reply(
@@ -54,6 +54,8 @@ class Process:
     ops_listener: socket.socket
     public_listener: socket.socket | None = None
     announce: Callable[[], None] = lambda: log.info("ready")
+    # What its services need besides the broker, for the log of a start that takes long.
+    awaited: str | None = None
 
     def run(self) -> None:
         """Return after a signal, once everything has stopped."""
@@ -109,7 +111,15 @@ class Process:
         finally:
             apology.cancel()
             await asyncio.wait([apology])
-        await start_services(services, stack)
+        notice = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._say_what_is_awaited)
+        try:
+            await start_services(services, stack)
+        finally:
+            notice.cancel()
+
+    def _say_what_is_awaited(self) -> None:
+        if self.awaited:
+            log.info(f"waiting for {self.awaited}")
 
     async def _turn_visitors_away(self) -> None:
         if self.public_listener is not None:

@@ -53,7 +53,8 @@ def run_gateway(config: Configuration) -> None:
 
     from fleetfire_gateway.service import Gateway
 
-    Process(settings, lambda broker: [Gateway(settings, broker, public)], ops, public).run()
+    awaited = "a rooms replica on the same NATS"
+    Process(settings, lambda broker: [Gateway(settings, broker, public)], ops, public, awaited=awaited).run()
 
 
 def run_rooms(config: Configuration) -> None:
