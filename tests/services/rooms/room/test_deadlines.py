@@ -1,0 +1,115 @@
+from fleetfire_rooms.room import deadlines
+from tests.services.rooms.room.playroom import SECOND, Playroom
+
+
+def outage(room, seconds):
+    """Time passes with no replica to see it."""
+    room.now += seconds * SECOND
+    room.steady_since = room.now
+    return room.keep(deadlines.expire(room.room, room.moment))
+
+
+def test_host_waits_for_a_guest_until_the_join_timeout_connected_or_not():
+    room = Playroom()
+    assert room.wait(599) == []
+    assert room.wait(1) == ["FINISHED", "CLOSED"]
+
+
+def test_host_who_left_to_send_the_link_has_the_whole_grace_once_the_guest_comes():
+    room = Playroom()
+    room.wait(500)
+    room.join()
+    room.connect("guest")
+    assert room.wait(119) == []
+    assert room.wait(1) == ["FINISHED", "CLOSED"]
+    assert room.result() == ("guest", "abandoned")
+
+
+def test_room_that_both_have_left_has_no_winner():
+    room = Playroom().battle()
+    room.hang_up("host")
+    room.wait(100)
+    room.hang_up("guest")
+    assert room.wait(119) == []
+    room.wait(1)
+    assert room.result() == (None, "abandoned")
+
+
+def test_turn_clock_runs_on_through_chat_and_absence():
+    room = Playroom(turn_ms=30 * SECOND).battle()
+    deadline = room.next["deadline"]
+    room.wait(10)
+    room.say("host", "CHAT", text="thinking")
+    room.hang_up("host")
+    assert room.next["deadline"] == deadline
+    assert room.wait(20) == ["FINISHED"]
+    assert room.result() == ("guest", "timed_out")
+
+
+def test_read_clock_pauses_while_away_and_reconnecting_does_not_reset_it():
+    room = Playroom().battle()
+    room.say("host", "FIRE", cells=["A1"])
+    room.wait(40)
+    room.hang_up("guest")
+    assert room.wait(100) == []
+    room.connect("guest")
+    assert room.next["deadline"] == room.now + 20 * SECOND
+    room.wait(20)
+    assert room.result() == ("host", "timed_out")
+
+
+def test_placing_clock_starts_when_the_guest_comes_and_is_not_reset_by_the_other_fleet():
+    room = Playroom(turn_ms=5 * SECOND)
+    room.wait(300)
+    room.gather()
+    room.wait(50)
+    room.ready("host")
+    assert room.wait(10) == ["FINISHED"]
+    assert room.result() == ("host", "timed_out")
+
+
+def test_seat_that_used_more_time_loses_when_a_clocked_room_reaches_its_lifetime():
+    room = Playroom(turn_ms=50 * SECOND, settings={"room_max_lifetime_minutes": 1}).battle()
+    room.wait(35)
+    room.say("host", "FIRE", cells=["A1"])
+    room.report("guest")
+    assert room.wait(25) == ["FINISHED", "CLOSED"]
+    assert room.result() == ("guest", "timed_out")
+
+
+def test_turn_that_ran_out_during_our_outage_starts_again_and_then_fires_once():
+    room = Playroom(turn_ms=30 * SECOND).battle()
+    assert outage(room, 300) == ["EXTENDED"]
+    assert room.next["deadline"] == room.now + 30 * SECOND
+    assert room.wait(60) == ["FINISHED"]
+
+
+def test_short_clock_still_leaves_time_to_come_back_after_an_outage():
+    room = Playroom(turn_ms=SECOND).battle()
+    outage(room, 5)
+    assert room.next["deadline"] == room.now + room.policy.recovery
+
+
+def test_outage_longer_than_the_lifetime_and_the_grace_loses_no_game():
+    room = Playroom().battle()
+    room.hang_up("guest", our_fault=True)
+    assert outage(room, 2 * 3600) == []
+    assert room.wait(120) == []
+    room.connect("guest")
+    room.sink("host")
+    assert room.result() == ("guest", "sunk")
+
+
+def test_turn_does_not_time_out_while_its_gateway_may_be_dead():
+    room = Playroom(turn_ms=5 * SECOND).battle()
+    room.wait(4)
+    room.silent_since["east"] = room.now
+    assert room.wait(10) == ["AWAY"]
+    assert room.next["deadline"] == room.now + 5 * SECOND
+
+
+def test_gateway_shutdown_restarts_the_clock_of_the_seat_it_sends_away():
+    room = Playroom(turn_ms=30 * SECOND).battle()
+    room.wait(29)
+    room.hang_up("host", our_fault=True)
+    assert room.next["deadline"] == room.now + 30 * SECOND
