@@ -77,7 +77,7 @@ class Player:
         return None
 
     async def play(self) -> Table:
-        """Return when the room has closed, or a round has finished and `again` says no."""
+        """Return when the room has closed, or a round has finished and no rematch is wanted or possible."""
         while await self._catch_up():
             asked = (self._stage(), self._progress())
             try:
@@ -93,6 +93,7 @@ class Player:
         return self.table
 
     async def _act(self) -> bool:
+        """Do what the room awaits, or wait for an event. False when there is no more to play."""
         table, send = self.table, self.connection.send
         match table.duty:
             case "READY":
@@ -107,9 +108,7 @@ class Player:
                 await send(await self._placed_secret())
             case _ if table.round.result is not None and self._seat not in table.round.rematch_offers:
                 await self._show_fleet()
-                if not await self._catch_up() or not await self._in_time(self.again()):
-                    return False
-                await self.connection.rematch()
+                return await self._catch_up() and await self._in_time(self.again()) and await self._offer()
             case _:
                 await self._take_event()
         return True
@@ -142,8 +141,17 @@ class Player:
         past = self.table.round
         wanted = self.always_reveals or self.table.opened.verified
         if wanted and self._seat in past.placed and self._seat not in past.revealed:
-            with suppress(FleetLost):
+            # Nothing depends on it any more, and a seat that let a claim lapse is refused.
+            with suppress(FleetLost, Refused):
                 await self.connection.send(await self._placed_secret())
+
+    async def _offer(self) -> bool:
+        try:
+            await self.connection.rematch()
+        except Refused:
+            # The opponent speaks v1, or the room has held all the rounds that it can.
+            return False
+        return True
 
     async def _in_time(self, decision: Coroutine[Any, Any, T]) -> T:
         """Await a decision while following the room."""

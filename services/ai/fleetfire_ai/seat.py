@@ -28,19 +28,19 @@ class HeldSeat:
 
     async def hold(self) -> None:
         """Unless the room is gone, the job is left for its lease to run out, and is then delivered again."""
-        self._log.info("seat taken", ai=self._order.level, delivery=self.job.delivery)
+        self._log.info("AI took its seat", ai=self._order.level, delivery=self.job.delivery)
         try:
             reason = await self._play_to_the_end()
             await self._kit.fleets.discard(self._fleet_key)
         except Replaced:
-            self._log.info("seat has passed to another replica")
+            self._log.info("AI seat has passed to another replica")
         except (ClientError, NewerFleet) as error:
-            self._log.warning("seat let go", reason=str(error))
+            self._log.warning("AI let its seat go", reason=str(error))
         except Exception as error:
-            self._log.error("seat failed", exc_info=error)
+            self._log.error("AI failed in its seat", exc_info=error)
         else:
             await self.job.finish()
-            self._log.info("seat finished", reason=reason)
+            self._log.info("AI finished", reason=reason)
 
     async def _play_to_the_end(self) -> str:
         while True:
