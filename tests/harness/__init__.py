@@ -6,6 +6,7 @@ Starting and stopping block. In an async test whose sockets must be served meanw
 
 from tests.harness.cluster import RAISED_LIMITS, Cluster
 from tests.harness.nats import NatsCluster, NatsNode
+from tests.harness.nginx import Nginx
 from tests.harness.ports import free_port
 from tests.harness.process import Process
 from tests.harness.programs import find_program
@@ -18,6 +19,7 @@ __all__ = [
     "Fleetfire",
     "NatsCluster",
     "NatsNode",
+    "Nginx",
     "Process",
     "eventually",
     "find_program",
