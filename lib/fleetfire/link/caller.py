@@ -65,7 +65,8 @@ class Caller:
         self._on_push = on_push
         self._outbox = Outbox(broker, self.id)
         self._numbers = itertools.count(1)
-        self._open: set[_Question] = set()
+        # Oldest first, so that retries keep their order.
+        self._open: dict[_Question, None] = {}
         self._by_number: dict[int, _Question] = {}
         self._parts: dict[int, list[str]] = {}
         self._subscriptions: list[Subscription] = []
@@ -99,7 +100,7 @@ class Caller:
         if patience and not self._broker.connected:
             question.answer.set_exception(unavailable())
         else:
-            self._open.add(question)
+            self._open[question] = None
             self._send(question, now)
         return question.answer
 
@@ -173,7 +174,7 @@ class Caller:
             question.answer.set_exception(refusal)
 
     def _close(self, question: _Question) -> None:
-        self._open.discard(question)
+        self._open.pop(question, None)
         for number in question.numbers:
             self._forget(number)
 

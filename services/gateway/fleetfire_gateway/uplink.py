@@ -1,0 +1,59 @@
+"""A gateway's line to the rooms service: its heartbeat, and noticing when pushes may have been lost."""
+
+import asyncio
+
+from msgspec import msgpack
+
+from fleetfire.broker import Broker
+from fleetfire.link.caller import Caller
+from fleetfire.link.messages import BEAT_SECONDS, GATEWAY_BEATS, Beat
+from fleetfire.tasks import Tasks
+from fleetfire_gateway.sockets.feeds import Feeds
+
+TICK_SECONDS = 0.25
+# A lost push that nothing else brings to light is found within this time.
+QUIET_SECONDS = 30
+# A pause of our own that is long enough for pushes to have been dropped, or our seats given up.
+STALL_SECONDS = 2
+# Longer than NATS takes to elect a leader. After that, another gateway may have better luck.
+CUT_OFF_SECONDS = 15
+
+
+class Uplink:
+    def __init__(self, broker: Broker) -> None:
+        self._broker = broker
+        self._tasks = Tasks()
+        self._loop = asyncio.get_running_loop()
+        self.rooms = Caller(broker, on_push=lambda push: self.feeds.receive(push))
+        self.feeds: Feeds = Feeds(self.rooms, self._tasks)
+        self._synced_with: tuple[int, int] | None = None
+        self._ticked_at = self._reachable_at = self._loop.time()
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self._ticked_at - self._reachable_at > CUT_OFF_SECONDS
+
+    async def start(self) -> None:
+        await self.rooms.start()
+        self._tasks.repeat(self._beat, every=BEAT_SECONDS)
+        self._tasks.repeat(self._tick, every=TICK_SECONDS)
+
+    async def stop(self) -> None:
+        await self._tasks.cancel()
+        await self.rooms.stop()
+
+    async def _beat(self) -> None:
+        await self._broker.publish(GATEWAY_BEATS, msgpack.encode(Beat(self.rooms.id)))
+
+    async def _tick(self) -> None:
+        now = self._loop.time()
+        if now - self._ticked_at > STALL_SECONDS:
+            self._synced_with, self._reachable_at = None, now
+        self._ticked_at = now
+        if self.rooms.reachable:
+            self._reachable_at = now
+            routes = (self._broker.generation, self.rooms.replicas.changes)
+            if routes != self._synced_with:
+                self._synced_with = routes
+                self.feeds.sync_all()
+        self.feeds.sync_quiet(now, QUIET_SECONDS)
