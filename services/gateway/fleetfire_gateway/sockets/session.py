@@ -39,8 +39,9 @@ class Backend:
 
 
 class Session(ABC):
-    # What its socket is closed with when the gateway shuts down.
+    # What its socket is closed with when the gateway shuts down, and when it has no place for one more.
     SHUTDOWN_CODE: Close
+    FULL_CODE: Close
 
     def __init__(
         self, backend: Backend, socket: Socket, number: int, address: Address, code: RoomCode | None

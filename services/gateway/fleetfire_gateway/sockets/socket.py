@@ -77,7 +77,7 @@ class Socket(asyncio.Protocol):
     def keep_alive(self) -> None:
         """Ping, or give up on a client that has said nothing since the last ping."""
         if self._awaits_pong:
-            self.close(Close.TRY_AGAIN_LATER, "No answer to a ping.")
+            self.close(Close.INTERNAL_ERROR, "No answer to a ping.")
         elif self.is_open:
             self._awaits_pong = True
             self._core.send_ping(b"")
@@ -136,7 +136,8 @@ class Socket(asyncio.Protocol):
 
     def _refuse(self, response: Response, detail: str) -> None:
         status = response.status_code
-        body = bytes(problem(status, "not-found" if status == 404 else "bad-request", detail).body)
+        kind = {404: "not-found", 405: "method-not-allowed"}.get(status, "bad-request")
+        body = bytes(problem(status, kind, detail).body)
         for name, value in (
             *SECURITY_HEADERS,
             ("Content-Type", MEDIA_TYPE),

@@ -23,7 +23,7 @@ from fleetfire_gateway.sockets.v2_session import V2Session
 # Rooms counts a v2 socket only at its HELLO. Until then, this keeps one client from filling the gateway.
 MAX_STRANGERS_PER_CLIENT = 256
 
-_PATH = re.compile(r"/ws(?P<v2>/v2)?/rooms/(?P<code>[^/]*)")
+_PATH = re.compile(r"/ws(?P<v2>/v2)?/rooms/(?P<code>.*)", re.DOTALL)
 
 
 class Switchboard:
@@ -84,7 +84,7 @@ class Switchboard:
         if self._closing:
             session.socket.close(session.SHUTDOWN_CODE, "The server is restarting.")
         elif len(self._sessions) >= self._settings.max_sockets:
-            session.socket.close(Close.TRY_AGAIN_LATER, "The server is full.")
+            session.socket.close(session.FULL_CODE, "The server is full.")
         elif is_stranger and client and self._strangers_of[client] >= MAX_STRANGERS_PER_CLIENT:
             session.socket.close(
                 Close.RATE_LIMITED, "Too many sockets from your address have not said HELLO."

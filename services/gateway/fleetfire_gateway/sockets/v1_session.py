@@ -16,6 +16,7 @@ ROLES: dict[str, Seat] = {"host": "host", "client": "guest"}
 
 class V1Session(Session):
     SHUTDOWN_CODE = Close.GOING_AWAY
+    FULL_CODE = Close.RATE_LIMITED
 
     role = ""
 
@@ -45,6 +46,10 @@ class V1Session(Session):
             self.socket.send(encode(frame))
         if self._translator.ending is not None:
             self._close(self._translator.ending.code)
+
+    def _close(self, code: Close, reason: str = "") -> None:
+        # v1 is frozen, and has no code for "try again later".
+        super()._close(Close.INTERNAL_ERROR if code is Close.TRY_AGAIN_LATER else code, reason)
 
     def _send_error(
         self, code: ErrorCode, detail: str, cause: str, retry_after: Millis | None = None

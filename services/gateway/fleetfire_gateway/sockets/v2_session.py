@@ -16,6 +16,7 @@ _PONG = encode(frames.Pong())
 
 class V2Session(Session):
     SHUTDOWN_CODE = Close.RESTARTING
+    FULL_CODE = Close.TRY_AGAIN_LATER
 
     on_hello: Callable[["V2Session"], None]
 
