@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import httptools
 import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -47,19 +48,52 @@ class _BoundedHttp(HttpToolsProtocol):
                 self._refuse(431, "too-large", "The request's headers are too large.")
                 return
             self._head_bytes += len(data)
-        super().data_received(data)
+        self._unset_keepalive_if_required()
+        self._parse(data)
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
         self._stop_timer()
-        super().on_headers_complete()
+        if not self._declines_upgrade():
+            super().on_headers_complete()
 
     def on_message_complete(self) -> None:
         self._head_bytes = 0
-        super().on_message_complete()
+        if not self._declines_upgrade():
+            super().on_message_complete()
 
-    def send_400_response(self, msg: str) -> None:
-        self._refuse(400, "bad-request", "That is not a valid HTTP request.")
+    def _parse(self, data: bytes) -> None:
+        """The parser skips the body of a request that offers an upgrade, as curl and Java do for HTTP/2.
+
+        So such a request is parsed a second time, without its offer.
+        """
+        unread: list[bytes | memoryview] = [memoryview(data)]
+        while unread:
+            piece = unread.pop()
+            try:
+                self.parser.feed_data(piece)
+            except httptools.HttpParserError:
+                self._refuse(400, "bad-request", "That is not a valid HTTP request.")
+                return
+            except httptools.HttpParserUpgrade as upgrade:
+                if self._should_upgrade():
+                    self.handle_websocket_upgrade()
+                    return
+                if self._declines_upgrade():
+                    unread += [piece[upgrade.args[0] :], self._head_without_upgrade()]
+                    # The old one ignores all that follows a request with `Connection: close`.
+                    self.parser = httptools.HttpRequestParser(self)
+                    self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+
+    def _declines_upgrade(self) -> bool:
+        offered = self.parser.should_upgrade() and any(name == b"upgrade" for name, _ in self.headers)
+        return offered and not self._should_upgrade()
+
+    def _head_without_upgrade(self) -> bytes:
+        version = self.parser.get_http_version().encode()
+        lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
+        lines += [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
+        return b"\r\n".join(lines) + b"\r\n\r\n"
 
     def _refuse(self, status: int, kind: str, detail: str) -> None:
         body = bytes(problem(status, kind, detail).body)
