@@ -1,4 +1,4 @@
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { gameFor } from "../games/registry";
 import { Connection } from "../net/connection";
 import { type SavedSeat, saveSeat } from "./saved-seat";
@@ -12,17 +12,16 @@ export function resumeSeat(saved: SavedSeat): { table: Table; standUp(): void } 
     transport: (listener) => new Connection(saved.roomCode, saved.token, listener),
     duty: (room, seat, secret) => gameFor(room)?.duty(room, seat, secret) ?? null,
   });
-  const closed = signal(saved.closed);
-  const stops = [
-    table.link.subscribe((link) => {
-      if (link.state === "ended" && (link.ending?.remedy ?? "menu") === "menu") closed.value = true;
-    }),
-    // Must not run on a takeover: this tab's secret may by then be older than the saved one.
-    effect(() => saveSeat({ ...saved, closed: closed.value, secret: table.secret.value })),
-    () => table.close(),
-  ];
+  const closed = computed(() => {
+    const [room, link] = [table.room.value, table.link.value];
+    const isGone = link.state === "ended" && link.ending?.remedy === "menu";
+    return saved.closed || isGone || Boolean(room?.leaver || room?.closed);
+  });
+  // Must not run on a takeover: this tab's secret may by then be older than the saved one.
+  const stopSaving = effect(() => saveSeat({ ...saved, closed: closed.value, secret: table.secret.value }));
   const standUp = () => {
-    for (const stop of stops) stop();
+    stopSaving();
+    table.close();
   };
   return { table, standUp };
 }

@@ -92,7 +92,7 @@ export function PlacementScreen({ table, room, rules }: GameProps & { rules: Nav
       </Board>
       <div class="dock">
         <p class="hint" aria-live="polite">
-          {yard.message.value || "Drag a ship to move it. Tap it to turn it."}
+          {yard.message.value || "Drag a ship to move it, tap to turn it."}
         </p>
         <div class="ship-cards">
           {rules.fleet.map(({ ship, shape }, index) => (
