@@ -87,6 +87,7 @@ PROGRAMS = (
         # Ubuntu's own package is a snap.
         on_ubuntu=install_playwrights_chromium,
     ),
+    Program(names=("nginx",), package="nginx-light", advice="nginx"),
     Program(names=("git",), package="git", advice="git"),
 )
 

@@ -33,7 +33,11 @@ def configure_logging(level: LogLevel = "info", log_format: LogFormat = "auto") 
     ]
     render: list[Processor] = [structlog.processors.JSONRenderer()]
     if readable:
-        render = [_disarm, structlog.dev.ConsoleRenderer(colors=on_terminal and not os.getenv("NO_COLOR"))]
+        colors = on_terminal and not os.getenv("NO_COLOR")
+        console = structlog.dev.ConsoleRenderer(
+            colors=colors, exception_formatter=structlog.dev.plain_traceback
+        )
+        render = [_disarm, console]
 
     structlog.configure(
         processors=[*annotate, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
