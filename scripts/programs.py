@@ -89,6 +89,7 @@ PROGRAMS = (
     ),
     Program(names=("nginx",), package="nginx-light", advice="nginx"),
     Program(names=("git",), package="git", advice="git"),
+    Program(names=("openssl",), package="openssl", advice="OpenSSL"),
 )
 
 
