@@ -10,6 +10,9 @@ from tests.harness.waiting import TIMEOUT_SECONDS
 ARGUMENTS = [
     # Emulating a GPU costs far more than drawing without one.
     "--disable-gpu",
+    # The address bar's pop-ups cost each window a second of CPU. This list replaces Playwright's, so it
+    # repeats the two entries of that one which bear on navigation.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,HttpsUpgrades",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
 ]
 

@@ -134,12 +134,8 @@ class Player:
     def shoot(self, cell):
         """Fires, without waiting for the answer."""
         assert self.has_turn()
-        at = self.centre(ENEMY, cell)
-        if self.by_touch:
-            self.page.touchscreen.tap(**at)
-            self.page.touchscreen.tap(**at)
-        else:
-            self.page.mouse.click(**at)
+        for _ in range(2 if self.by_touch else 1):
+            self.act(self.cell(ENEMY, cell))
 
     def outcome(self, cell):
         answered = self.cell(ENEMY, cell).and_(self.page.get_by_label(re.compile(", (miss|hit|sunk)$")))
