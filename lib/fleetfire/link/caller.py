@@ -108,10 +108,9 @@ class Caller:
         request = question.request
         if question.attempts and isinstance(request, Act):
             request = replace(request, is_retry=True)
-        key = getattr(request, "code", None) or getattr(request, "token_hash", None) or ""
         # A replica that has gone is no longer in the list, so its rooms' first choice has changed.
         step = question.attempts if question.subject in self.replicas else 0
-        question.subject = self.replicas.subject_for(key, step)
+        question.subject = self.replicas.subject_for(request.code or "", step)
         wait = FIRST_WAIT_SECONDS * 2 ** min(max(question.attempts - 1, 0), 8)
         question.retry_at = now + min(wait, LONGEST_WAIT_SECONDS)
         question.attempts += 1

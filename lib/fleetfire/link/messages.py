@@ -10,7 +10,8 @@ from msgspec import Raw, Struct
 
 from fleetfire.clock import Millis
 from fleetfire.games.seats import Seat
-from fleetfire.protocol.room_code import RoomCode
+from fleetfire.protocol.room_code import RoomCode, room_code_for
+from fleetfire.telemetry.refusals import Limit
 
 LINK_VERSION = 1
 
@@ -50,6 +51,11 @@ class Create(_Message, frozen=True):
     # A `CreateRoom` as JSON. None opens a v1 room, in which both seats are free.
     options: str | None
     ai_token_hash: str | None = None
+
+    @property
+    def code(self) -> RoomCode:
+        """The code that the room will have, unless another room has it."""
+        return room_code_for(self.token_hash)
 
 
 class Join(_Message, frozen=True):
@@ -144,8 +150,11 @@ Reason = Literal[
 class Refusal(Exception):
     """A request that was turned down. `detail` is a sentence for the player."""
 
-    def __init__(self, reason: Reason, detail: str, retry_after_ms: Millis | None = None) -> None:
+    def __init__(
+        self, reason: Reason, detail: str, retry_after_ms: Millis | None = None, *, limit: Limit | None = None
+    ) -> None:
         super().__init__(detail)
+        self.limit = limit
         self.reason = reason
         self.detail = detail
         self.retry_after_ms = retry_after_ms

@@ -1,5 +1,6 @@
 """Room codes: six characters with no 0, O, 1 or I to mistake for each other."""
 
+import hashlib
 import re
 from typing import NewType
 
@@ -19,3 +20,9 @@ def parse_room_code(text: str) -> RoomCode:
     if not code.isascii() or not _PATTERN.fullmatch(code.upper()):
         raise Malformed("A room code is 6 letters and digits, without 0, O, 1 or I.")
     return RoomCode(code.upper())
+
+
+def room_code_for(token_hash: str, attempt: int = 0) -> RoomCode:
+    """As random as the token, yet the same for every retry of one request, which so finds its own room."""
+    digest = hashlib.sha256(f"{token_hash}:{attempt}".encode()).digest()
+    return RoomCode("".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:LENGTH]))

@@ -3,16 +3,18 @@
 It is served on the event loop that does the work, so a process whose loop is stuck fails `/healthz`.
 """
 
+import asyncio
 import socket
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from http import HTTPStatus
 
-from prometheus_client import generate_latest
+from prometheus_client import Gauge, generate_latest
 
 from fleetfire.telemetry.responder import Reply, answering
 
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+_TASKS = Gauge("fleetfire_tasks", "Tasks on this process's event loop.")
 
 
 def serving_ops(listener: socket.socket, *, ready: Callable[[], bool]) -> AbstractAsyncContextManager[None]:
@@ -21,6 +23,7 @@ def serving_ops(listener: socket.socket, *, ready: Callable[[], bool]) -> Abstra
             return Reply(HTTPStatus.METHOD_NOT_ALLOWED, b"Use GET.\n", headers=(("Allow", "GET, HEAD"),))
         match path:
             case "/metrics":
+                _TASKS.set(len(asyncio.all_tasks()))
                 return Reply(HTTPStatus.OK, generate_latest(), _METRICS_TYPE)
             case "/healthz":
                 return Reply(HTTPStatus.OK, b"alive\n")

@@ -8,6 +8,7 @@ from fleetfire.broker import Broker
 from fleetfire.link.caller import Caller
 from fleetfire.link.messages import BEAT_SECONDS, GATEWAY_BEATS, Beat
 from fleetfire.tasks import Tasks
+from fleetfire_gateway.metrics import REPLICAS
 from fleetfire_gateway.sockets.feeds import Feeds
 
 TICK_SECONDS = 0.25
@@ -50,6 +51,7 @@ class Uplink:
         if now - self._ticked_at > STALL_SECONDS:
             self._synced_with, self._reachable_at = None, now
         self._ticked_at = now
+        REPLICAS.set(len(self.rooms.replicas))
         if self.rooms.reachable:
             self._reachable_at = now
             routes = (self._broker.generation, self.rooms.replicas.changes)

@@ -20,6 +20,8 @@ from fleetfire.link.messages import (
 from fleetfire.link.outbox import Outbox
 from fleetfire.protocol.framing import BadFrame
 from fleetfire.tasks import Tasks
+from fleetfire.telemetry.refusals import count_refusal
+from fleetfire_rooms import metrics
 from fleetfire_rooms.desk import Desk
 from fleetfire_rooms.health import Health
 from fleetfire_rooms.records import TooNew
@@ -51,25 +53,34 @@ class Inbox:
                 request = _decode_request(item) if envelope.version <= LINK_VERSION else None
             except DecodeError:
                 request = None
-            if request is None or len(self._in_flight) >= MAX_IN_FLIGHT:
-                self._outbox.send(inbox_of(gateway), Declined(), number)
+            if request is None:
+                metrics.TOO_NEW.inc()
+            elif len(self._in_flight) >= MAX_IN_FLIGHT:
+                count_refusal("requests_in_flight")
             else:
                 self._in_flight.spawn(self._serve(gateway, number, request))
+                continue
+            self._outbox.send(inbox_of(gateway), Declined(), number)
 
     async def _serve(self, gateway: str, number: int, request: Request) -> None:
         reply: Reply
         try:
             reply = await self._desk.answer(gateway, request)
         except Refusal as refusal:
+            if refusal.limit:
+                count_refusal(refusal.limit)
             reply = Refused(refusal.reason, refusal.detail, refusal.retry_after_ms)
         except Unavailable:
+            metrics.BROKER_FAILURES.inc()
             reply = Declined()
         except (TooNew, BadFrame) as error:
             # A frame that a gateway passed and we cannot read comes from a newer gateway.
-            log.warning("declined what a later release wrote", room=_room_of(request), why=str(error))
+            metrics.TOO_NEW.inc()
+            log.warning("declined what a later release wrote", room=request.code, why=str(error))
             reply = Declined()
         except Exception:
-            log.exception("a request failed", room=_room_of(request))
+            metrics.MISTAKES.inc()
+            log.exception("a request failed", room=request.code)
             reply = Refused("internal-error", "The server made a mistake. Try again.")
         subject = inbox_of(gateway)
         if isinstance(reply, Backlog):
@@ -77,7 +88,3 @@ class Inbox:
                 self._outbox.send(subject, Part(reply.events[:EVENTS_PER_PART]), number)
                 reply = replace(reply, events=reply.events[EVENTS_PER_PART:])
         self._outbox.send(subject, reply, number)
-
-
-def _room_of(request: Request) -> str | None:
-    return getattr(request, "code", None)

@@ -7,7 +7,7 @@ from fleetfire.broker import Unavailable
 from fleetfire.link.messages import Push, Unseat, inbox_of
 from fleetfire.link.outbox import Outbox
 from fleetfire.protocol.room_code import RoomCode
-from fleetfire_rooms import journal
+from fleetfire_rooms import journal, metrics
 from fleetfire_rooms.archive import Archive
 from fleetfire_rooms.health import Health
 from fleetfire_rooms.room.change import Outcome
@@ -34,6 +34,7 @@ class Keeper:
     async def _tell(self, commit: Commit) -> None:
         before, room = commit.before, commit.outcome.room
         journal.record(commit.outcome)
+        metrics.count(commit.outcome)
         if room.closed and commit.changed:
             # Before the telling, so that whoever sees CLOSED finds the room's place free.
             with suppress(Unavailable):
@@ -45,5 +46,6 @@ class Keeper:
         if before is not None:
             for old, new in ((before.host, room.host), (before.guest, room.guest)):
                 lost, held = old and old.connection, new and new.connection
-                if lost and held and not lost.closed and not held.is_same(lost.gateway, lost.number):
+                if lost and held and not held.is_same(lost.gateway, lost.number):
+                    metrics.RESUMES.inc()
                     self._outbox.send(inbox_of(lost.gateway), Unseat(room.setup.code, lost.number))

@@ -1,11 +1,11 @@
 """The limits that hold across replicas. Each is a stream that the broker refuses to overfill."""
 
-from fleetfire.broker import Broker, Conflict, Full, Stream, StreamSpec
+from fleetfire.broker import Broker, Conflict, Entry, Full, StreamSpec
 from fleetfire.clock import MINUTE_MS, Clock, Millis
 from fleetfire.link.messages import Refusal
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.settings import Settings
-from fleetfire_rooms.room.state import Setup
+from fleetfire.telemetry.refusals import Limit
 
 # A place that is older than this and has no room was taken by a replica that died before opening it.
 ORPHAN_MS = 30_000
@@ -28,9 +28,10 @@ class Limits:
 
 
 class SlidingMinute:
-    def __init__(self, broker: Broker, name: str, permits: int, clock: Clock, what: str) -> None:
+    def __init__(self, broker: Broker, name: Limit, permits: int, clock: Clock, what: str) -> None:
         self._stream = broker.stream(StreamSpec(name, max_per_key=permits, max_age_seconds=60))
         self._clock = clock
+        self._name = name
         self._what = what
 
     async def declare(self) -> None:
@@ -45,7 +46,7 @@ class SlidingMinute:
             oldest = await self._stream.first(client)
             wait = int(oldest.data) + MINUTE_MS - self._clock() if oldest else 0
             detail = f"Too many {self._what} from your address in the last minute. Try again shortly."
-            raise Refusal("rate-limited", detail, min(max(wait, 1000), MINUTE_MS)) from None
+            raise Refusal("rate-limited", detail, min(max(wait, 1000), MINUTE_MS), limit=self._name) from None
 
 
 class Places:
@@ -57,7 +58,7 @@ class Places:
         self._cap = broker.stream(StreamSpec("cap", max_entries=settings.max_rooms))
         self._shares = broker.stream(StreamSpec("shares", max_per_key=settings.max_rooms_per_address))
         # Lowering the cap drops the oldest entries. Their rooms live on, and still count.
-        self._rooms_without_entry = 0
+        self.rooms_without_entry = 0
 
     async def declare(self) -> None:
         await self._cap.size()
@@ -66,11 +67,9 @@ class Places:
     async def take(self, code: RoomCode, client: str | None) -> tuple[int | None, int | None]:
         """The room's entries in the cap and in the share."""
         data = f"{code} {self._clock()}".encode()
-        full = Refusal("room-cap", "The server has as many rooms as it can hold. Try again shortly.")
-        if (
-            self._rooms_without_entry
-            and await self._cap.size() + self._rooms_without_entry >= self._max_rooms
-        ):
+        detail = "The server has as many rooms as it can hold. Try again shortly."
+        full = Refusal("room-cap", detail, limit="rooms")
+        if self.rooms_without_entry and await self._cap.size() + self.rooms_without_entry >= self._max_rooms:
             raise full
         try:
             cap_entry: int | None = await self._cap.append(code, data, after=0)
@@ -85,7 +84,7 @@ class Places:
         except Full:
             await self.give_back(cap_entry, None)
             detail = "Your address has as many open rooms as one may. Finish or leave one first."
-            raise Refusal("rate-limited", detail, MINUTE_MS) from None
+            raise Refusal("rate-limited", detail, MINUTE_MS, limit="rooms_per_address") from None
 
     async def give_back(self, cap_entry: int | None, share_entry: int | None) -> None:
         if cap_entry is not None:
@@ -96,22 +95,19 @@ class Places:
     async def holders(self) -> set[str]:
         return set(await self._cap.keys())
 
-    async def reconcile(self, holders: set[str], live: list[Setup], as_of: Millis) -> None:
-        """Square the entries with the rooms found live since `holders` was read, at `as_of`."""
-        codes = {setup.code for setup in live}
-        self._rooms_without_entry = sum(s.code not in holders and s.opened_at < as_of for s in live)
-        for code in holders - codes:
-            if entry := await self._cap.last(code):
-                await _drop_if_old(self._cap, entry.seq, entry.data, as_of)
-        shares = {setup.share_entry for setup in live if setup.share_entry}
-        if await self._shares.size() > len(shares):
+    async def reconcile(self, holders: set[str], live: set[RoomCode], as_of: Millis) -> None:
+        """Square the entries with the rooms that were live at `as_of`."""
+        for code in holders - live:
+            if (entry := await self._cap.last(code)) and _is_orphan(entry, live, as_of):
+                await self._cap.remove(entry.seq)
+        if await self._shares.size() > len(live):
             start = 1
             while entry := await self._shares.first(start=start):
-                if entry.seq not in shares:
-                    await _drop_if_old(self._shares, entry.seq, entry.data, as_of)
+                if _is_orphan(entry, live, as_of):
+                    await self._shares.remove(entry.seq)
                 start = entry.seq + 1
 
 
-async def _drop_if_old(stream: Stream, seq: int, data: bytes, as_of: Millis) -> None:
-    if int(data.split()[1]) < as_of - ORPHAN_MS:
-        await stream.remove(seq)
+def _is_orphan(entry: Entry, live: set[RoomCode], as_of: Millis) -> bool:
+    code, taken_at = entry.data.decode().split()
+    return code not in live and int(taken_at) < as_of - ORPHAN_MS

@@ -1,8 +1,5 @@
 """Opening a room: its rules, its code, and its place under the limits."""
 
-import hashlib
-from collections.abc import Iterator
-
 from fleetfire.broker import Conflict
 from fleetfire.clock import millis
 from fleetfire.games.catalog import resolve_rules
@@ -11,7 +8,7 @@ from fleetfire.games.seats import Seat
 from fleetfire.link.clients import client_key
 from fleetfire.link.messages import Create, Refusal
 from fleetfire.protocol.http import CreateRoom
-from fleetfire.protocol.room_code import ALPHABET, LENGTH, RoomCode
+from fleetfire.protocol.room_code import RoomCode, room_code_for
 from fleetfire.settings import Settings
 from fleetfire_rooms.health import Health
 from fleetfire_rooms.keeper import Keeper
@@ -34,7 +31,8 @@ class Opener:
 
     async def open(self, request: Create) -> RoomCode:
         options = CreateRoom.model_validate_json(request.options or "{}")
-        for code in _codes_for(request.token_hash, self._settings.room_code_attempts):
+        for attempt in range(self._settings.room_code_attempts):
+            code = room_code_for(request.token_hash, attempt)
             stored = await self._store.find(code)
             if stored is None:
                 try:
@@ -80,10 +78,3 @@ class Opener:
             # The cap has one entry for each code, so that one is the winner's too.
             await self._places.give_back(None, share_entry)
             raise
-
-
-def _codes_for(token_hash: str, attempts: int) -> Iterator[RoomCode]:
-    """As random as the token, yet the same for every retry of one request, which so finds its own room."""
-    for attempt in range(attempts):
-        digest = hashlib.sha256(f"{token_hash}:{attempt}".encode()).digest()
-        yield RoomCode("".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:LENGTH]))

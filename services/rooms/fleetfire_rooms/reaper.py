@@ -1,14 +1,15 @@
 """The safety net: finishes whatever a dead replica left undone, and purges what has had its time."""
 
 import asyncio
+from contextlib import suppress
 
-from fleetfire.clock import Clock
+from fleetfire.clock import Clock, Millis
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire_rooms.archive import Archive
 from fleetfire_rooms.history import History
 from fleetfire_rooms.limits import Places
+from fleetfire_rooms.peers import Peers
 from fleetfire_rooms.records import TooNew
-from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.store import Store
 
 # Few enough that the reads of a sweep never hold up a move.
@@ -17,43 +18,63 @@ READS_AT_ONCE = 16
 
 class Reaper:
     def __init__(
-        self, store: Store, archive: Archive, places: Places, history: History, clock: Clock
+        self,
+        store: Store,
+        archive: Archive,
+        places: Places,
+        history: History,
+        peers: Peers,
+        clock: Clock,
+        interval: Millis,
     ) -> None:
         self._store = store
         self._archive = archive
         self._places = places
         self._history = history
+        self._peers = peers
         self._clock = clock
+        self._interval = interval
+        self._due = 0
+        self._swept_for = 0
 
-    async def sweep(self) -> None:
-        """Bring every live room into the cache, where the timekeeper watches its deadlines."""
+    async def sweep_if_due(self) -> None:
+        """It is due at once when a replica has come or gone, since nobody may be watching its rooms."""
+        changes = self._peers.changes
+        if self._clock() >= self._due or changes != self._swept_for:
+            await self._sweep()
+            self._due, self._swept_for = self._clock() + self._interval, changes
+
+    async def _sweep(self) -> None:
+        """Bring our live rooms into the cache, where the timekeeper watches their deadlines."""
         started = self._clock()
-        holders = await self._places.holders()
-        closed = await self._archive.codes()
+        # In this order, so that a room which opens meanwhile is not taken for one without a place.
         revisions = await self._store.log.keys()
-        # Cached rooms are looked at too, in case another replica has closed them.
-        codes = [RoomCode(code) for code in (revisions.keys() - closed) | self._store.cache.keys()]
-        live: list[Room] = []
-        all_readable = True
+        holders = await self._places.holders()
+        live = {RoomCode(code) for code in revisions.keys() - await self._archive.codes()}
+        codes = sorted({code for code in live if self._peers.owns(code)} | self._store.cache.keys())
         for start in range(0, len(codes), READS_AT_ONCE):
             visits = [self._visit(code, revisions.get(code)) for code in codes[start : start + READS_AT_ONCE]]
-            for found in await asyncio.gather(*visits, return_exceptions=True):
-                if isinstance(found, TooNew):
-                    all_readable = False
-                elif isinstance(found, BaseException):
-                    raise found
-                elif found is not None:
-                    live.append(found)
-        if all_readable:
-            await self._places.reconcile(holders, [room.setup for room in live], started)
+            await asyncio.gather(*visits)
+        self._places.rooms_without_entry = sum([await self._is_open(code) for code in live - holders])
+        await self._places.reconcile(holders, live, started)
         await self._archive.purge_lapsed(self._clock())
         self._history.forget_all()
 
-    async def _visit(self, code: RoomCode, revision: int | None) -> Room | None:
-        stored = self._store.cache.get(code)
-        if stored is None or stored.record.revision != revision:
+    async def _visit(self, code: RoomCode, revision: int | None) -> None:
+        cached = self._store.cache.get(code)
+        if cached and cached.record.revision == revision:
+            return
+        if not self._peers.owns(code):
+            self._store.cache.pop(code, None)
+            return
+        with suppress(TooNew):
             stored = await self._store.find(code)
-        if stored and stored.room.closed:
-            await self._archive.file(stored.room)
-            return None
-        return stored.room if stored else None
+            if stored and stored.room.closed:
+                await self._archive.file(stored.room)
+
+    async def _is_open(self, code: RoomCode) -> bool:
+        try:
+            stored = await self._store.find(code)
+        except TooNew:
+            return True
+        return stored is not None and not stored.room.closed

@@ -5,6 +5,7 @@ import secrets
 from random import Random, SystemRandom
 
 from msgspec import msgpack
+from prometheus_client import REGISTRY
 
 from fleetfire.broker import Broker, Subscription, Unavailable
 from fleetfire.clock import Clock, millis, now
@@ -12,13 +13,16 @@ from fleetfire.link.messages import ANY_REPLICA, BEAT_SECONDS, GATEWAY_BEATS, RE
 from fleetfire.link.outbox import Outbox
 from fleetfire.settings import Settings
 from fleetfire.tasks import Tasks
+from fleetfire_rooms import metrics
 from fleetfire_rooms.archive import Archive
+from fleetfire_rooms.census import Census
 from fleetfire_rooms.desk import Desk
 from fleetfire_rooms.health import Health
 from fleetfire_rooms.inbox import Inbox
 from fleetfire_rooms.keeper import Keeper
 from fleetfire_rooms.limits import Limits
 from fleetfire_rooms.opener import Opener
+from fleetfire_rooms.peers import Peers
 from fleetfire_rooms.reaper import Reaper
 from fleetfire_rooms.room.moment import Policy
 from fleetfire_rooms.store import Store
@@ -35,7 +39,6 @@ class Rooms:
         self, settings: Settings, broker: Broker, *, clock: Clock = now, rng: Random | None = None
     ) -> None:
         self.id = secrets.token_hex(6)
-        self._settings = settings
         self._broker = broker
         self._background = Tasks()
         self._chores = Tasks()
@@ -55,14 +58,20 @@ class Rooms:
         desk = Desk(settings, clock, store, keeper, opener, limits, archive)
         self._inbox = Inbox(desk, health, self._outbox, self._in_flight)
         self._timekeeper = Timekeeper(store, keeper, health, self._in_flight)
-        self._reaper = Reaper(store, archive, limits.places, desk.history, clock)
+        self._peers = peers = Peers(broker, self.id)
+        interval = millis(settings.reaper_interval_seconds)
+        self._reaper = Reaper(store, archive, limits.places, desk.history, peers, clock, interval)
+        self._census = Census(store, peers, clock)
+        metrics.ROOM_CAP.set(settings.max_rooms)
 
     @property
     def ready(self) -> bool:
         return not self._stopping and self._broker.connected and self._health.has_broker
 
     async def start(self) -> None:
+        REGISTRY.register(self._census)
         self._subscriptions = [
+            await self._broker.subscribe(REPLICA_BEATS, self._peers.hear),
             await self._broker.subscribe(GATEWAY_BEATS, self._hear_gateway),
             await self._broker.subscribe(inbox_of(self.id), self._inbox.receive),
             await self._broker.subscribe(ANY_REPLICA, self._inbox.receive, group=ANY_REPLICA),
@@ -71,12 +80,13 @@ class Rooms:
         self._chores.repeat(self._probe, every=PROBE_SECONDS)
         self._chores.repeat(self._beat, every=BEAT_SECONDS)
         self._chores.repeat(self._timekeeper.tick, every=TICK_SECONDS)
-        self._chores.repeat(self._reaper.sweep, every=self._settings.reaper_interval_seconds)
+        self._chores.repeat(self._reaper.sweep_if_due, every=TICK_SECONDS)
 
     async def stop(self) -> None:
         self._stopping = True
         await self._chores.cancel()
-        await self._broker.publish(REPLICA_BEATS, msgpack.encode(Beat(self.id, leaving=True)))
+        REGISTRY.unregister(self._census)
+        await self._peers.beat(leaving=True)
         await asyncio.sleep(GOODBYE_SECONDS)
         for subscription in self._subscriptions:
             await subscription.cancel()
@@ -106,5 +116,6 @@ class Rooms:
             await self._beat()
 
     async def _beat(self) -> None:
+        self._peers.forget_silent()
         if self.ready:
-            await self._broker.publish(REPLICA_BEATS, msgpack.encode(Beat(self.id, self._health.epoch)))
+            await self._peers.beat(self._health.epoch)

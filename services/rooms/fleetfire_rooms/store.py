@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from time import perf_counter
 from typing import NamedTuple
 
 from msgspec import Raw
@@ -10,6 +11,7 @@ from fleetfire.broker import Broker, Conflict, Unavailable
 from fleetfire.clock import Millis
 from fleetfire.link.messages import Refusal
 from fleetfire.protocol.room_code import RoomCode
+from fleetfire_rooms import metrics
 from fleetfire_rooms.records import (
     RECORD_VERSION,
     ROOM_LOG,
@@ -80,6 +82,7 @@ class Store:
         only when it was made on state that has just been read.
         """
         cached = self.cache.get(code)
+        (metrics.CACHE_HITS if cached else metrics.CACHE_MISSES).inc()
         for _ in range(MAX_ATTEMPTS):
             stored = cached or await self.load(code)
             try:
@@ -92,7 +95,7 @@ class Store:
                 if cached is None:
                     raise
             except Conflict:
-                pass
+                metrics.CONFLICTS.inc()
             cached = None
         raise Unavailable(f"Room {code} is changing too fast.")
 
@@ -106,7 +109,9 @@ class Store:
             room=room,
         )
         after = previous.seq if previous else 0
+        began = perf_counter()
         seq = await self.log.append(room.setup.code, encode_record(record), after=after)
+        metrics.COMMIT_SECONDS.observe(perf_counter() - began)
         return self._remember(Stored(seq, record, room))
 
     def _remember(self, stored: Stored) -> Stored:

@@ -15,6 +15,7 @@ from fleetfire_gateway.api.v1_routes import v1_routes
 from fleetfire_gateway.api.v2_routes import room_routes, server_routes
 from fleetfire_gateway.api.web_app import WebApp
 from fleetfire_gateway.hosting import sub_path, without_sub_path
+from fleetfire_gateway.metrics import count_response
 
 
 class _Api(FastAPI):
@@ -59,11 +60,13 @@ def create_app(settings: Settings, lobby: Lobby, lan_url: str | None) -> ASGIApp
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         scope["path"] = without_sub_path(scope["path"], prefix)
 
-        async def send_uncached(message: Message) -> None:
+        async def respond(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], (b"cache-control", b"no-store")]
+                count_response(message["status"])
+                if scope["path"].startswith("/api"):
+                    message["headers"] = [*message["headers"], (b"cache-control", b"no-store")]
             await send(message)
 
-        await api(scope, receive, send_uncached if scope["path"].startswith("/api") else send)
+        await api(scope, receive, respond)
 
     return app

@@ -14,6 +14,7 @@ from fleetfire.games.errors import Malformed, explain
 from fleetfire.games.model import Model
 from fleetfire.protocol.framing import M, validate_strictly
 from fleetfire.protocol.text import clean_text
+from fleetfire.telemetry.refusals import Limit, count_refusal
 
 # Several times the largest fleet that anyone would write out.
 MAX_BODY_BYTES = 16_384
@@ -41,17 +42,21 @@ def takes(model: type[Model]) -> dict[str, Any]:
 
 
 async def _read_bytes(request: Request) -> bytes:
-    # Closing the connection spares us the rest of the body.
-    too_large = HTTPException(413, headers={"Connection": "close"})
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise too_large
+        raise _refused(413, "request_size")
     body = b""
     try:
         async with asyncio.timeout(BODY_SECONDS):
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > MAX_BODY_BYTES:
-                    raise too_large
+                    raise _refused(413, "request_size")
     except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, headers={"Connection": "close"}) from None
+        raise _refused(408, "request_time") from None
     return body
+
+
+def _refused(status: int, limit: Limit) -> HTTPException:
+    count_refusal(limit)
+    # Closing the connection spares us the rest of the body.
+    return HTTPException(status, headers={"Connection": "close"})

@@ -8,6 +8,7 @@ from fleetfire.link.caller import Caller
 from fleetfire.link.messages import Push, Refusal, Sync, Synced, Unseat
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.tasks import Tasks
+from fleetfire_gateway.metrics import SYNCS
 
 # After a replica dies every room asks at once. Moves must not queue behind them.
 SYNCS_AT_ONCE = 64
@@ -132,6 +133,7 @@ class Feeds:
             has_spectators=any(reader.seat is None for reader in readers),
         )
         known_head = feed.head
+        SYNCS.inc()
         try:
             synced = await self._rooms.ask(request, Synced, patience=PATIENCE_SECONDS)
         except Refusal as refusal:

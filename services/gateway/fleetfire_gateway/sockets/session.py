@@ -3,8 +3,11 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from time import perf_counter
+from typing import TypeVar
 
 import structlog
 
@@ -12,11 +15,14 @@ from fleetfire.clock import Millis
 from fleetfire.games.seats import Seat
 from fleetfire.link.caller import Caller
 from fleetfire.link.messages import Act, Attach, Attached, AttachV1, Detach, Done, Refusal
+from fleetfire.protocol import frames, v1
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.framing import BadFrame, ErrorCode
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.settings import Settings
+from fleetfire.telemetry.refusals import count_refusal
 from fleetfire_gateway.addresses import Address
+from fleetfire_gateway.metrics import COMMAND_SECONDS, SocketMetrics
 from fleetfire_gateway.refusals import ANSWERS
 from fleetfire_gateway.sockets.budget import MessageBudget
 from fleetfire_gateway.sockets.feeds import Feeds
@@ -30,6 +36,8 @@ ATTACH_PATIENCE_SECONDS = 10
 # For what a closed socket leaves unsaid: its last frames, and that it has gone.
 FAREWELL_SECONDS = 600
 
+F = TypeVar("F", bound=v1.Frame | frames.ClientFrame)
+
 
 @dataclass(frozen=True)
 class Backend:
@@ -42,6 +50,7 @@ class Session(ABC):
     # What its socket is closed with when the gateway shuts down, and when it has no place for one more.
     SHUTDOWN_CODE: Close
     FULL_CODE: Close
+    METRICS: SocketMetrics
 
     def __init__(
         self, backend: Backend, socket: Socket, number: int, address: Address, code: RoomCode | None
@@ -90,12 +99,18 @@ class Session(ABC):
         if retry_after is None and self._answer_at_once(text):
             return
         if retry_after is not None or len(self._waiting) >= self._max_waiting:
+            count_refusal("messages")
             self._send_error("RATE_LIMITED", "Too many messages. Slow down.", text, retry_after or 1000)
             return
         self._waiting.append(text)
         self._rouse()
 
+    def on_open(self) -> None:
+        self.METRICS.open.inc()
+
     def on_end(self, code: int) -> None:
+        self.METRICS.open.dec()
+        self.METRICS.count_close(code)
         if self.code is not None:
             self._backend.feeds.leave(self.code, self)
         if self._farewell is not None:
@@ -171,6 +186,7 @@ class Session(ABC):
         assert code is not None and self.seat is not None
         self._serial += 1
         request = Act(code, self.seat, self.number, self._serial, command, v1_frame, concedes)
+        began = perf_counter()
         try:
             done = await self._backend.rooms.ask(request, Done)
         except Refusal as refusal:
@@ -183,11 +199,26 @@ class Session(ABC):
         else:
             if done.head != self.seen:
                 feeds.offer(code, done.head, [])
+        finally:
+            COMMAND_SECONDS.observe(perf_counter() - began)
 
     async def _detach(self) -> None:
         if self._may_hold_seat and self.code is not None:
             with suppress(Refusal):
                 await self._backend.rooms.ask(Detach(self.code, self.number, self._our_fault), Done)
+
+    def _parse(self, parse: Callable[[str], F], text: str) -> F:
+        try:
+            frame = parse(text)
+        except BadFrame:
+            self.METRICS.invalid.inc()
+            raise
+        self.METRICS.received[frame.type].inc()
+        return frame
+
+    def _send(self, text: str) -> None:
+        self.METRICS.sent.inc()
+        self.socket.send(text)
 
     def _room_has_closed(self, code: Close, reason: str = "") -> None:
         self._may_hold_seat = False

@@ -18,6 +18,7 @@ from websockets.server import ServerProtocol
 
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.framing import MAX_FRAME_BYTES
+from fleetfire.telemetry.refusals import count_refusal
 from fleetfire_gateway.api.problems import MEDIA_TYPE, problem
 from fleetfire_gateway.hosting import SECURITY_HEADERS
 
@@ -29,6 +30,8 @@ CLOSING_SECONDS = 2
 MAX_REASON_BYTES = 123
 # WebSocket frames of any kind that a socket may send in one second before it is read more slowly.
 FRAMES_PER_SECOND = 500
+# One read can hold 40,000 empty frames. Taken in slices, a flood is noticed before it holds up other games.
+SLICE_BYTES = 4096
 
 # The library would log every client's mistakes and every opening and closing.
 _QUIET = logging.getLogger("fleetfire.websockets")
@@ -83,9 +86,6 @@ class Socket(asyncio.Protocol):
             self._core.send_ping(b"")
             self._flush()
 
-    def abort(self) -> None:
-        self._transport.abort()
-
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self.peer = (transport.get_extra_info("peername") or ("",))[0]
@@ -104,6 +104,19 @@ class Socket(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._awaits_pong = False
+        for start in range(0, len(data), SLICE_BYTES):
+            end = start + SLICE_BYTES
+            pause = self._pause_after(self._take(data[start:end]))
+            if self._transport.is_closing():
+                return
+            if pause > 0:
+                count_refusal("flood")
+                self._transport.pause_reading()
+                self._loop.call_later(pause, self._resume_reading, data[end:])
+                return
+
+    def _take(self, data: bytes) -> int:
+        """Act on these bytes, and say how many frames they completed."""
         core = self._core
         core.receive_data(data)
         events = core.events_received()
@@ -117,8 +130,10 @@ class Socket(asyncio.Protocol):
         self._flush()
         if core.state is not State.OPEN:
             closing = core.close_rcvd or core.close_sent
+            if self.is_open and core.close_rcvd is None and closing and closing.code == Close.FRAME_TOO_BIG:
+                count_refusal("frame_size")
             self._end(closing.code if closing else CloseCode.ABNORMAL_CLOSURE)
-        self._slow_down_a_flood(len(events))
+        return len(events)
 
     def _open(self, request: Request) -> None:
         begin = self._route(self, request)
@@ -177,22 +192,21 @@ class Socket(asyncio.Protocol):
                 with suppress(OSError):
                     transport.write_eof()
         if self._deadline is not None and transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-            transport.abort()
+            self._abort()
 
-    def _slow_down_a_flood(self, frames: int) -> None:
+    def _pause_after(self, frames: int) -> float:
         self._frames += frames
         if self._frames < self.frames_per_second:
-            return
+            return 0
         now = self._loop.time()
         pause = self._frames / self.frames_per_second - (now - self._frames_since)
         self._frames, self._frames_since = 0, now + max(pause, 0)
-        if pause > 0 and not self._transport.is_closing():
-            self._transport.pause_reading()
-            self._loop.call_later(pause, self._resume_reading)
+        return pause
 
-    def _resume_reading(self) -> None:
+    def _resume_reading(self, unread: bytes) -> None:
         if not self._transport.is_closing():
             self._transport.resume_reading()
+            self.data_received(unread)
 
     def _end(self, code: int) -> None:
         if self.is_open:
@@ -202,7 +216,12 @@ class Socket(asyncio.Protocol):
         if listener is not None:
             listener.on_end(code)
 
+    def _abort(self) -> None:
+        if self.is_open:
+            count_refusal("slow_reader")
+        self._transport.abort()
+
     def _set_deadline(self, seconds: float | None) -> None:
         if self._deadline is not None:
             self._deadline.cancel()
-        self._deadline = None if seconds is None else self._loop.call_later(seconds, self._transport.abort)
+        self._deadline = None if seconds is None else self._loop.call_later(seconds, self._abort)

@@ -13,8 +13,10 @@ from fleetfire.link.clients import client_key
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
 from fleetfire.tasks import Tasks
+from fleetfire.telemetry.refusals import count_refusal
 from fleetfire_gateway.addresses import client_address
 from fleetfire_gateway.hosting import sub_path, without_sub_path
+from fleetfire_gateway.metrics import SOCKET_CAP
 from fleetfire_gateway.sockets.session import Backend, Session
 from fleetfire_gateway.sockets.socket import Socket
 from fleetfire_gateway.sockets.v1_session import V1Session
@@ -39,6 +41,7 @@ class Switchboard:
         self._strangers: dict[V2Session, str | None] = {}
         self._strangers_of: Counter[str | None] = Counter()
         self._closing = False
+        SOCKET_CAP.set(self._settings.max_sockets)
 
     def new_socket(self) -> Socket:
         return Socket(self._route, self._settings.send_timeout_seconds)
@@ -50,6 +53,7 @@ class Switchboard:
                 session.socket.keep_alive()
         for stranger in list(self._strangers):
             if now - stranger.opened_at >= self._settings.handshake_timeout_seconds:
+                count_refusal("hello_timeout")
                 stranger.socket.close(Close.TRY_AGAIN_LATER, "No HELLO came in time.")
 
     def send_v2_elsewhere(self) -> None:
@@ -84,8 +88,10 @@ class Switchboard:
         if self._closing:
             session.socket.close(session.SHUTDOWN_CODE, "The server is restarting.")
         elif len(self._sessions) >= self._settings.max_sockets:
+            count_refusal("sockets")
             session.socket.close(session.FULL_CODE, "The server is full.")
         elif is_stranger and client and self._strangers_of[client] >= MAX_STRANGERS_PER_CLIENT:
+            count_refusal("sockets_before_hello")
             session.socket.close(
                 Close.RATE_LIMITED, "Too many sockets from your address have not said HELLO."
             )
@@ -95,6 +101,7 @@ class Switchboard:
                 self._strangers[session] = client
                 self._strangers_of[client] += 1
                 session.on_hello = self._know
+            session.on_open()
             self._tasks.spawn(self._serve(session))
             return session
         return None

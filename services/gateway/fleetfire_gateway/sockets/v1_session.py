@@ -7,7 +7,8 @@ from fleetfire.games.seats import Seat
 from fleetfire.link.messages import AttachV1
 from fleetfire.protocol import v1
 from fleetfire.protocol.closes import Close
-from fleetfire.protocol.framing import ErrorCode, encode
+from fleetfire.protocol.framing import ErrorCode, by_type, encode
+from fleetfire_gateway.metrics import SocketMetrics
 from fleetfire_gateway.sockets.session import Session
 from fleetfire_gateway.sockets.v1_translator import V1Translator
 
@@ -17,6 +18,7 @@ ROLES: dict[str, Seat] = {"host": "host", "client": "guest"}
 class V1Session(Session):
     SHUTDOWN_CODE = Close.GOING_AWAY
     FULL_CODE = Close.RATE_LIMITED
+    METRICS = SocketMetrics("v1", by_type(v1.Frame))
 
     role = ""
 
@@ -34,7 +36,7 @@ class V1Session(Session):
         self._catch_up(attached)
 
     async def _handle(self, text: str) -> None:
-        frame = v1.parse_frame(text)
+        frame = self._parse(v1.parse_frame, text)
         command = self._translator.command_for(frame)
         concedes = isinstance(frame, v1.Result) and frame.outcome == "GAME_OVER"
         await self._act(encode(command) if command else None, encode(frame), concedes=concedes)
@@ -43,7 +45,7 @@ class V1Session(Session):
 
     def _pass_on(self) -> None:
         for frame in self._translator.take_frames():
-            self.socket.send(encode(frame))
+            self._send(encode(frame))
         if self._translator.ending is not None:
             self._close(self._translator.ending.code)
 
@@ -54,4 +56,4 @@ class V1Session(Session):
     def _send_error(
         self, code: ErrorCode, detail: str, cause: str, retry_after: Millis | None = None
     ) -> None:
-        self.socket.send(encode(v1.Error(code=code, detail=detail)))
+        self._send(encode(v1.Error(code=code, detail=detail)))

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from fleetfire.clock import Millis, now
+from fleetfire.clock import Millis, millis, now
 from fleetfire.link.messages import Attach, Refusal
 from fleetfire.protocol import frames
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.events import for_spectator, is_closed_event
-from fleetfire.protocol.framing import BadFrame, ErrorCode, encode
+from fleetfire.protocol.framing import BadFrame, ErrorCode, by_type, encode
+from fleetfire.telemetry.refusals import count_refusal
+from fleetfire_gateway.metrics import SocketMetrics
 from fleetfire_gateway.sockets.session import Session
 from fleetfire_gateway.tokens import hash_token
 
@@ -17,12 +19,13 @@ _PONG = encode(frames.Pong())
 class V2Session(Session):
     SHUTDOWN_CODE = Close.RESTARTING
     FULL_CODE = Close.TRY_AGAIN_LATER
+    METRICS = SocketMetrics("v2", by_type(frames.ClientFrame))
 
     on_hello: Callable[["V2Session"], None]
 
     def deliver(self, events: list[str]) -> None:
         for event in events:
-            self.socket.send(event if self.seat else for_spectator(event))
+            self._send(event if self.seat else for_spectator(event))
         if is_closed_event(events[-1]):
             self._room_has_closed(Close.NORMAL)
 
@@ -37,18 +40,19 @@ class V2Session(Session):
         except BadFrame:
             return False
         if is_ping and self.seen is not None:
-            self.socket.send(_PONG)
+            self.METRICS.received["PING"].inc()
+            self._send(_PONG)
             return True
         return False
 
     async def _handle(self, text: str) -> None:
-        frame = frames.parse_client_frame(text)
+        frame = self._parse(frames.parse_client_frame, text)
         if isinstance(frame, frames.Hello):
             await self._hello(frame)
         elif self.seen is None:
             raise BadFrame("CONFLICT", "Say HELLO first.")
         elif isinstance(frame, frames.Ping):
-            self.socket.send(_PONG)
+            self._send(_PONG)
         elif self.seat is None:
             raise BadFrame("VALIDATION", "A spectator can only watch.")
         else:
@@ -60,12 +64,14 @@ class V2Session(Session):
         assert self.code is not None
         self.on_hello(self)
         feeds = self._backend.feeds
+        # Dated by its socket's opening: a HELLO that we read after a freeze may have been sent long before.
+        opened_at = now() - millis(self._loop.time() - self.opened_at)
         attached = await self._attach(
             Attach(
                 self.code,
                 str(self.address),
                 self.number,
-                now(),
+                opened_at,
                 None if hello.token is None else hash_token(hello.token),
                 hello.since,
                 hello.client,
@@ -73,6 +79,7 @@ class V2Session(Session):
             )
         )
         if attached.seat is None and feeds.spectators(self.code) >= attached.max_spectators:
+            count_refusal("spectators")
             raise Refusal("overloaded", "This room has as many spectators as it can hold.")
         limits = frames.Limits(
             messages_per_second=attached.messages_per_second, message_burst=attached.message_burst
@@ -80,11 +87,11 @@ class V2Session(Session):
         welcome = frames.Welcome(
             seat=attached.seat, head=attached.head, last_id=attached.last_id, now=attached.now, limits=limits
         )
-        self.socket.send(encode(welcome))
+        self._send(encode(welcome))
         self._catch_up(attached)
 
     def _send_error(
         self, code: ErrorCode, detail: str, cause: str, retry_after: Millis | None = None
     ) -> None:
         error = frames.Error(id=frames.id_in(cause), code=code, detail=detail, retry_after_ms=retry_after)
-        self.socket.send(encode(error))
+        self._send(encode(error))

@@ -142,7 +142,7 @@ def _offer_rematch(change: Change, seat: Seat) -> None:
     if has_v1_seat(room):
         raise Illegal("Your opponent's client cannot play a rematch.")
     if room.head >= MAX_EVENTS_FOR_REMATCH:
-        raise Illegal("This room has held as many rounds as it can. Open a new one.")
+        raise Refusal("not-now", "This room has held all the rounds it can. Open a new one.", limit="events")
     change.update_player(seat, wants_rematch=True)
     change.tell(RematchOffered(seat=seat))
     if room.player(other(seat)).wants_rematch:
@@ -152,7 +152,7 @@ def _offer_rematch(change: Change, seat: Seat) -> None:
 def _spend_chat(change: Change, seat: Seat) -> None:
     chats = change.room.player(seat).chats
     if chats >= MAX_CHATS:
-        raise Illegal(f"You have sent all {MAX_CHATS} messages that a round allows.")
+        raise Refusal("not-now", f"You have sent all {MAX_CHATS} messages that a round allows.", limit="chat")
     change.update_player(seat, chats=chats + 1)
 
 

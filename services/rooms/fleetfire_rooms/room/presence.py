@@ -29,7 +29,7 @@ def attach(room: Room, seat: Seat, gateway: str, hello: Attach, moment: Moment) 
         _refuse_if_late(held, hello)
     recent = tuple(at for at in player.recent_connects if at > now - MINUTE_MS)
     if len(recent) >= moment.policy.connects_per_minute or player.connects >= MAX_CONNECTS:
-        raise Refusal("rate-limited", "This seat has reconnected too often.")
+        raise Refusal("rate-limited", "This seat has reconnected too often.", limit="seat_connects")
 
     change = Change(room, moment)
     change.update_player(

@@ -1,0 +1,96 @@
+"""Saves what this release stores, for later releases to open: `python -m tests.formats.capture NAME`.
+
+Run it when a format changes. A saved folder is never edited or removed.
+"""
+
+import asyncio
+import json
+import sys
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import httpx
+
+from fleetfire import Player, Server
+from fleetfire.broker import StreamSpec
+from fleetfire.broker.nats import NatsBroker
+from fleetfire.games.catalog import PRESETS
+from fleetfire.protocol.ai_jobs import AI_SEATS
+from fleetfire.settings import Settings
+from fleetfire_cli.assembly import local_server
+from tests.harness import NatsNode
+
+SAVED = Path(__file__).parent / "saved"
+STREAMS = ("rooms", "closed", "cap", "shares", "ai_fleets")
+TINY = {"size": 5, "fleet": [{"ship": "BOAT", "shape": ["**"]}]}
+QUICK = {"ai_move_delay_ms": 0, "messages_per_second": 10_000, "message_burst": 10_000}
+
+
+class Halfway(Exception):
+    pass
+
+
+class StopsEarly(Player):
+    secret = None
+
+    async def keep(self, round_number, secret):
+        self.secret = secret.model_dump(mode="json")
+        return secret
+
+    async def move(self):
+        if self.table.n > 8:
+            raise Halfway
+        return await super().move()
+
+
+async def play(server, stack):
+    """Each game is left in mid-play against the AI, and one more is played to its end."""
+    seats = []
+    for game in PRESETS:
+        ticket = await server.create(game, name="Zoë", ai="easy", verified=True, turn_seconds=60)
+        player = StopsEarly(await stack.enter_async_context(server.connect(ticket)), "easy")
+        await player.connection.chat("Good luck 🍀")
+        try:
+            await player.play()
+        except Halfway:
+            seats.append({"ticket": ticket.model_dump(), "secret": player.secret})
+    closed = await server.create(rules=TINY, ai="easy", verified=True, watchable=True)
+    async with server.connect(closed) as seat:
+        await Player(seat, "easy", rounds=2).play()
+        await seat.leave()
+    return seats, closed.room_code
+
+
+async def entries_of(broker):
+    for name in STREAMS:
+        stream, start = broker.stream(StreamSpec(name)), 1
+        while entry := await stream.first(start=start):
+            yield {"stream": name, "seq": entry.seq, "key": entry.key, "data": entry.data.decode()}
+            start = entry.seq + 1
+
+
+async def capture(folder, nats_url):
+    broker = NatsBroker([nats_url])
+    await broker.connect()
+    async with AsyncExitStack() as stack:
+        url = await stack.enter_async_context(local_server(Settings(nats=nats_url, **QUICK)))
+        async with AsyncExitStack() as clients:
+            server = await clients.enter_async_context(Server(url))
+            seats, closed = await play(server, clients)
+            async with httpx.AsyncClient() as http:
+                replay = (await http.get(f"{url}/api/v2/rooms/{closed}/replay")).text
+            # While the players are still connected, as a crash would leave it.
+            entries = [entry async for entry in entries_of(broker)]
+    for job in await broker.queue(AI_SEATS).take(100, wait_seconds=5):
+        entries.append({"queue": AI_SEATS.name, "key": job.key, "data": job.data.decode()})
+    await broker.close()
+
+    folder.mkdir(parents=True)
+    (folder / "broker.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+    (folder / "seats.json").write_text(json.dumps(seats) + "\n")
+    (folder / "replay.jsonl").write_text(replay, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    with NatsNode() as node:
+        asyncio.run(capture(SAVED / sys.argv[1], node.url))

@@ -1,0 +1,80 @@
+"""What each release stored still opens, whole."""
+
+import asyncio
+import json
+
+import httpx
+import pytest
+
+from fleetfire import Player, Secret, Server, Table, Ticket
+from fleetfire.broker import StreamSpec
+from fleetfire.broker.nats import NatsBroker
+from fleetfire.protocol.ai_jobs import AI_SEATS
+from fleetfire.protocol.events import parse_server_frame
+from fleetfire.settings import Settings
+from fleetfire_cli.assembly import local_server
+from tests.formats.capture import QUICK, SAVED
+
+releases = pytest.mark.parametrize("folder", sorted(SAVED.iterdir()), ids=lambda folder: folder.name)
+
+
+class Resumes(Player):
+    def __init__(self, connection, secret):
+        super().__init__(connection, "hard")
+        self.secret = secret
+
+    async def recall(self, round_number):
+        return Secret.model_validate(self.secret)
+
+
+async def restore(folder, nats_url):
+    broker = NatsBroker([nats_url])
+    await broker.connect()
+    for entry in map(json.loads, (folder / "broker.jsonl").read_text().splitlines()):
+        data = entry["data"].encode()
+        if "queue" in entry:
+            await broker.queue(AI_SEATS).put(entry["key"], data)
+            continue
+        stream = broker.stream(StreamSpec(entry["stream"]))
+        # Records point to each other by number, so the gaps must be there too.
+        while (seq := await stream.append(entry["key"], data)) < entry["seq"]:
+            await stream.remove(seq)
+    await broker.close()
+
+
+async def finish(server, saved):
+    async with server.connect(Ticket.model_validate(saved["ticket"])) as seat:
+        return await Resumes(seat, saved["secret"]).play()
+
+
+@releases
+async def test_games_that_were_under_way_are_played_to_a_fair_end(folder, nats_node):
+    await restore(folder, nats_node.url)
+    seats = json.loads((folder / "seats.json").read_text())
+    async with local_server(Settings(nats=nats_node.url, **QUICK)) as url, Server(url) as server:
+        tables = await asyncio.gather(*(finish(server, saved) for saved in seats))
+    assert tables
+    for table in tables:
+        assert table.players["host"].name == "Zoë"
+        assert table.round.result.reason in ("sunk", "out_of_ammo", "last_line")
+        assert all(reveal.honest for reveal in table.round.revealed.values())
+
+
+@releases
+async def test_closed_room_gives_the_same_replay(folder, nats_node, monkeypatch):
+    await restore(folder, nats_node.url)
+    replay = (folder / "replay.jsonl").read_text(encoding="utf-8")
+    events = [json.loads(line) for line in replay.splitlines()]
+    # Its retention has long run out by today's clock.
+    monkeypatch.setattr("time.time_ns", lambda: events[-1]["at"] * 1_000_000)
+    async with local_server(Settings(nats=nats_node.url)) as url, httpx.AsyncClient() as http:
+        assert (await http.get(f"{url}/api/v2/rooms/{events[0]['roomCode']}/replay")).text == replay
+
+
+@releases
+def test_replay_file_is_read_to_its_end(folder):
+    table = Table()
+    for line in (folder / "replay.jsonl").read_text(encoding="utf-8").splitlines():
+        table.apply(parse_server_frame(line))
+    assert [result.reason for result in table.results] == ["sunk", "sunk"]
+    assert table.closed.reason == "left"
