@@ -1,5 +1,4 @@
-import type { Point } from "../logic/cells";
-import { isInside } from "../logic/cells";
+import { isInside, type Point } from "../logic/cells";
 
 // Less than this is a tap by an unsteady finger.
 const DRAG_THRESHOLD_PX = 8;
@@ -40,6 +39,10 @@ export function followDrag(press: PointerEvent, grid: Element, size: number, lis
     swallowClick();
     listener.drop(event.type === "pointerup" ? pointUnder(event) : null);
   }
+
+  // Chromium otherwise takes a quick drag for a fling, and spends the next tap on stopping it.
+  const holdStill = (event: TouchEvent) => isDragging && event.cancelable && event.preventDefault();
+  window.addEventListener("touchmove", holdStill, { passive: false, signal: done.signal });
 
   const handlers = { pointermove: move, pointerup: release, pointercancel: release };
   for (const type of ["pointermove", "pointerup", "pointercancel"] as const) {
