@@ -129,7 +129,13 @@ class Sync(_Message, frozen=True):
     has_spectators: bool
 
 
-Request = Create | Join | Look | ReadReplay | Attach | AttachV1 | Act | Detach | Sync
+class CloseRoom(_Message, frozen=True):
+    """From `fleetfire admin`."""
+
+    code: RoomCode
+
+
+Request = CloseRoom | Create | Join | Look | ReadReplay | Attach | AttachV1 | Act | Detach | Sync
 
 Reason = Literal[
     "bad-request",

@@ -7,10 +7,12 @@ from fleetfire.clock import Millis
 from fleetfire_rooms.limits import Places
 from fleetfire_rooms.room.state import Room
 
+CLOSED_ROOMS = StreamSpec("closed")
+
 
 class Archive:
     def __init__(self, broker: Broker, log: Stream, places: Places, retention: Millis) -> None:
-        self._closed = broker.stream(StreamSpec("closed"))
+        self._closed = broker.stream(CLOSED_ROOMS)
         self._log = log
         self._places = places
         self._retention = retention

@@ -12,7 +12,7 @@ from fleetfire_rooms.history import History
 from fleetfire_rooms.keeper import Keeper
 from fleetfire_rooms.limits import Limits
 from fleetfire_rooms.opener import Opener
-from fleetfire_rooms.room import commands, presence, seating, v1_seats
+from fleetfire_rooms.room import commands, endings, presence, seating, v1_seats
 from fleetfire_rooms.store import Store, Stored
 
 
@@ -57,6 +57,8 @@ class Desk:
                 return await self._look(request)
             case messages.ReadReplay():
                 return await self._read_replay(request)
+            case messages.CloseRoom():
+                return Done((await self._keeper.change(request.code, endings.close_by_operator)).room.head)
 
     async def _act(self, gateway: str, request: messages.Act) -> Done:
         command = frames.parse_client_frame(request.command) if request.command else None

@@ -3,8 +3,9 @@
 from fleetfire.games.facts import Ending
 from fleetfire.games.seats import SEATS, Seat, other
 from fleetfire.protocol.events import Claimed, Closed, Closing, Finished
-from fleetfire_rooms.room.change import Change
-from fleetfire_rooms.room.state import Claim
+from fleetfire_rooms.room.change import Change, Outcome
+from fleetfire_rooms.room.moment import Moment
+from fleetfire_rooms.room.state import Claim, Room
 from fleetfire_rooms.room.waits import claimants, unproven_claimants
 
 
@@ -67,6 +68,13 @@ def close(change: Change, reason: Closing) -> None:
     else:
         change.update(closing=reason, closed_at=change.now)
         change.tell(Closed(reason=reason))
+
+
+def close_by_operator(room: Room, moment: Moment) -> Outcome:
+    change = Change(room, moment)
+    if not room.closed:
+        close(change, "operator")
+    return change.outcome()
 
 
 def _finish(change: Change, winner: Seat | None, reason: Ending) -> None:

@@ -1,0 +1,1 @@
+"""`fleetfire admin`: an operator's view of rooms, over NATS."""
