@@ -49,6 +49,11 @@ def expire(room: Room, moment: Moment) -> Outcome:
     if deadline.due > moment.now:
         return unchanged(room)
     steady_since = moment.steady_since
+    if deadline.fire is _time_out and _awaits_our_ai(room):
+        # It moves in time whenever it is running, so this is an outage of ours.
+        change.room = with_clock_restarted(room, moment.now, not_before=moment.now + moment.policy.recovery)
+        change.tell(Extended())
+        return change.outcome()
     if deadline.fire is _time_out:
         for gateway in _awaited_gateways(room):
             contact = moment.gateways.get(gateway)
@@ -107,6 +112,11 @@ def _someone_has_not_shown(room: Room) -> bool:
     return any(player.connection is None for player in room.players.values())
 
 
+def _awaits_our_ai(room: Room) -> bool:
+    assert room.wait is not None
+    return any(room.player(seat).bot for seat in room.wait.seats)
+
+
 def _awaited_gateways(room: Room) -> list[str]:
     assert room.wait is not None
     players = [room.player(seat) for seat in room.wait.seats]
@@ -121,7 +131,7 @@ def _drop_silent_gateways(change: Change) -> None:
     for seat, player in change.room.players.items():
         held = player.connection
         if held and held.gateway in silent and player.present and not change.room.closed:
-            lose_socket(change, seat, our_fault=True)
+            lose_socket(change, seat, our_fault=True, untold=True)
 
 
 def _time_out(change: Change) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from fleetfire.clock import MINUTE_MS
+from fleetfire.clock import MINUTE_MS, Millis
 from fleetfire.games.seats import Seat
 from fleetfire.link.messages import Attach, Detach, Refusal, Sync
 from fleetfire.protocol.events import Away, Back, Extended, Left
@@ -41,7 +41,7 @@ def attach(room: Room, seat: Seat, gateway: str, hello: Attach, moment: Moment) 
     )
     if held and not player.present:
         change.tell(Back(seat=seat))
-    elif held and moment.quiet_for(held.gateway) > DOUBTFUL_MS and _restart_clock(change, seat):
+    elif held and _has_faltered(held.gateway, room, moment) and _restart_clock(change, seat):
         change.tell(Extended())
     return change.outcome()
 
@@ -61,7 +61,8 @@ def detach(room: Room, gateway: str, request: Detach, moment: Moment) -> Outcome
         if not room.closed and player.connection and holder(room, seat, gateway, request.connection):
             change.update_player(seat, connection=replace(player.connection, closed=True))
             if player.present:
-                lose_socket(change, seat, our_fault=request.our_fault)
+                faltered = _has_faltered(gateway, room, moment)
+                lose_socket(change, seat, our_fault=request.our_fault or faltered, untold=faltered)
     return change.outcome()
 
 
@@ -89,21 +90,29 @@ def note_presence(change: Change, seat: Seat) -> None:
         change.tell(Back(seat=seat))
 
 
-def lose_socket(change: Change, seat: Seat, *, our_fault: bool) -> None:
+def lose_socket(change: Change, seat: Seat, *, our_fault: bool, untold: bool = False) -> None:
+    """`untold`: the client got no close, so it needs longer than a short clock to notice and come back."""
     if change.room.player(seat).speaks_v1:
         change.tell(Left(seat=seat))
         depart(change, seat, "left")
         return
     change.update_player(seat, absent_since=change.now)
     if our_fault:
-        _restart_clock(change, seat)
+        _restart_clock(change, seat, least=change.moment.policy.recovery if untold else 0)
     change.tell(Away(seat=seat))
 
 
-def _restart_clock(change: Change, seat: Seat) -> bool:
+def _has_faltered(gateway: str, room: Room, moment: Moment) -> bool:
+    """Whether it is missing its heartbeats, or has missed some since the present wait began."""
+    contact = moment.gateways.get(gateway)
+    has_woken = contact is not None and room.wait is not None and contact.since > room.wait.since
+    return has_woken or moment.quiet_for(gateway) > DOUBTFUL_MS
+
+
+def _restart_clock(change: Change, seat: Seat, *, least: Millis = 0) -> bool:
     before = change.room
     if before.wait and seat in before.wait.seats:
-        change.room = with_clock_restarted(before, change.now)
+        change.room = with_clock_restarted(before, change.now, not_before=change.now + least)
     return change.room is not before
 
 

@@ -28,6 +28,7 @@ class Playroom:
         self.policy = Policy.of(Settings(**settings or {}))
         self.steady_since = 0
         self.silent_since = {}
+        self.woke_at = {}
         self.rules = resolve_rules("classic", rules)
         self.events = []
         self.connections = {}
@@ -39,7 +40,10 @@ class Playroom:
 
     @property
     def moment(self):
-        gateways = {name: Contact(0, self.silent_since.get(name, self.now)) for name in ("east", "west")}
+        gateways = {
+            name: Contact(self.woke_at.get(name, 0), self.silent_since.get(name, self.now))
+            for name in ("east", "west")
+        }
         return Moment(self.now, self.rng, self.policy, self.steady_since, gateways)
 
     @property

@@ -1,3 +1,5 @@
+from msgspec.structs import replace
+
 from fleetfire_rooms.room import deadlines
 from tests.services.rooms.room.playroom import SECOND, Playroom
 
@@ -105,7 +107,39 @@ def test_turn_does_not_time_out_while_its_gateway_may_be_dead():
     room.wait(4)
     room.silent_since["east"] = room.now
     assert room.wait(10) == ["AWAY"]
-    assert room.next["deadline"] == room.now + 5 * SECOND
+    assert room.next["deadline"] == room.now + room.policy.recovery
+
+
+def test_socket_given_up_while_its_gateway_was_frozen_costs_no_time():
+    room = Playroom(turn_ms=5 * SECOND).battle()
+    room.now += 6 * SECOND
+    room.woke_at["east"] = room.now
+    room.hang_up("host")
+    assert room.next["deadline"] == room.now + room.policy.recovery
+
+
+def test_leaving_a_gateway_that_has_just_woken_restarts_the_clock_once():
+    room = Playroom(turn_ms=5 * SECOND).battle()
+    room.now += 4 * SECOND
+    room.woke_at["east"] = room.now
+    assert room.connect("host", "west") == ["EXTENDED"]
+    room.wait(4)
+    assert room.connect("host", "east") + room.connect("host", "west") == []
+    assert room.wait(1) == ["FINISHED"]
+
+
+def test_our_ai_never_loses_on_the_clock_but_its_opponent_can():
+    room = Playroom(turn_ms=5 * SECOND).battle()
+    room.room = replace(room.room, guest=replace(room.room.guest, bot=True))
+    room.say("host", "FIRE", cells=["A1"])
+    room.report("guest")
+    room.hang_up("guest")
+    assert room.wait(10) == ["EXTENDED"]
+    room.connect("guest")
+    room.say("guest", "FIRE", cells=["A1"])
+    room.report("host")
+    assert room.wait(5) == ["FINISHED"]
+    assert room.result() == ("guest", "timed_out")
 
 
 def test_gateway_shutdown_restarts_the_clock_of_the_seat_it_sends_away():
