@@ -25,6 +25,7 @@ from fleetfire.link.messages import (
     Refused,
     Reply,
     Request,
+    Sync,
     Unseat,
 )
 from fleetfire.link.outbox import Outbox
@@ -37,6 +38,10 @@ TICK_SECONDS = 0.1
 # The wait for an answer doubles between these, so that retries do not pile onto a busy replica.
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 4.0
+# Before those waits, a request that holds up play gets a few quick retries, unless all answers are slow.
+# They outlast the handover of a NATS node that shuts down, which drops whatever was under way.
+QUICK_RETRIES = 3
+QUICK_WAIT_SECONDS = 0.15
 WAIT_AFTER_DECLINE_SECONDS = 0.3
 
 _decode_envelope = msgpack.Decoder(Envelope).decode
@@ -50,6 +55,8 @@ class _Question:
     request: Request
     answer: asyncio.Future[Any]
     give_up_at: float | None
+    asked_at: float
+    quick_retries: int
     # One number for each copy sent.
     numbers: list[int] = field(default_factory=list)
     attempts: int = 0
@@ -65,6 +72,8 @@ class Caller:
         self._on_push = on_push
         self._outbox = Outbox(broker, self.id)
         self._numbers = itertools.count(1)
+        # How long an answer takes, as a moving average.
+        self._usual_seconds = 0.0
         # Oldest first, so that retries keep their order.
         self._open: dict[_Question, None] = {}
         self._by_number: dict[int, _Question] = {}
@@ -96,7 +105,10 @@ class Caller:
     def ask(self, request: Request, expected: type[R], *, patience: float | None = None) -> asyncio.Future[R]:
         """The reply, or a `Refusal`. Without `patience`, in seconds, it never gives up."""
         now = self._loop.time()
-        question = _Question(request, self._loop.create_future(), patience and now + patience)
+        # Each copy of any other request may be charged to the client's limits.
+        is_quick = isinstance(request, Act | Sync) and self._usual_seconds < QUICK_WAIT_SECONDS / 4
+        give_up_at, quick_retries = patience and now + patience, QUICK_RETRIES if is_quick else 0
+        question = _Question(request, self._loop.create_future(), give_up_at, now, quick_retries)
         if patience and not self._broker.connected:
             question.answer.set_exception(unavailable())
         else:
@@ -111,7 +123,12 @@ class Caller:
         # A replica that has gone is no longer in the list, so its rooms' first choice has changed.
         step = question.attempts if question.subject in self.replicas else 0
         question.subject = self.replicas.subject_for(request.code or "", step)
-        wait = FIRST_WAIT_SECONDS * 2 ** min(max(question.attempts - 1, 0), 8)
+        slow_retries = question.attempts - question.quick_retries
+        wait = (
+            QUICK_WAIT_SECONDS
+            if slow_retries < 0
+            else FIRST_WAIT_SECONDS * 2 ** min(max(slow_retries - 1, 0), 8)
+        )
         question.retry_at = now + min(wait, LONGEST_WAIT_SECONDS)
         question.attempts += 1
         number = next(self._numbers)
@@ -152,7 +169,7 @@ class Caller:
             self._parts.setdefault(number, []).extend(reply.events)
         elif isinstance(reply, Declined):
             if number == question.numbers[-1]:
-                question.retry_at = self._loop.time() + WAIT_AFTER_DECLINE_SECONDS
+                question.retry_at = min(question.retry_at, self._loop.time() + WAIT_AFTER_DECLINE_SECONDS)
         elif isinstance(reply, Refused):
             # A retry is still under way and could yet be applied. Its own refusal rules that out.
             overtaken = isinstance(question.request, Act) and question.attempts > 1
@@ -163,6 +180,7 @@ class Caller:
                 reply.events[:0] = self._parts.pop(number, [])
                 if len(reply.events) != reply.count:
                     return
+            self._usual_seconds += (self._loop.time() - question.asked_at - self._usual_seconds) / 200
             self._close(question)
             if not question.answer.done():
                 question.answer.set_result(reply)

@@ -27,12 +27,16 @@ class Kit:
 class AiPlayer(Player):
     always_reveals = True
 
-    def __init__(self, connection: Connection, kit: Kit, level: str, fleet_key: str) -> None:
+    def __init__(
+        self, connection: Connection, kit: Kit, level: str, fleet_key: str, *, inherited: bool
+    ) -> None:
         super().__init__(connection)
         self._kit = kit
         self._level = level
         self._fleet_key = fleet_key
         self._challenged = asyncio.Event()
+        # Its opponent has already waited for the replica before this one.
+        self._is_late = inherited
 
     def notice(self, event: Event) -> None:
         if self.table.round.rematch_offers:
@@ -45,7 +49,8 @@ class AiPlayer(Player):
 
     async def move(self) -> Move:
         clock = asyncio.get_running_loop().time
-        due = clock() + self._delay_seconds()
+        due = clock() + (0 if self._is_late else self._delay_seconds())
+        self._is_late = False
         move = await self._kit.thinking.move(self._level, self.table.view)
         await asyncio.sleep(due - clock())
         return move

@@ -62,7 +62,7 @@ class HeldSeat:
         # Every replica is the same client, so one that wakes from a freeze is an old attempt, and is refused.
         identity = Identity(f"ai-{order.room_code}", delivery * _ATTEMPTS_PER_DELIVERY)
         async with self._kit.server.connect(ticket, identity=identity) as connection:
-            player = AiPlayer(connection, self._kit, order.level, self._fleet_key)
+            player = AiPlayer(connection, self._kit, order.level, self._fleet_key, inherited=delivery > 1)
             while True:
                 try:
                     closed = (await player.play()).closed

@@ -30,6 +30,18 @@ async def test_stopping_hands_seats_back_without_waiting_for_the_lease(harbour):
     assert await harbour.fleets.size() == 1
 
 
+async def test_the_replica_that_inherits_a_turn_does_not_pause_for_show_again(harbour):
+    ai = await harbour.start_ai(ai_move_delay_ms=60_000)
+    async with harbour.server.connect(await harbour.server.create(ai="easy")) as seat:
+        await until(seat, "READIED", seat="guest")
+        await seat.send(Ready())
+        await seat.fire("A1")
+        await until(seat, "REPORTED")
+        await ai.stop()
+        await harbour.start_ai(ai_move_delay_ms=60_000)
+        await asyncio.wait_for(until(seat, "FIRED", seat="guest"), 30)
+
+
 async def test_a_full_replica_leaves_jobs_in_the_queue_until_it_has_room(harbour):
     await harbour.start_ai(ai_max_seats=1)
     server = harbour.server
