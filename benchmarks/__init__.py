@@ -1,0 +1,1 @@
+"""Measurements of the product, made with real processes."""
