@@ -43,6 +43,9 @@ LONGEST_WAIT_SECONDS = 4.0
 QUICK_RETRIES = 3
 QUICK_WAIT_SECONDS = 0.15
 WAIT_AFTER_DECLINE_SECONDS = 0.3
+# Each copy of some requests counts against its client's limits, so a replica that is merely slow gets longer
+# for those. One that has died falls silent sooner than this, and that brings a retry at once.
+COUNTED_WAIT_SECONDS = 2.5
 
 _decode_envelope = msgpack.Decoder(Envelope).decode
 _decode_delivery = msgpack.Decoder(messages.Delivery).decode
@@ -129,6 +132,8 @@ class Caller:
             if slow_retries < 0
             else FIRST_WAIT_SECONDS * 2 ** min(max(slow_retries - 1, 0), 8)
         )
+        if _is_counted(request) and question.subject in self.replicas:
+            wait = max(wait, COUNTED_WAIT_SECONDS)
         question.retry_at = now + min(wait, LONGEST_WAIT_SECONDS)
         question.attempts += 1
         number = next(self._numbers)
@@ -198,6 +203,12 @@ class Caller:
     def _forget(self, number: int) -> None:
         self._by_number.pop(number, None)
         self._parts.pop(number, None)
+
+
+def _is_counted(request: Request) -> bool:
+    if isinstance(request, messages.Attach):
+        return request.token_hash is None
+    return hasattr(request, "address")
 
 
 def unavailable() -> Refusal:
