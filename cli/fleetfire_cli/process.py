@@ -17,6 +17,7 @@ from fleetfire.service import Service
 from fleetfire.settings import Settings
 from fleetfire.telemetry.ops import serving_ops
 from fleetfire.telemetry.responder import Reply, answering
+from fleetfire.telemetry.vitals import reporting_vitals
 from fleetfire_cli.assembly import make_broker, start_services
 from fleetfire_cli.errors import CommandError
 
@@ -75,13 +76,18 @@ class Process:
         signalled = asyncio.Event()
         in_service = False
 
+        def readiness() -> dict[str, bool]:
+            able = in_service and broker.connected
+            return {type(service).__name__.lower(): able and service.ready for service in services}
+
         def ready() -> bool:
-            return in_service and broker.connected and all(service.ready for service in services)
+            return all(readiness().values())
 
         async with AsyncExitStack() as stack:
             _catch_stop_signals(signalled, stack)
             broker = make_broker(self.settings)
             services = self.make_services(broker)
+            await stack.enter_async_context(reporting_vitals(broker, readiness))
             await stack.enter_async_context(serving_ops(self.ops_listener, ready=ready))
             stack.push_async_callback(broker.close)
 

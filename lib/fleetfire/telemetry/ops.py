@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from http import HTTPStatus
 
-from prometheus_client import Gauge, generate_latest
+from prometheus_client import Gauge, disable_created_metrics, generate_latest
 
 from fleetfire.telemetry.responder import Reply, answering
 
@@ -18,6 +18,9 @@ _TASKS = Gauge("fleetfire_tasks", "Tasks on this process's event loop.")
 
 
 def serving_ops(listener: socket.socket, *, ready: Callable[[], bool]) -> AbstractAsyncContextManager[None]:
+    # Otherwise each counter and histogram has a `_created` twin, which Prometheus stores as a series.
+    disable_created_metrics()  # type: ignore[no-untyped-call]
+
     def answer(method: str, path: str) -> Reply:
         if method not in ("GET", "HEAD"):
             return Reply(HTTPStatus.METHOD_NOT_ALLOWED, b"Use GET.\n", headers=(("Allow", "GET, HEAD"),))

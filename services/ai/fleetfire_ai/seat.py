@@ -5,8 +5,10 @@ import structlog
 from fleetfire.broker import Job
 from fleetfire.client.errors import ClientError, FleetLost, Refused, Replaced
 from fleetfire.client.route import Identity
+from fleetfire.clock import now
 from fleetfire.protocol.ai_jobs import SeatJob
 from fleetfire.protocol.http import Ticket
+from fleetfire_ai import metrics
 from fleetfire_ai.fleets import NewerFleet
 from fleetfire_ai.player import AiPlayer, Kit
 
@@ -29,17 +31,25 @@ class HeldSeat:
     async def hold(self) -> None:
         """Unless the room is gone, the job is left for its lease to run out, and is then delivered again."""
         self._log.info("AI took its seat", ai=self._order.level, delivery=self.job.delivery)
+        if self.job.delivery == 1:
+            metrics.QUEUE_WAIT_SECONDS.observe(max(now() - self._order.queued_at, 0) / 1000)
+        else:
+            metrics.TAKEOVERS.inc()
         try:
             reason = await self._play_to_the_end()
             await self._kit.fleets.discard(self._fleet_key)
         except Replaced:
+            metrics.REPLACED.inc()
             self._log.info("AI seat has passed to another replica")
         except (ClientError, NewerFleet) as error:
+            metrics.LET_GO.inc()
             self._log.warning("AI let its seat go", reason=str(error))
         except Exception as error:
+            metrics.MISTAKES.inc()
             self._log.error("AI failed in its seat", exc_info=error)
         else:
             await self.job.finish()
+            metrics.FINISHED.inc()
             self._log.info("AI finished", reason=reason)
 
     async def _play_to_the_end(self) -> str:

@@ -11,6 +11,7 @@ from fleetfire.client.timing import Timing
 from fleetfire.protocol.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.protocol.http import LEVELS
 from fleetfire.settings import Settings
+from fleetfire_ai import metrics
 from fleetfire_ai.fleets import Fleets
 from fleetfire_ai.outage import patiently
 from fleetfire_ai.player import Kit
@@ -24,6 +25,8 @@ _MOST_JOBS_AT_ONCE = 32
 _TAKE_SECONDS = 5
 # Two renewals in a row may be lost.
 _RENEW_SECONDS = AI_SEATS.lease_seconds / 3.5
+# Well under any scrape interval, at one small request from each replica.
+_COUNT_SECONDS = 2
 # A seat without a socket for this long is let go, with a warning, for a replica whose gateway may be up.
 _TIMING = Timing(connect_seconds=10, reconnect_seconds=30)
 
@@ -46,6 +49,7 @@ class Ai:
         self._seats: dict[str, tuple[HeldSeat, asyncio.Task[None]]] = {}
         self._vacancy = asyncio.Event()
         self._chores: list[asyncio.Task[None]] = []
+        metrics.SEAT_CAP.set(self._most_seats)
 
     @property
     def ready(self) -> bool:
@@ -53,7 +57,8 @@ class Ai:
         return running and self._broker.connected
 
     async def start(self) -> None:
-        self._chores = [asyncio.create_task(self._take_jobs()), asyncio.create_task(self._renew_leases())]
+        chores = (self._take_jobs(), self._renew_leases(), self._count_jobs())
+        self._chores = [asyncio.create_task(chore) for chore in chores]
         for chore in self._chores:
             chore.add_done_callback(_report_failure)
 
@@ -98,10 +103,12 @@ class Ai:
             seat = HeldSeat(job, order, self._kit)
             task = asyncio.create_task(seat.hold())
             self._seats[job.key] = (seat, task)
+            metrics.SEATS.inc()
             task.add_done_callback(lambda _: self._vacate(job.key))
 
     def _vacate(self, key: str) -> None:
         del self._seats[key]
+        metrics.SEATS.dec()
         self._vacancy.set()
 
     async def _renew_leases(self) -> None:
@@ -109,6 +116,11 @@ class Ai:
             await asyncio.sleep(_RENEW_SECONDS)
             for seat, _ in list(self._seats.values()):
                 await seat.job.extend()
+
+    async def _count_jobs(self) -> None:
+        while True:
+            metrics.JOBS.set(await patiently(self._queue.size))
+            await asyncio.sleep(_COUNT_SECONDS)
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:

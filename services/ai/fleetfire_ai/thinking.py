@@ -12,6 +12,7 @@ from fleetfire.games.naval.fleet import Fleet
 from fleetfire.settings import Settings
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.levels import View, strategy_for
+from fleetfire_ai.metrics import THINKING_SECONDS
 
 # Enough that quick decisions pass a few slow ones. Each more would take turns away from the event loop.
 _THREADS = 4
@@ -37,7 +38,8 @@ class Thinking:
         def decide() -> Move:
             return strategy(view, rng, Budget(self._budget_seconds, time.monotonic))
 
-        return await asyncio.get_running_loop().run_in_executor(self._movers, decide)
+        with THINKING_SECONDS[level].time():
+            return await asyncio.get_running_loop().run_in_executor(self._movers, decide)
 
     def close(self) -> None:
         for pool in (self._movers, self._placer):

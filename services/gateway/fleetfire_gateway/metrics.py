@@ -40,6 +40,7 @@ def count_response(status: int) -> None:
 
 class SocketMetrics:
     def __init__(self, protocol: str, frame_types: Iterable[str]) -> None:
+        self.protocol = protocol
         self.open = _SOCKETS.labels(protocol)
         self.sent = _SENT.labels(protocol)
         self.received = {kind: _RECEIVED.labels(protocol, kind) for kind in frame_types}

@@ -111,6 +111,10 @@ class Session(ABC):
     def on_end(self, code: int) -> None:
         self.METRICS.open.dec()
         self.METRICS.count_close(code)
+        if self.seat is not None:
+            self._log(
+                "socket closed", close_code=int(code), seconds=round(self._loop.time() - self.opened_at)
+            )
         if self.code is not None:
             self._backend.feeds.leave(self.code, self)
         if self._farewell is not None:
@@ -171,6 +175,8 @@ class Session(ABC):
             self._may_hold_seat = self._our_fault = refusal.reason == "unavailable"
             raise
         self.seat = attached.seat
+        if self.seat is not None and self.socket.is_open:
+            self._log("socket opened", protocol=self.METRICS.protocol)
         self._may_hold_seat = attached.seat is not None
         self._grant(attached.messages_per_second, attached.message_burst)
         return attached
@@ -232,6 +238,10 @@ class Session(ABC):
         self._budget.grant(per_second, burst)
         self._max_waiting = max(burst, MAX_WAITING_FRAMES)
         self.socket.frames_per_second = max(FRAMES_PER_SECOND, 2 * per_second, 2 * burst)
+
+    def _log(self, message: str, **fields: object) -> None:
+        """For seats only, whose connections are rationed: strangers must not be able to fill the log."""
+        log.info(message, room=self.code, seat=self.seat, socket=self.number, **fields)
 
     def _rouse(self) -> None:
         if self._wake is not None and not self._wake.done():
