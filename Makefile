@@ -2,7 +2,8 @@
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup run dev test test-install lint format types lock wheel clean
+.PHONY: help setup run dev test test-install chaos lint format types lock wheel clean
+.PHONY: cluster dashboards
 .PHONY: web web-packages programs
 
 BIN := .venv/bin
@@ -33,12 +34,20 @@ run: $(RUNTIME) web ## Serve the game (HOST=0.0.0.0 lets friends in; PORT=8080)
 dev: $(DEVELOPMENT) web-packages ## Serve it with live reload of Python and the web app
 	@exec $(BIN)/python scripts/dev.py $(ADDRESS)
 
+cluster: $(RUNTIME) web ## Run NATS, nginx, two of each service and Prometheus (PORT, PROMETHEUS_PORT)
+	@$(BIN)/python scripts/programs.py nats-server nginx prometheus
+	@exec $(BIN)/python -m scripts.cluster $(if $(PORT),--port $(PORT)) \
+		$(if $(PROMETHEUS_PORT),--prometheus-port $(PROMETHEUS_PORT))
+
 test: setup ## Run the web and Python tests (ARGS="-k name" goes to pytest)
 	$(NPM) test
 	$(PYTEST) -n $(WORKERS) --dist loadfile $(ARGS)
 
 test-install: setup ## Install from a wheel and from the last commit, and play on each
 	$(PYTEST) -n 2 -m install tests/system/test_install.py
+
+chaos: $(DEVELOPMENT) programs ## Play 200 games while their servers are killed, for about five minutes
+	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
 lint: $(DEVELOPMENT) web-packages ## Check style, types and the rules for imports
 	$(BIN)/ruff check
@@ -54,6 +63,9 @@ format: $(DEVELOPMENT) web-packages ## Format the code, and fix what the linters
 
 types: $(DEVELOPMENT) web-packages ## Generate the web app's protocol types from the Python models
 	$(NPM) types
+
+dashboards: $(DEVELOPMENT) ## Generate the Grafana dashboards from monitoring/generator
+	$(BIN)/python -m monitoring.generator
 
 lock: .tools/uv/bin/uv ## Lock the Python dependencies (ARGS=--upgrade takes newer ones)
 	$(LOCK) --extra dev -o requirements/development.txt $(ARGS)

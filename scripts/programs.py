@@ -88,6 +88,8 @@ PROGRAMS = (
         on_ubuntu=install_playwrights_chromium,
     ),
     Program(names=("nginx",), package="nginx-light", advice="nginx"),
+    Program(names=("prometheus",), package="prometheus", advice="Prometheus"),
+    Program(names=("promtool",), package="prometheus", advice="promtool"),
     Program(names=("git",), package="git", advice="git"),
     Program(names=("openssl",), package="openssl", advice="OpenSSL"),
 )
@@ -221,13 +223,17 @@ def ensure(programs: tuple[Program, ...]) -> None:
 
 
 def main() -> None:
+    """With names as arguments, only those programs."""
+    names = sys.argv[1:]
+    programs = tuple(program for program in PROGRAMS if not names or program.names[0] in names)
     try:
-        ensure(PROGRAMS)
-        ensure_cluster_nats()
+        ensure(programs)
+        if not names:
+            ensure_cluster_nats()
     except Missing as error:
         sys.exit(f"{error} Then try again.")
     except subprocess.CalledProcessError:
-        wanted = "; ".join(program.advice for program in PROGRAMS)
+        wanted = "; ".join(program.advice for program in programs)
         sys.exit(f"That step failed. Put these on PATH yourself, then try again: {wanted}.")
 
 

@@ -10,6 +10,7 @@ from tests.harness.nginx import Nginx
 from tests.harness.ports import free_port
 from tests.harness.process import Process
 from tests.harness.programs import find_program
+from tests.harness.prometheus import Prometheus
 from tests.harness.services import Fleetfire
 from tests.harness.waiting import eventually, wait_until
 
@@ -21,6 +22,7 @@ __all__ = [
     "NatsNode",
     "Nginx",
     "Process",
+    "Prometheus",
     "eventually",
     "find_program",
     "free_port",

@@ -16,13 +16,13 @@ class Nginx(Process):
     get requests without it, unless `strip` is false. A connection that is silent for `idle_seconds` is cut.
     """
 
-    def __init__(self, gateways=(), *, sub_path="", strip=True, idle_seconds=60, directory=None):
+    def __init__(self, gateways=(), *, sub_path="", strip=True, idle_seconds=60, port=None, directory=None):
         super().__init__("nginx", [find_program("nginx")], directory=directory)
         self.gateways = list(gateways)
         self.sub_path = sub_path.rstrip("/")
         self.strip = strip
         self.idle_seconds = idle_seconds
-        self.port = free_port()
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}{self.sub_path}"
         self.ws_url = f"ws://127.0.0.1:{self.port}{self.sub_path}"
         self._config_path = self.directory / "nginx.conf"

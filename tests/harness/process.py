@@ -29,6 +29,8 @@ class Process:
         self.name = name
         self.command = [str(part) for part in command]
         self.env = env
+        # If set before a start, the terminal's signals do not reach it.
+        self.own_session = False
         self.directory = Path(directory or scratch_directory())
         self.directory.mkdir(parents=True, exist_ok=True)
         self.log_path = self.directory / f"{name}.log"
@@ -75,7 +77,12 @@ class Process:
         assert not self.running, f"{self.name} is already running."
         with self.log_path.open("ab") as log:
             self._child = subprocess.Popen(
-                self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self.environment()
+                self.command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=self.environment(),
+                start_new_session=self.own_session,
             )
         self._frozen = self._terminated = False
         watched.add(self)

@@ -1,0 +1,1 @@
+"""Configuration for Prometheus and Grafana, and the code that generates the dashboards."""

@@ -1,0 +1,9 @@
+apiVersion: 1
+
+providers:
+  - name: Fleetfire
+    folder: Fleetfire
+    type: file
+    options:
+      # Mount monitoring/dashboards here.
+      path: /var/lib/grafana/dashboards

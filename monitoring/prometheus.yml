@@ -1,0 +1,18 @@
+# For Compose, whose DNS answers a service's name with the address of each of its replicas.
+global:
+  scrape_interval: 10s
+  evaluation_interval: 10s
+
+rule_files:
+  - alerts.yml
+
+scrape_configs:
+  - job_name: fleetfire-gateway
+    dns_sd_configs:
+      - { names: [gateway], type: A, port: 9464, refresh_interval: 10s }
+  - job_name: fleetfire-rooms
+    dns_sd_configs:
+      - { names: [rooms], type: A, port: 9465, refresh_interval: 10s }
+  - job_name: fleetfire-ai
+    dns_sd_configs:
+      - { names: [ai], type: A, port: 9466, refresh_interval: 10s }
