@@ -1,9 +1,11 @@
 """Listening sockets, and the addresses at which people reach them."""
 
 import errno
+import os
 import socket
 from collections.abc import Iterable
 from ipaddress import IPv4Address, ip_address
+from pathlib import Path
 
 import ifaddr
 
@@ -48,11 +50,27 @@ def lan_url(listener: socket.socket) -> str | None:
     """The address at which another computer on the same network reaches it, if there is one."""
     host, port = listener.getsockname()[:2]
     if ip_address(host).is_unspecified:
+        if in_container():
+            return None
         adapters = ifaddr.get_adapters()
         host = likeliest_address(
             (adapter.nice_name, ip.ip) for adapter in adapters for ip in adapter.ips if isinstance(ip.ip, str)
         )
     return None if host is None or ip_address(host).is_loopback else _url(host, port)
+
+
+def in_container(root: Path = Path("/")) -> bool:
+    """Whether others may reach this process only at an address and a port that it cannot know."""
+    # Our image sets the first, as Podman and LXC do.
+    if os.environ.get("container") or os.environ.get("KUBERNETES_SERVICE_HOST"):  # noqa: SIM112
+        return True
+    # Docker leaves a file. Unless it shares the host's network, eth0 is one end of a virtual cable.
+    eth0 = root / "sys/class/net/eth0"
+    try:
+        is_virtual = (eth0 / "iflink").read_text() != (eth0 / "ifindex").read_text()
+    except OSError:
+        return False
+    return is_virtual and (root / ".dockerenv").exists()
 
 
 def likeliest_address(interfaces: Iterable[tuple[str, str]]) -> str | None:

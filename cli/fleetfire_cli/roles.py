@@ -11,7 +11,7 @@ import structlog
 from fleetfire.telemetry.logs import configure_logging
 from fleetfire_cli.assembly import all_services
 from fleetfire_cli.configuration import Configuration
-from fleetfire_cli.network import PortBusy, lan_url, listen, local_url
+from fleetfire_cli.network import PortBusy, in_container, lan_url, listen, local_url
 from fleetfire_cli.process import Process
 
 log = structlog.get_logger(__name__)
@@ -104,10 +104,15 @@ def _welcome(public: socket.socket, public_url: str | None) -> str:
         lines.append(f"Friends can open {public_url}")
     elif shared := lan_url(public):
         lines.append(f"Friends on your network can open {shared}")
-    elif public.getsockname()[0] in ("0.0.0.0", "::"):
-        lines.append("This computer has no network address, so only it can play.")
-    else:
+    elif public.getsockname()[0] not in ("0.0.0.0", "::"):
         lines.append(
             "Only this computer can open it. To let friends in, use --host 0.0.0.0 (make: HOST=0.0.0.0)."
         )
+    elif in_container():
+        lines.append(
+            "This is a container, so friends need its host's address and published port. "
+            "Set FLEETFIRE_PUBLIC_URL to put those in join links."
+        )
+    else:
+        lines.append("This computer has no network address, so only it can play.")
     return "\n".join(lines)
