@@ -4,6 +4,7 @@
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-install chaos lint format types lock wheel clean
 .PHONY: cluster dashboards
+.PHONY: check-deploy check-image manifests
 .PHONY: web web-packages programs
 
 BIN := .venv/bin
@@ -22,6 +23,7 @@ HOST := $(filter 0.0.0.0 ::,$(HOST))
 endif
 ADDRESS := $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
 WORKERS ?= 3
+BASES ?= stand-in
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -49,6 +51,14 @@ test-install: setup ## Install from a wheel and from the last commit, and play o
 chaos: $(DEVELOPMENT) programs ## Play 200 games while their servers are killed, for about five minutes
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
+check-deploy: $(DEVELOPMENT) programs ## Check k8s/ and Compose with their own programs (needs micromamba)
+	@$(BIN)/python -m scripts.deploy_programs deploy
+	$(PYTEST) -n 2 --dist loadfile -m deploy tests/deploy $(ARGS)
+
+check-image: $(DEVELOPMENT) ## Build the image with buildah and play on it (BASES=real pulls its bases)
+	@$(BIN)/python -m scripts.deploy_programs image --bases $(BASES)
+	BASES=$(BASES) $(PYTEST) -s -m image tests/deploy/test_image.py $(ARGS)
+
 lint: $(DEVELOPMENT) web-packages ## Check style, types and the rules for imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -66,6 +76,10 @@ types: $(DEVELOPMENT) web-packages ## Generate the web app's protocol types from
 
 dashboards: $(DEVELOPMENT) ## Generate the Grafana dashboards from monitoring/generator
 	$(BIN)/python -m monitoring.generator
+	$(BIN)/python scripts/monitoring_manifests.py
+
+manifests: $(BIN)/pip ## Copy the alerts and dashboards into k8s/components/monitoring
+	$(BIN)/python scripts/monitoring_manifests.py
 
 lock: .tools/uv/bin/uv ## Lock the Python dependencies (ARGS=--upgrade takes newer ones)
 	$(LOCK) --extra dev -o requirements/development.txt $(ARGS)

@@ -16,7 +16,7 @@ from fleetfire_cli.network import lan_url, local_url
 log = structlog.get_logger(__name__)
 
 # A service that hangs must not keep the others from handing over. Kubernetes allows 30 s in all.
-_STOP_SECONDS = 15
+STOP_SECONDS = 15
 _READY_POLL_SECONDS = 0.01
 
 
@@ -77,9 +77,9 @@ async def local_server(settings: Settings | None = None) -> AsyncIterator[str]:
 
 async def _stop(service: Service) -> None:
     try:
-        await asyncio.wait_for(service.stop(), _STOP_SECONDS)
+        await asyncio.wait_for(service.stop(), STOP_SECONDS)
     except TimeoutError:
-        log.error("service did not stop in time", service=type(service).__name__, seconds=_STOP_SECONDS)
+        log.error("service did not stop in time", service=type(service).__name__, seconds=STOP_SECONDS)
 
 
 def _reveal(secret: SecretStr | None) -> str | None:

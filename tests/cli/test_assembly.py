@@ -44,7 +44,7 @@ async def test_failed_start_stops_what_had_started():
 
 
 async def test_stuck_service_does_not_keep_the_next_from_stopping(monkeypatch):
-    monkeypatch.setattr(assembly, "_STOP_SECONDS", 0.1)
+    monkeypatch.setattr(assembly, "STOP_SECONDS", 0.1)
     await start_and_stop(steps := [], "rooms", "stuck")
     assert steps[-1] == "stop rooms"
 

@@ -1,0 +1,30 @@
+# Apply an overlay, not this. docs/operations.md has the steps.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: fleetfire
+
+labels:
+  - pairs:
+      app.kubernetes.io/name: fleetfire
+    includeTemplates: true
+
+resources:
+  - namespace.yaml
+  - gateway.yaml
+  - rooms.yaml
+  - ai.yaml
+  - nats.yaml
+  - ingress.yaml
+  - network-policies.yaml
+
+patches:
+  - path: service-pod.yaml
+    target:
+      kind: Deployment
+
+# Their names carry a hash of their contents, so a change restarts the pods that use them.
+configMapGenerator:
+  - name: fleetfire-settings
+    envs: [settings.env]
+  - name: fleetfire-nats
+    files: [nats.conf]

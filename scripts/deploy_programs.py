@@ -1,0 +1,55 @@
+"""Installs the programs of `make check-deploy` and `make check-image`."""
+
+import argparse
+import shutil
+import subprocess
+import sys
+
+from scripts.programs import SEARCH_PATH, TOOLS, Missing, Program, ensure, link, run
+
+# Debian has no Kubernetes control plane, and its Compose is too old.
+CONDA_PROGRAMS = ("kube-apiserver", "kube-controller-manager", "kubectl", "etcd", "docker-compose")
+CONDA_PACKAGES = ("kubernetes-server=1.34", "kubernetes-client=1.34", "etcd", "docker-compose")
+CONDA_PREFIX = TOOLS.parent / "deploy"
+
+BUILDAH = Program(names=("buildah",), package="buildah", advice="buildah")
+MMDEBSTRAP = Program(names=("mmdebstrap",), package="mmdebstrap", advice="mmdebstrap, or BASES=real")
+
+
+def ensure_conda_programs() -> None:
+    missing = [name for name in CONDA_PROGRAMS if not shutil.which(name, path=SEARCH_PATH)]
+    if not missing:
+        return
+    micromamba = shutil.which("micromamba", path=SEARCH_PATH)
+    if micromamba is None:
+        raise Missing(
+            f"These checks need {', '.join(missing)}. Put them on PATH, or install micromamba, "
+            "with which they are fetched from conda-forge into .tools/."
+        )
+    options = ("--quiet", "--yes", "--override-channels", "--channel", "conda-forge")
+    run(micromamba, "create", *options, "--prefix", str(CONDA_PREFIX), *CONDA_PACKAGES)
+    # All of them, so that the versions suit each other.
+    for name in CONDA_PROGRAMS:
+        link(name, str(CONDA_PREFIX / "bin" / name))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("check", choices=("deploy", "image"))
+    parser.add_argument("--bases", choices=("stand-in", "real"), default="stand-in")
+    options = parser.parse_args()
+    if sys.platform != "linux":
+        sys.exit("These checks run only on Linux.")
+    try:
+        if options.check == "deploy":
+            ensure_conda_programs()
+        else:
+            ensure((BUILDAH,) if options.bases == "real" else (BUILDAH, MMDEBSTRAP))
+    except Missing as error:
+        sys.exit(f"{error} Then try again.")
+    except subprocess.CalledProcessError:
+        sys.exit("That step failed, for the reason above.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""Runs containers as local processes, with the commands, variables and files that they are given.
+
+Every `HOST:PORT` becomes a free loopback port of its own. So what names a wrong host or port reaches nobody.
+"""
+
+import re
+import sys
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+
+from fleetfire import Player, Server
+from fleetfire_cli.roles import OPS_PORTS
+from tests.deploy.files import image_variables, settings_from
+from tests.harness import Process, free_port, wait_until
+from tests.harness.nats import cluster_program
+from tests.harness.probes import fetch
+
+_ADDRESS = re.compile(r"(?<![\w.-])([a-z][a-z0-9.-]*|0\.0\.0\.0|127\.0\.0\.1):(\d{4})\b")
+
+
+class Container(Process):
+    def environment(self):
+        return self.env
+
+
+class Rehearsal(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+        self.ports = defaultdict(free_port)
+
+    def localise(self, text, host):
+        def replace(found):
+            name = host if found[1][0].isdigit() else found[1]
+            return f"127.0.0.1:{self.ports[name, int(found[2])]}"
+
+        return _ADDRESS.sub(replace, text)
+
+    def start(self, host, command, variables):
+        container = Container(host, command, directory=self.folder, env=variables)
+        self.callback(container.kill)
+        return container.start(wait=False)
+
+    def fleetfire(self, host, arguments, variables, **overrides):
+        variables = image_variables() | variables
+        settings = settings_from(variables)
+        assert settings.host == "0.0.0.0", "Nothing outside the container could reach it."
+        local = {name: self.localise(value, host) for name, value in variables.items()} | {
+            "FLEETFIRE_HOST": "127.0.0.1",
+            "FLEETFIRE_PORT": str(self.ports[host, settings.port]),
+            "FLEETFIRE_OPS_PORT": str(self.ports[host, settings.ops_port or OPS_PORTS[arguments[0]]]),
+            "FLEETFIRE_AI_MOVE_DELAY_MS": "0",
+            "FLEETFIRE_MESSAGES_PER_SECOND": "10000",
+        }
+        return self.start(host, [Path(sys.executable).with_name("fleetfire"), *arguments], local | overrides)
+
+    def nats(self, host, command, variables, *, files, volume):
+        """`files` has the text of each path that is mounted, and `volume` is where its storage is."""
+        program, flag, path = command
+        assert program == "nats-server"
+        assert f'store_dir: "{volume}"' in files[path], "What it stores would go with the container."
+        config = self.folder / f"{host}.conf"
+        config.write_text(self.localise(files[path], host).replace(f'"{volume}"', f'"{self.folder / host}"'))
+        local = {name: self.localise(value, host) for name, value in variables.items()}
+        return self.start(host, [cluster_program(), flag, config], local)
+
+    def await_page(self, container, port, path, host=None):
+        local = self.ports[host or container.name, port]
+        what = f"{container.name}:{port}{path}"
+        wait_until(lambda: not container.running or fetch(local, path)[0] == 200, timeout=60, what=what)
+        assert container.running, container.log_tail()
+
+
+async def play_the_ai(port):
+    async with (
+        Server(f"http://127.0.0.1:{port}") as server,
+        server.connect(await server.create(ai="easy")) as seat,
+    ):
+        table = await Player(seat, "medium").play()
+    assert [result.reason for result in table.results] == ["sunk"]

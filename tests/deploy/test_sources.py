@@ -1,0 +1,37 @@
+"""What can be told of the Dockerfile and k8s/ with none of their own programs."""
+
+import re
+
+from scripts import monitoring_manifests
+from scripts.programs import CLUSTER_NATS_VERSION
+from tests.deploy.files import K8S, compose_services, image_variables, settings_from
+from tests.harness.programs import ROOT
+
+
+def test_kubernetes_has_the_current_alerts_and_dashboards():
+    generated = monitoring_manifests.GENERATED.read_text(encoding="utf-8")
+    assert generated.splitlines() == monitoring_manifests.manifests().splitlines(), "Run `make manifests`."
+
+
+def test_dockerfile_copies_only_what_exists_and_is_let_through():
+    copies = re.findall(r"^COPY (?!--from)(.+) \S+$", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
+    allowed = [
+        ROOT / path for path in re.findall(r"^!(.+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    ]
+    assert copies
+    for source in " ".join(copies).split():
+        assert (ROOT / source).exists()
+        assert any((ROOT / source).is_relative_to(path) for path in allowed), source
+
+
+def test_settings_of_the_image_and_of_kubernetes_are_understood():
+    files = [K8S / "base/settings.env", *K8S.glob("overlays/*/kustomization.yaml")]
+    for path in files:
+        variables = dict(re.findall(r"(FLEETFIRE_\w+)=(\S+)", path.read_text()))
+        assert settings_from(image_variables() | variables).model_fields_set > {"host"}
+
+
+def test_compose_and_kubernetes_run_one_nats_that_is_safe_in_a_cluster():
+    image = compose_services()["nats"]["image"]
+    assert f"image: {image}\n" in (K8S / "base/nats.yaml").read_text()
+    assert tuple(map(int, re.findall(r"\d+", image))) >= CLUSTER_NATS_VERSION
