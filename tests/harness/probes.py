@@ -7,9 +7,9 @@ from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 
 
-def fetch(port, path):
+def fetch(port, path, *, timeout=2):
     """The status and body, or `(None, "")` if there is no answer."""
-    connection = HTTPConnection("127.0.0.1", port, timeout=2)
+    connection = HTTPConnection("127.0.0.1", port, timeout=timeout)
     try:
         connection.request("GET", path)
         response = connection.getresponse()

@@ -9,7 +9,7 @@ from tests.harness.ports import free_port
 from tests.harness.probes import fetch
 from tests.harness.process import Process
 from tests.harness.programs import ROOT, find_program
-from tests.harness.waiting import wait_until
+from tests.harness.waiting import TIMEOUT_SECONDS, wait_until
 
 ALERTS = ROOT / "monitoring" / "alerts.yml"
 
@@ -60,9 +60,7 @@ class Prometheus(Process):
         wait_until(lambda: self.value(ready) == len(self.services), what="Prometheus to see every service")
 
     def api(self, path, **parameters):
-        status, body = fetch(self.port, f"/api/v1/{path}?{urlencode(parameters)}")
-        if status is None:
-            raise ConnectionError("Prometheus did not answer.")
+        status, body = fetch(self.port, f"/api/v1/{path}?{urlencode(parameters)}", timeout=TIMEOUT_SECONDS)
         assert status == 200, f"Prometheus answered {status} to {parameters}: {body}"
         return json.loads(body)["data"]
 
