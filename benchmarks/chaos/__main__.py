@@ -1,6 +1,7 @@
 """Play games while their servers are killed, and check that nothing is lost."""
 
 import argparse
+import gc
 import math
 import os
 import sys
@@ -30,6 +31,8 @@ def main() -> int:
 
     directory = Path(tempfile.mkdtemp(prefix="fleetfire-chaos-"))
     print(f"Logs are in {directory}", file=sys.stderr)
+    # A full collection would walk every recorded frame, and all the players would stand still meanwhile.
+    gc.set_threshold(700, 10, 1_000_000)
     load_before = os.getloadavg()[0]
     plan = Plan(math.ceil(options.games * _SPARE_TABLES), [CALM, *faults], options.seed)
     evidence = run(plan, directory, _show_progress)

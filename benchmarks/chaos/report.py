@@ -82,6 +82,9 @@ def _time_recoveries(report: Report, evidence: Evidence) -> None:
 
 
 def _allowed_seconds(fault: Fault) -> int | None:
+    if fault.target == "nginx":
+        # There is no second proxy to take over, so this is the time of a restart and not of a handover.
+        return None
     if fault.signal == "SIGTERM":
         return _AFTER_SIGTERM_SECONDS
     return _AFTER_SIGKILL_SECONDS.get(fault.target) if fault.signal == "SIGKILL" else None

@@ -11,6 +11,7 @@ from fleetfire.client.timing import Timing
 from fleetfire.protocol.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.protocol.http import LEVELS
 from fleetfire.settings import Settings
+from fleetfire.stagger import staggered
 from fleetfire_ai import metrics
 from fleetfire_ai.fleets import Fleets
 from fleetfire_ai.outage import patiently
@@ -27,6 +28,9 @@ _TAKE_SECONDS = 5
 _RENEW_SECONDS = AI_SEATS.lease_seconds / 3.5
 # Well under any scrape interval, at one small request from each replica.
 _COUNT_SECONDS = 2
+# A successor reads each game from its start, so seats pass one by one, before their leases run out.
+_HANDOVER_GAP_SECONDS = 0.05
+_HANDOVER_SECONDS = 3
 # A seat without a socket for this long is let go, with a warning, for a replica whose gateway may be up.
 _TIMING = Timing(connect_seconds=10, reconnect_seconds=30)
 
@@ -66,8 +70,12 @@ class Ai:
         chores, self._chores = self._chores, []
         await _cancel(chores)
         held = list(self._seats.values())
-        # Side by side: a successor need not wait for our sockets to close, since it outranks them.
-        await asyncio.gather(_cancel([task for _, task in held]), *(seat.job.release() for seat, _ in held))
+        async with asyncio.TaskGroup() as releases:
+            async for seat, task in staggered(held, gap=_HANDOVER_GAP_SECONDS, within=_HANDOVER_SECONDS):
+                # A successor need not wait for our socket to close, since it outranks it.
+                task.cancel()
+                releases.create_task(seat.job.release())
+        await asyncio.gather(*(task for _, task in held), return_exceptions=True)
         if held:
             log.info("seats handed back", seats=len(held))
         self._kit.thinking.close()

@@ -12,6 +12,7 @@ from fleetfire.games.errors import Malformed
 from fleetfire.link.clients import client_key
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
+from fleetfire.stagger import staggered
 from fleetfire.tasks import Tasks
 from fleetfire.telemetry.refusals import count_refusal
 from fleetfire_gateway.addresses import client_address
@@ -24,6 +25,8 @@ from fleetfire_gateway.sockets.v2_session import V2Session
 
 # Rooms counts a v2 socket only at its HELLO. Until then, this keeps one client from filling the gateway.
 MAX_STRANGERS_PER_CLIENT = 256
+# At shutdown, players go on playing here until their turn to move, and so never queue at the next gateway.
+SEND_OFF_GAP_SECONDS = 0.01
 
 _PATH = re.compile(r"/ws(?P<v2>/v2)?/rooms/(?P<code>.*)", re.DOTALL)
 
@@ -64,8 +67,7 @@ class Switchboard:
 
     async def close(self, *, within: float) -> None:
         self._closing = True
-        sessions = list(self._sessions)
-        for session in sessions:
+        async for session in staggered(list(self._sessions), gap=SEND_OFF_GAP_SECONDS, within=within):
             session.interrupt(session.SHUTDOWN_CODE, "The server is restarting.")
         await self._tasks.finish(within=within)
 
