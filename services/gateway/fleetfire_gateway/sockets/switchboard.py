@@ -25,7 +25,7 @@ from fleetfire_gateway.sockets.v2_session import V2Session
 
 # Rooms counts a v2 socket only at its HELLO. Until then, this keeps one client from filling the gateway.
 MAX_STRANGERS_PER_CLIENT = 256
-# At shutdown, players go on playing here until their turn to move, and so never queue at the next gateway.
+# At shutdown sockets leave one by one, and are served until then, so none queues at the next gateway.
 SEND_OFF_GAP_SECONDS = 0.01
 
 _PATH = re.compile(r"/ws(?P<v2>/v2)?/rooms/(?P<code>.*)", re.DOTALL)
