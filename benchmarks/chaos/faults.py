@@ -34,10 +34,10 @@ CALM = Fault("nothing", "none")
 # How many of SIGTERM, SIGKILL and SIGSTOP each target gets.
 _COUNTS = {
     "gateway": (2, 3, 1),
-    "rooms": (2, 3, 1),
+    "rooms": (2, 3, 2),
     "ai": (2, 2, 1),
-    "nats-leader": (2, 2, 1),
-    "nats-other": (1, 2, 1),
+    "nats-leader": (2, 3, 1),
+    "nats-other": (2, 2, 1),
     "nginx": (1, 1, 1),
     "everything": (0, 1, 0),
 }
