@@ -14,7 +14,7 @@ from benchmarks.chaos.report import judge
 from benchmarks.chaos.run import Plan, run
 
 # Games still end while a frozen gateway holds up the opening of new ones.
-_SPARE_TABLES = 1.15
+_SPARE_TABLES = 1.25
 
 
 def main() -> int:
