@@ -1,4 +1,4 @@
-"""The games on offer. A new preset or a new game is registered here, and nowhere else."""
+"""The games on offer. A new kind of game is registered here; gateways and rooms need no change."""
 
 import json
 from collections.abc import Mapping
@@ -8,27 +8,38 @@ from typing import Any
 from pydantic import ValidationError
 
 from fleetfire.games.errors import Malformed, explain
+from fleetfire.games.line.referee import LinePosition, LineReferee
+from fleetfire.games.line.rules import LINE, LineRules
+from fleetfire.games.naval.layouts import Layout
 from fleetfire.games.naval.position import NavalPosition
 from fleetfire.games.naval.presets import NAVAL_PRESETS
 from fleetfire.games.naval.referee import NavalReferee
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.referee import Referee
 
-Rules = NavalRules
-AnyPosition = NavalPosition
+Rules = NavalRules | LineRules
+AnyPosition = NavalPosition | LinePosition
 
-PRESETS: Mapping[str, Rules] = {**NAVAL_PRESETS}
+PRESETS: Mapping[str, Rules] = {
+    **{game: preset.rules for game, preset in NAVAL_PRESETS.items()},
+    "line": LINE,
+}
+LAYOUTS: Mapping[str, tuple[Layout, ...]] = {game: preset.layouts for game, preset in NAVAL_PRESETS.items()}
 
 
 def referee_for(rules: Rules) -> Referee[Any]:
-    return NavalReferee(rules)
+    return NavalReferee(rules) if isinstance(rules, NavalRules) else LineReferee(rules)
+
+
+def preset_of(game: str) -> Rules:
+    if game not in PRESETS:
+        raise Malformed(f"There is no game {game[:40]!r}. Choose from {', '.join(PRESETS)}.")
+    return PRESETS[game]
 
 
 def resolve_rules(game: str, overrides: Mapping[str, Any] | None = None) -> Rules:
     """A game's rules with some fields replaced. Raises `Malformed` unless they can be played."""
-    if game not in PRESETS:
-        raise Malformed(f"There is no game {game[:40]!r}. Choose from {', '.join(PRESETS)}.")
-    preset = PRESETS[game]
+    preset = preset_of(game)
     if not overrides:
         return preset
     try:

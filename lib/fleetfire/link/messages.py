@@ -65,6 +65,18 @@ class Join(_Message, frozen=True):
     name: str | None
 
 
+class Match(_Message, frozen=True):
+    game: str
+    address: str
+    token_hash: str
+    name: str | None
+
+    @property
+    def code(self) -> str:
+        """It has no room yet. All requests for one game go to one replica, which keeps them in order."""
+        return self.game
+
+
 class Look(_Message, frozen=True):
     code: RoomCode
     address: str
@@ -135,7 +147,7 @@ class CloseRoom(_Message, frozen=True):
     code: RoomCode
 
 
-Request = CloseRoom | Create | Join | Look | ReadReplay | Attach | AttachV1 | Act | Detach | Sync
+Request = CloseRoom | Create | Join | Match | Look | ReadReplay | Attach | AttachV1 | Act | Detach | Sync
 
 Reason = Literal[
     "bad-request",

@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 
 from fleetfire.games.catalog import Rules
 from fleetfire.games.model import Model
+from fleetfire.games.naval.layouts import Layout
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.text import Name
 
@@ -69,6 +70,8 @@ class GameInfo(Model):
     game: str
     rules: Rules
     levels: list[str]
+    layouts: list[Layout]
+    """Ready-made fleets, legal under the rules as they stand."""
 
 
 class GameList(Model):

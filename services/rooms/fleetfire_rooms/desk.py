@@ -11,6 +11,7 @@ from fleetfire_rooms.archive import Archive
 from fleetfire_rooms.history import History
 from fleetfire_rooms.keeper import Keeper
 from fleetfire_rooms.limits import Limits
+from fleetfire_rooms.matchmaker import Matchmaker
 from fleetfire_rooms.opener import Opener
 from fleetfire_rooms.room import commands, endings, presence, seating, v1_seats
 from fleetfire_rooms.store import Store, Stored
@@ -24,6 +25,7 @@ class Desk:
         store: Store,
         keeper: Keeper,
         opener: Opener,
+        matchmaker: Matchmaker,
         limits: Limits,
         archive: Archive,
     ) -> None:
@@ -32,6 +34,7 @@ class Desk:
         self._store = store
         self._keeper = keeper
         self._opener = opener
+        self._matchmaker = matchmaker
         self._archive = archive
         self.history = History(store.log)
         self._connects = limits.connects
@@ -53,6 +56,9 @@ class Desk:
                 return Seated(await self._opener.open(request), "host")
             case messages.Join():
                 return await self._join(request)
+            case messages.Match():
+                await self._count(request.address)
+                return await self._matchmaker.match(request)
             case messages.Look():
                 return await self._look(request)
             case messages.ReadReplay():

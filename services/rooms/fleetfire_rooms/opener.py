@@ -1,8 +1,11 @@
 """Opening a room: its rules, its code, and its place under the limits."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 from fleetfire.broker import Conflict
 from fleetfire.clock import millis
-from fleetfire.games.catalog import resolve_rules
+from fleetfire.games.catalog import Rules, preset_of, resolve_rules
 from fleetfire.games.errors import Malformed
 from fleetfire.games.seats import Seat
 from fleetfire.link.clients import client_key
@@ -17,6 +20,9 @@ from fleetfire_rooms.room.seating import newcomer, open_room
 from fleetfire_rooms.room.state import Player, Setup
 from fleetfire_rooms.store import Store
 
+# One thread, so that however many odd rules arrive, the event loop keeps its share of the interpreter.
+_CHECKER = ThreadPoolExecutor(1, "fleetfire-rules")
+
 
 class Opener:
     def __init__(
@@ -29,14 +35,22 @@ class Opener:
         self._places = limits.places
         self._health = health
 
-    async def open(self, request: Create) -> RoomCode:
+    async def find(self, token_hash: str) -> RoomCode | None:
+        """The room that was opened with this hash."""
+        for attempt in range(self._settings.room_code_attempts):
+            stored = await self._store.find(room_code_for(token_hash, attempt))
+            if stored is None or stored.room.setup.opened_by == token_hash:
+                return stored.room.setup.code if stored else None
+        return None
+
+    async def open(self, request: Create, *, quick_match: bool = False) -> RoomCode:
         options = CreateRoom.model_validate_json(request.options or "{}")
         for attempt in range(self._settings.room_code_attempts):
             code = room_code_for(request.token_hash, attempt)
             stored = await self._store.find(code)
             if stored is None:
                 try:
-                    await self._open_as(code, request, options)
+                    await self._open_as(code, request, options, quick_match)
                     return code
                 except Conflict:
                     stored = await self._store.find(code)
@@ -44,12 +58,12 @@ class Opener:
                 return code
         raise Refusal("room-cap", "The server found no free room code. Try again.")
 
-    async def _open_as(self, code: RoomCode, request: Create, options: CreateRoom) -> None:
+    async def _open_as(self, code: RoomCode, request: Create, options: CreateRoom, quick_match: bool) -> None:
         client = client_key(request.address, self._settings.unlimited_networks)
         # First, because proving that a fleet fits is work that a stranger can ask for.
         await self._creates.spend(client)
         try:
-            rules = resolve_rules(options.game, options.rules)
+            rules = await _rules_for(options)
         except Malformed as error:
             raise Refusal("bad-request", str(error)) from None
         cap_entry, share_entry = await self._places.take(code, client)
@@ -64,6 +78,7 @@ class Opener:
             turn_ms=millis(options.turn_seconds) if options.turn_seconds else None,
             verified=options.verified,
             watchable=options.watchable,
+            quick_match=quick_match,
             cap_entry=cap_entry,
             share_entry=share_entry,
         )
@@ -78,3 +93,12 @@ class Opener:
             # The cap has one entry for each code, so that one is the winner's too.
             await self._places.give_back(None, share_entry)
             raise
+
+
+async def _rules_for(options: CreateRoom) -> Rules:
+    if not options.rules:
+        return preset_of(options.game)
+    # The search can take tens of milliseconds, which other rooms' moves should not wait for.
+    return await asyncio.get_running_loop().run_in_executor(
+        _CHECKER, resolve_rules, options.game, options.rules
+    )

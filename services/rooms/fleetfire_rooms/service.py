@@ -21,6 +21,7 @@ from fleetfire_rooms.health import Health
 from fleetfire_rooms.inbox import Inbox
 from fleetfire_rooms.keeper import Keeper
 from fleetfire_rooms.limits import Limits
+from fleetfire_rooms.matchmaker import Matchmaker
 from fleetfire_rooms.opener import Opener
 from fleetfire_rooms.peers import Peers
 from fleetfire_rooms.reaper import Reaper
@@ -55,7 +56,9 @@ class Rooms:
         archive = Archive(broker, store.log, limits.places, millis(settings.replay_retention_minutes * 60))
         keeper = Keeper(store, archive, health, self._outbox)
         opener = Opener(settings, store, keeper, limits, health)
-        desk = Desk(settings, clock, store, keeper, opener, limits, archive)
+        desk = Desk(
+            settings, clock, store, keeper, opener, Matchmaker(broker, opener, keeper, clock), limits, archive
+        )
         self._inbox = Inbox(desk, health, self._outbox, self._in_flight)
         self._timekeeper = Timekeeper(store, keeper, health, self._in_flight)
         self._peers = peers = Peers(broker, self.id)

@@ -7,11 +7,12 @@ from msgspec import json
 
 from fleetfire.broker import Broker, Unavailable
 from fleetfire.clock import now
+from fleetfire.games.catalog import preset_of
 from fleetfire.link import messages
 from fleetfire.link.caller import Caller, R, unavailable
 from fleetfire.protocol.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.protocol.events import for_spectator
-from fleetfire.protocol.http import CreateRoom, TakeSeat, Ticket
+from fleetfire.protocol.http import CreateRoom, FindMatch, TakeSeat, Ticket
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.settings import Settings
 from fleetfire_gateway.addresses import Address, client_address
@@ -19,6 +20,8 @@ from fleetfire_gateway.tokens import hash_token, mint_token
 
 # Time to pass over a dead replica, and still well within a client's own timeout.
 PATIENCE_SECONDS = 4
+# Quick matches are made one at a time, so a crowd's last request waits for the others.
+MATCH_PATIENCE_SECONDS = 8
 QUEUE_ATTEMPTS = 2
 
 
@@ -55,6 +58,13 @@ class Lobby:
         token = mint_token()
         await self._ask(messages.Join(code, str(address), hash_token(token), guest.name), messages.Seated)
         return Ticket(room_code=code, seat="guest", token=token)
+
+    async def match(self, address: Address, wish: FindMatch) -> Ticket:
+        preset_of(wish.game)
+        token = mint_token()
+        request = messages.Match(wish.game, str(address), hash_token(token), wish.name)
+        seated = await self._rooms.ask(request, messages.Seated, patience=MATCH_PATIENCE_SECONDS)
+        return Ticket(room_code=seated.code, seat=seated.seat, token=token)
 
     async def look(self, address: Address, code: RoomCode) -> messages.Seen:
         return await self._ask(messages.Look(code, str(address)), messages.Seen)

@@ -6,11 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from fleetfire.games.catalog import PRESETS
+from fleetfire.games.catalog import LAYOUTS, PRESETS
 from fleetfire.protocol.http import (
     LEVELS,
     AppConfig,
     CreateRoom,
+    FindMatch,
     GameInfo,
     GameList,
     RoomInfo,
@@ -52,6 +53,11 @@ def room_routes(lobby: Lobby, settings: Settings) -> APIRouter:
         guest = await read_body(request, TakeSeat)
         return await lobby.join(lobby.address_of(request), parse_room_code(code), guest)
 
+    @routes.post("/matches", status_code=201, responses=documented(409, 413), openapi_extra=takes(FindMatch))
+    async def find_match(request: Request) -> Ticket:
+        """The guest's seat opposite a waiting stranger, or else the host's in a new room. Connect at once."""
+        return await lobby.match(lobby.address_of(request), await read_body(request, FindMatch))
+
     @routes.get("/rooms/{code}", response_model=RoomInfo, responses=documented(404))
     async def look_up_room(request: Request, code: str) -> Response:
         """What a player should know before taking a seat."""
@@ -71,7 +77,10 @@ def room_routes(lobby: Lobby, settings: Settings) -> APIRouter:
 def server_routes(lobby: Lobby, settings: Settings, lan_url: str | None) -> APIRouter:
     routes = APIRouter(prefix="/api/v2", tags=["v2"])
     games = GameList(
-        games=[GameInfo(game=g, rules=rules, levels=list(LEVELS)) for g, rules in PRESETS.items()]
+        games=[
+            GameInfo(game=g, rules=rules, levels=list(LEVELS), layouts=list(LAYOUTS.get(g, ())))
+            for g, rules in PRESETS.items()
+        ]
     )
     shared = settings.model_dump(include=set(AppConfig.model_fields))
     config = AppConfig(version=version("fleetfire"), lan_url=None, **shared)

@@ -90,6 +90,9 @@ def _deadlines(room: Room, policy: Policy) -> Iterator[Deadline]:
     elif room.guest is None:
         if not room.host.speaks_v1:
             yield after(room.setup.opened_at, policy.join, _close_expired)
+        if room.setup.quick_match and room.host.absent_since is not None:
+            # It has sent no link, so nobody is on the way to it.
+            yield after(room.host.absent_since, NO_SHOW_MS, partial(close, reason="no_show"))
     else:
         met_at = room.guest.seated_at
         absent = {

@@ -11,8 +11,12 @@ from fleetfire.link.messages import Refusal
 from fleetfire.protocol.events import REPLAY_FORMAT, Joined, Opened, Started
 from fleetfire.protocol.http import Names, RoomInfo
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
+from fleetfire_rooms.room.endings import close
 from fleetfire_rooms.room.moment import Moment
 from fleetfire_rooms.room.state import Player, Room, Setup
+
+# From a quick match's answer to its HELLO.
+ARRIVAL_MS = 5000
 
 
 def newcomer(token_hash: str, name: str | None, now: Millis, *, bot: bool = False) -> Player:
@@ -49,6 +53,17 @@ def join(room: Room, token_hash: str, name: str | None, moment: Moment) -> Outco
     require_free(room, "guest")
     change = Change(room, moment)
     seat_player(change, "guest", newcomer(token_hash, name, moment.now))
+    return change.outcome()
+
+
+def join_stranger(room: Room, token_hash: str, name: str | None, moment: Moment) -> Outcome:
+    """Join a quick match. A host who is not there has lost its place, and its room closes to tell it so."""
+    host = room.player("host")
+    on_its_way = host.connection is None and moment.now - host.seated_at <= ARRIVAL_MS
+    if room.closed or room.full or host.present or on_its_way:
+        return join(room, token_hash, name, moment)
+    change = Change(room, moment)
+    close(change, "no_show")
     return change.outcome()
 
 

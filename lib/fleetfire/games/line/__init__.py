@@ -1,0 +1,1 @@
+"""Hold That Line, a game by Sid Sackson. It has no secrets, so the server referees all of it."""
