@@ -28,9 +28,9 @@ _TAKE_SECONDS = 5
 _RENEW_SECONDS = AI_SEATS.lease_seconds / 3.5
 # Well under any scrape interval, at one small request from each replica.
 _COUNT_SECONDS = 2
-# A successor reads each game from its start, so seats pass one by one, before their leases run out.
-_HANDOVER_GAP_SECONDS = 0.05
-_HANDOVER_SECONDS = 3
+# A successor reads each game from its start, so seats pass one by one, well within the time to stop.
+_HANDOVER_GAP_SECONDS = 0.1
+_HANDOVER_SECONDS = 8
 # A seat without a socket for this long is let go, with a warning, for a replica whose gateway may be up.
 _TIMING = Timing(connect_seconds=10, reconnect_seconds=30)
 
@@ -71,10 +71,12 @@ class Ai:
         await _cancel(chores)
         held = list(self._seats.values())
         async with asyncio.TaskGroup() as releases:
+            renewals = releases.create_task(self._renew_leases())
             async for seat, task in staggered(held, gap=_HANDOVER_GAP_SECONDS, within=_HANDOVER_SECONDS):
                 # A successor need not wait for our socket to close, since it outranks it.
                 task.cancel()
                 releases.create_task(seat.job.release())
+            renewals.cancel()
         await asyncio.gather(*(task for _, task in held), return_exceptions=True)
         if held:
             log.info("seats handed back", seats=len(held))
@@ -122,8 +124,9 @@ class Ai:
     async def _renew_leases(self) -> None:
         while True:
             await asyncio.sleep(_RENEW_SECONDS)
-            for seat, _ in list(self._seats.values()):
-                await seat.job.extend()
+            for seat, task in list(self._seats.values()):
+                if not task.cancelling():
+                    await seat.job.extend()
 
     async def _count_jobs(self) -> None:
         while True:
