@@ -115,11 +115,11 @@ services:
     <<: *service
     image: grafana/grafana:12.1.1
     ports: ["127.0.0.1:${GRAFANA_PORT:-3000}:3000"]
-    # Anyone on this computer may look, and there is no account whose password could be left at its default.
+    # Anyone on this computer may look. Nobody can log in, so the default password opens nothing.
     environment:
       GF_AUTH_ANONYMOUS_ENABLED: "true"
       GF_AUTH_DISABLE_LOGIN_FORM: "true"
-      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_AUTH_BASIC_ENABLED: "false"
     volumes:
       - ./monitoring/grafana:/etc/grafana/provisioning:ro
       - ./monitoring/dashboards:/var/lib/grafana/dashboards:ro
