@@ -158,7 +158,7 @@ export interface Opened {
   format: number;
   roomCode: string;
   game: string;
-  rules: NavalRules;
+  rules: NavalRules | LineRules;
   turnSeconds: number | null;
   readSeconds: number;
   verified: boolean;
@@ -223,6 +223,13 @@ export interface Ship {
 export interface Prices {
   bomb: number;
   incendiary: number;
+}
+export interface LineRules {
+  /**
+   * Dots along each side.
+   */
+  size: number;
+  first: "host" | "guest" | "random";
 }
 export interface Joined {
   type: "JOINED";
@@ -506,7 +513,7 @@ export interface Ticket {
 export interface RoomInfo {
   roomCode: string;
   game: string;
-  rules: NavalRules;
+  rules: NavalRules | LineRules;
   phase: "waiting" | "placing" | "playing" | "finished";
   names: Names;
   freeSeat: boolean;
@@ -523,8 +530,16 @@ export interface GameList {
 }
 export interface GameInfo {
   game: string;
-  rules: NavalRules;
+  rules: NavalRules | LineRules;
   levels: string[];
+  /**
+   * Ready-made fleets, legal under the rules as they stand.
+   */
+  layouts: Layout[];
+}
+export interface Layout {
+  name: string;
+  fleet: PlacedShip[];
 }
 /**
  * The settings that the web app takes from its gateway.
