@@ -15,5 +15,9 @@ export interface Game {
   describe(rules: Rules): string;
   /** The command that `seat` owes without asking its player. */
   duty(room: Room, seat: Seat, secret: unknown): Command | null;
+  /** The app's own check of what `seat` revealed: whether it was honest, or null with nothing to check. */
+  audit?(room: Room, seat: Seat): boolean | null;
+  /** How `seat` did in this round, such as its accuracy. Empty if there is nothing to say. */
+  summary?(room: Room, seat: Seat): string;
   Screen: ComponentType<GameProps>;
 }
