@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from fleetfire.client.table import Table
     from fleetfire.client.timing import Timing
     from fleetfire.games.errors import RuleError
-    from fleetfire.games.moves import Answer, Fire, PlacedShip, Ready, Report
+    from fleetfire.games.moves import Answer, Draw, Fire, PlacedShip, Ready, Report
     from fleetfire.protocol.http import Ticket
 
 __all__ = [
     "Answer",
     "ClientError",
     "Connection",
+    "Draw",
     "Ended",
     "Fire",
     "FleetLost",
@@ -47,7 +48,7 @@ _HOMES = {
     "client.table": ("Table",),
     "client.timing": ("Timing",),
     "games.errors": ("RuleError",),
-    "games.moves": ("Answer", "Fire", "PlacedShip", "Ready", "Report"),
+    "games.moves": ("Answer", "Draw", "Fire", "PlacedShip", "Ready", "Report"),
     "protocol.http": ("Ticket",),
 }
 

@@ -88,6 +88,13 @@ class Connection:
             raise Refused("Name cells like B7." if wrong_cell else explain(error), "VALIDATION") from None
         return cast(events.Fired, await self.send(move))
 
+    async def draw(self, start: str, end: str) -> events.Drew:
+        try:
+            move = Draw(start=start.strip().upper(), end=end.strip().upper())
+        except ValidationError:
+            raise Refused("Name dots like B3.", "VALIDATION") from None
+        return cast(events.Drew, await self.send(move))
+
     async def chat(self, text: str) -> events.Chatted:
         """Say something, without the characters that the protocol forbids, and cut to its limit."""
         if not (cleaned := clean_text(text)):

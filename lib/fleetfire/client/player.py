@@ -13,6 +13,7 @@ from fleetfire.client.secret import Secret, commitment_to, report, seal, unpredi
 from fleetfire.client.table import Table
 from fleetfire.games.moves import Move, Ready
 from fleetfire.games.naval.fleet import Fleet
+from fleetfire.games.naval.rules import NavalRules
 from fleetfire.protocol.events import Event
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.levels import Strategy, strategy_for
@@ -54,7 +55,7 @@ class Player:
         """Called with each event, once the table has it."""
 
     async def place(self) -> Fleet:
-        return await asyncio.to_thread(unpredictable_fleet, self.table.rules)
+        return await asyncio.to_thread(unpredictable_fleet, self._naval_rules)
 
     async def move(self) -> Move:
         """Runs the strategy in a thread, so that a slow one does not hold up the connection."""
@@ -101,7 +102,8 @@ class Player:
             case "REPORT":
                 assert table.next is not None
                 secret = await self._placed_secret()
-                await send(report(table.rules, secret, table.round.seas[self._seat], table.next.cells or ()))
+                earlier = table.round.seas[self._seat]
+                await send(report(self._naval_rules, secret, earlier, table.next.cells or ()))
             case "FIRE" | "DRAW":
                 await send(await self._in_time(self.move()))
             case "REVEAL":
@@ -113,10 +115,17 @@ class Player:
                 await self._take_event()
         return True
 
+    @property
+    def _naval_rules(self) -> NavalRules:
+        """For the steps that only a game with fleets has."""
+        rules = self.table.rules
+        assert isinstance(rules, NavalRules)
+        return rules
+
     async def _hide(self) -> Secret:
         number = self.table.round.number
         secret = await self._known_secret() or await self.keep(
-            number, seal(self.table.rules, await self.place())
+            number, seal(self._naval_rules, await self.place())
         )
         self._secret = (number, secret)
         return secret
@@ -181,7 +190,8 @@ class Player:
 
     def _progress(self) -> object:
         past = self.table.round
-        return self.table.duty, [len(sea) for sea in past.seas.values()], self._seat in past.rematch_offers
+        moves = len(past.lines) + sum(map(len, past.seas.values()))
+        return self.table.duty, moves, self._seat in past.rematch_offers
 
     async def _catch_up(self) -> bool:
         """False once no more events will come."""

@@ -17,6 +17,8 @@ class Round:
     placed: dict[Seat, str | None] = field(default_factory=dict)
     # Each seat's own sea: the answers that it has given, in order.
     seas: dict[Seat, list[Result]] = field(default_factory=lambda: {seat: [] for seat in SEATS})
+    # In Hold That Line: both seats' lines, in order.
+    lines: list[events.Drew] = field(default_factory=list)
     # In a verified room, from the end of play until the winner's fleet has been checked.
     claim: events.Claimed | None = None
     revealed: dict[Seat, events.Revealed] = field(default_factory=dict)
@@ -73,6 +75,8 @@ class Table:
         match event:
             case events.Reported():
                 self.round.seas[event.seat] += event.results
+            case events.Drew():
+                self.round.lines.append(event)
             case events.Opened():
                 self._opened = event
             case events.Joined():

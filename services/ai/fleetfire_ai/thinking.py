@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 from fleetfire.client.secret import unpredictable_fleet
-from fleetfire.games.catalog import Rules
 from fleetfire.games.moves import Move
 from fleetfire.games.naval.fleet import Fleet
+from fleetfire.games.naval.rules import NavalRules
 from fleetfire.settings import Settings
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.levels import View, strategy_for
@@ -27,13 +27,13 @@ class Thinking:
         # Placing has no budget, and tight rules make it slow. On a thread of its own it delays no move.
         self._placer = ThreadPoolExecutor(1, "fleetfire-ai-place")
 
-    async def place(self, rules: Rules) -> Fleet:
+    async def place(self, rules: NavalRules) -> Fleet:
         return await asyncio.get_running_loop().run_in_executor(self._placer, unpredictable_fleet, rules)
 
     async def move(self, level: str, view: View) -> Move:
         strategy = strategy_for(level, view.rules)
-        # Seeded anew for each move, so that a replica which inherits the seat fires the same shots.
-        rng = self._rng if self._seed is None else Random(f"{self._seed}:{len(view.shots)}")
+        # Seeded anew for each move, so that a replica which inherits the seat makes the same moves.
+        rng = self._rng if self._seed is None else Random(f"{self._seed}:{view.progress}")
 
         def decide() -> Move:
             return strategy(view, rng, Budget(self._budget_seconds, time.monotonic))

@@ -57,8 +57,16 @@ class NavalView:
     @property
     def burning(self) -> list[Cell]:
         """The hits from which fire will spread with the next shot."""
-        grid = self.rules.grid
-        return grid.cells(self._aflame & self.hit_mask & grid.with_sides(self.unused_mask))
+        return self.rules.grid.cells(self.burning_mask)
+
+    @property
+    def progress(self) -> int:
+        """Differs at each of the seat's turns in a round."""
+        return len(self.shots)
+
+    @property
+    def burning_mask(self) -> Mask:
+        return self._aflame & self.hit_mask & self.rules.grid.with_sides(self.unused_mask)
 
     @cached_property
     def hit_mask(self) -> Mask:

@@ -1,0 +1,1 @@
+"""Strategies for Hold That Line."""

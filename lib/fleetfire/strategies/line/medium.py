@@ -1,0 +1,30 @@
+"""The `medium` level: it looks two moves ahead, at its own line and at the reply."""
+
+from random import Random
+
+from fleetfire.games.line.path import Path, Stroke, legal_strokes
+from fleetfire.games.moves import Draw
+from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.line.view import LineView
+
+
+def medium(view: LineView, rng: Random, budget: Budget) -> Draw:
+    return view.draw(rng.choice(best_in_sight(view)))
+
+
+def best_in_sight(view: LineView) -> list[Stroke]:
+    """The strokes that force the last line on the opponent; failing that, those that are not the last."""
+    outlooks = {stroke: _outlook(view.rules.size, view.path.after(stroke)) for stroke in view.strokes}
+    best = max(outlooks.values())
+    return [stroke for stroke, outlook in outlooks.items() if outlook == best]
+
+
+def _outlook(size: int, path: Path) -> int:
+    """For the seat that has just drawn: 1 has won, -1 has lost, and 0 cannot tell yet."""
+    if not _goes_on(size, path):
+        return -1
+    return 0 if any(_goes_on(size, path.after(reply)) for reply in legal_strokes(size, path)) else 1
+
+
+def _goes_on(size: int, path: Path) -> bool:
+    return any(legal_strokes(size, path))
