@@ -101,7 +101,7 @@ class Player:
         self.waits_for("Place your fleet")
 
     def face_computer(self, level="easy"):
-        self.visit(f"/single/{level}")
+        self.visit(f"/computer/classic/{level}")
         self.waits_for("Place your fleet")
 
     def sit_at(self, ticket, secret=None):

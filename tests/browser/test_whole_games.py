@@ -26,7 +26,7 @@ def assert_only_shots_name_cells(player, frames):
 
 def test_game_against_the_computer_leaks_no_fleet_but_its_own_reveal(player):
     player.visit()
-    player.page.get_by_role("link", name="Hard").click()
+    player.page.get_by_role("button", name="Hard").click()
     player.press("Ready")
     player.waits_for("Your turn")
     outcomes = {}

@@ -1,10 +1,12 @@
 import { useLayoutEffect } from "preact/hooks";
 import { Route, Router, Switch, useLocation } from "wouter-preact";
 import { appUrl } from "./net/address";
+import { ComputerScreen } from "./screens/computer";
 import { JoinScreen } from "./screens/join";
 import { MenuScreen } from "./screens/menu";
 import { SeatScreen } from "./screens/seat";
 import { LevelsScreen, SingleScreen } from "./screens/single";
+import { TogetherScreen } from "./screens/together";
 import { carryRefused } from "./storage";
 import { DeadEnd } from "./widgets/page";
 
@@ -27,6 +29,10 @@ function Routes() {
       <Route path="/" component={MenuScreen} />
       <Route path="/single" component={LevelsScreen} />
       <Route path="/single/:level">{({ level }) => <SingleScreen level={level} />}</Route>
+      <Route path="/computer/:game/:level">
+        {({ game, level }) => <ComputerScreen game={game} level={level} />}
+      </Route>
+      <Route path="/together/:size?">{({ size }) => <TogetherScreen size={size} />}</Route>
       <Route path="/join/:code">{({ code }) => <JoinScreen typed={code} />}</Route>
       <Route path="/room/:code/:seat">{({ code, seat }) => <SeatScreen roomCode={code} seat={seat} />}</Route>
       <Route>

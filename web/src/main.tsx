@@ -1,9 +1,11 @@
 import "./styles/base.css";
 import "./styles/pages.css";
+import "./styles/menu.css";
+import "./styles/forms.css";
 import "./styles/room.css";
 import { render } from "preact";
 import { App } from "./app";
-import { loadConfig } from "./net/api";
+import { loadConfig } from "./net/remembered";
 import { forgetOldSeats } from "./table/saved-seat";
 
 forgetOldSeats(Date.now());

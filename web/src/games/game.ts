@@ -1,4 +1,4 @@
-import type { ComponentType } from "preact";
+import type { ComponentChild, ComponentType } from "preact";
 import type { Command, Rules, Seat } from "../protocol";
 import type { Room } from "../table/room";
 import type { Table } from "../table/table";
@@ -20,4 +20,25 @@ export interface Game {
   /** How `seat` did in this round, such as its accuracy. Empty if there is nothing to say. */
   summary?(room: Room, seat: Seat): string;
   Screen: ComponentType<GameProps>;
+}
+
+export interface RulesFormProps<R> {
+  rules: R;
+  change(fields: Partial<R>): void;
+}
+
+/** How the menu presents a family. All of it follows from the rules, so it fits presets yet to come. */
+export interface Setup<R extends Rules = Rules> {
+  /** What sets these rules apart, in a line. */
+  pitch(rules: R): string;
+  howToPlay(rules: R): string[];
+  /** What the computer does at the levels that this release knows. */
+  habits: Record<string, string>;
+  /** The contents of a 48 by 48 picture. */
+  Emblem(props: { rules: R }): ComponentChild;
+  RulesForm(props: RulesFormProps<R>): ComponentChild;
+  /** Whether a player keeps something back that a verified room would have it prove. */
+  hasSecrets: boolean;
+  /** The nearest thing that can be played without the server. */
+  offline(rules: R): { path: string; label: string; note: string };
 }

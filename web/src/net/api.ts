@@ -1,7 +1,9 @@
-import type { AppConfig, CreateRoom, GameEvent, RoomInfo, Ticket } from "../protocol";
+import type { CreateRoom, GameEvent, RoomInfo, Ticket } from "../protocol";
 import { appUrl } from "./address";
 import { config } from "./config";
 import { asProblem, problemIn, unreachable } from "./problem";
+
+export { loadConfig } from "./remembered";
 
 async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
   const signal = AbortSignal.timeout(config.value.httpTimeoutSeconds * 1000);
@@ -22,14 +24,6 @@ function get<T>(path: string): Promise<T> {
 function post<T>(path: string, body: object): Promise<T> {
   const headers = { "Content-Type": "application/json" };
   return request(path, { method: "POST", headers, body: JSON.stringify(body) }, JSON.parse);
-}
-
-/** Fetch the gateway's settings unless they are here already. A failure leaves the defaults. */
-export async function loadConfig(): Promise<void> {
-  if (config.value.version) return;
-  await get<AppConfig>("config").then((loaded) => {
-    config.value = loaded;
-  }, asProblem);
 }
 
 export function openRoom(options: CreateRoom): Promise<Ticket> {

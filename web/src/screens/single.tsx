@@ -1,65 +1,54 @@
 import { useEffect } from "preact/hooks";
-import { Link, useLocation } from "wouter-preact";
-import { openRoom } from "../net/api";
-import type { Level } from "../protocol";
-import { keepTicket } from "../table/saved-seat";
-import { chosenName } from "../widgets/name-field";
-import { DeadEnd, Page } from "../widgets/page";
-import { useRequest } from "../widgets/use-request";
-
-const LEVELS: Record<Level, { title: string; habit: string }> = {
-  easy: { title: "Easy", habit: "Fires at random" },
-  medium: { title: "Medium", habit: "Follows up its hits" },
-  hard: { title: "Hard", habit: "Works out the odds" },
-};
-
-function isLevel(text: string): text is Level {
-  return Object.hasOwn(LEVELS, text);
-}
-
-export function Levels() {
-  return (
-    <div class="levels">
-      {Object.entries(LEVELS).map(([level, { title, habit }], rank) => (
-        <Link key={level} href={`/single/${level}`} class="button level">
-          <svg viewBox="0 0 24 24" aria-hidden="true">
-            <path d={`M4 ${14.5 - 2.5 * rank}${"l8-5 8 5m-16 5".repeat(rank + 1)}`} />
-          </svg>
-          <strong>{title}</strong>
-          <span>{habit}</span>
-        </Link>
-      ))}
-    </div>
-  );
-}
+import { Link } from "wouter-preact";
+import { offers } from "../chooser/choices";
+import { LevelFace } from "../chooser/level-face";
+import { ServiceLevels } from "../chooser/ways-in";
+import { isLocalLevel, type LocalLevel, STRATEGIES } from "../games/naval/ai/strategies";
+import { classicAgainst } from "../games/naval/local";
+import { navalSetup } from "../games/naval/setup";
+import { useLocalTable } from "../local/use-local-table";
+import { loadCatalog } from "../net/catalog";
+import { config } from "../net/config";
+import { isOnline } from "../net/remembered";
+import { TableScreen } from "../room/table-screen";
+import { Page, RELOAD } from "../widgets/page";
 
 export function LevelsScreen() {
+  useEffect(() => void loadCatalog(), []);
+  const classic = offers.value.find(({ game }) => game === "classic");
   return (
     <Page title="Play the computer">
-      <Levels />
+      <h2>On this device</h2>
+      <p class="muted">Classic, with no connection needed. Your game waits until you come back.</p>
+      <div class="levels">
+        {Object.keys(STRATEGIES).map((level, rank) => (
+          <Link key={level} href={`/single/${level}`} class="button level">
+            <LevelFace level={level} rank={rank} habit={navalSetup.habits[level]} />
+          </Link>
+        ))}
+      </div>
+      {classic && isOnline.value && (
+        <>
+          <hr />
+          <h2>On the server</h2>
+          <p class="muted">
+            With a replay to keep. <Link href="/">The menu</Link> has the other games and rules.
+          </p>
+          <ServiceLevels offer={classic} />
+        </>
+      )}
     </Page>
   );
 }
 
 export function SingleScreen({ level }: { level: string }) {
   const wanted = level.toLowerCase();
-  return isLevel(wanted) ? <Launch level={wanted} /> : <LevelsScreen />;
+  return isLocalLevel(wanted) ? <LocalBattle level={wanted} /> : <LevelsScreen />;
 }
 
-function Launch({ level }: { level: Level }) {
-  const [, navigate] = useLocation();
-  const { run, problem } = useRequest();
-  const launch = () =>
-    void run(
-      () => openRoom({ ai: level, name: chosenName() }),
-      (ticket) => navigate(keepTicket(ticket), { replace: true }),
-    );
-  useEffect(launch, []);
-
-  if (!problem) return <Page title="Setting sail…" />;
-  return (
-    <DeadEnd title="The game could not start" remedy={{ label: "Try again", run: launch }}>
-      {problem.message}
-    </DeadEnd>
+function LocalBattle({ level }: { level: LocalLevel }) {
+  const table = useLocalTable(`/single/${level}`, (rivalSecret) =>
+    classicAgainst(level, rivalSecret, config),
   );
+  return <TableScreen table={table} onResume={RELOAD.run} />;
 }

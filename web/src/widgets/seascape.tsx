@@ -1,6 +1,7 @@
 /** The menu's picture: a cruiser at dusk. */
 export function Seascape() {
-  const swell = "q10-6 20 0t20 0".repeat(11);
+  // The sea runs on to the left of the picture, however wide its frame.
+  const swell = "q10-6 20 0t20 0".repeat(32);
   return (
     <svg class="seascape" viewBox="0 0 400 130" aria-hidden="true">
       <circle class="seascape-sun" cx="292" cy="72" r="50" />
@@ -11,8 +12,8 @@ export function Seascape() {
         <path class="seascape-flag" d="M207 14l-17 4 17 4z" />
         <path class="seascape-ports" d="M201 51h16M110 97h170" />
       </g>
-      <path class="seascape-far" d={`M-30 104${swell}V130H-30z`} />
-      <path class="seascape-near" d={`M-10 115${swell}V130H-10z`} />
+      <path class="seascape-far" d={`M-830 104${swell}V130H-830z`} />
+      <path class="seascape-near" d={`M-810 115${swell}V130H-810z`} />
     </svg>
   );
 }

@@ -1,0 +1,78 @@
+import type { Signal } from "@preact/signals";
+import { Panel } from "../widgets/panel";
+import { chosenGame, type Offer, offers, optionsFor, rulesChosenFor, rulesOf } from "./choices";
+import { clockLabel, RulesPanel } from "./rules-panel";
+
+export type OpenPanel = Signal<"guide" | "rules" | null>;
+
+export function GameCard({ offer, panel }: { offer: Offer; panel: OpenPanel }) {
+  const rules = rulesOf(offer);
+  const { turnSeconds, verified, watchable } = optionsFor(offer);
+  const tags = [
+    rulesChosenFor(offer.game) && "Your own rules",
+    turnSeconds && `${clockLabel(turnSeconds)} a turn`,
+    verified && "Verified",
+    watchable && "Watchable",
+  ].filter(Boolean);
+  const show = (which: OpenPanel["value"]) => () => {
+    panel.value = which;
+  };
+  const steps = (
+    <ol class="steps">
+      {offer.setup.howToPlay(rules).map((step) => (
+        <li key={step}>{step}</li>
+      ))}
+    </ol>
+  );
+
+  return (
+    <section class="card game-card" aria-label="Choose a game">
+      <div class="game-tiles" role="radiogroup" aria-label="Game">
+        {offers.value.map(({ game, title, rules, setup }) => (
+          <label key={game} class="game-tile">
+            <input
+              type="radio"
+              name="game"
+              checked={game === offer.game}
+              onChange={() => {
+                chosenGame.value = game;
+              }}
+            />
+            <svg viewBox="0 0 48 48" aria-hidden="true">
+              <setup.Emblem rules={rules} />
+            </svg>
+            {title}
+          </label>
+        ))}
+      </div>
+      <p class="pitch" aria-live="polite">
+        {offer.setup.pitch(rules)}
+      </p>
+      <div class="wide-only">
+        <h2>How to play</h2>
+        {steps}
+      </div>
+      {tags.length > 0 && (
+        <ul class="tags" aria-label="Your changes">
+          {tags.map((tag) => (
+            <li key={tag}>{tag}</li>
+          ))}
+        </ul>
+      )}
+      <div class="actions">
+        <button type="button" class="narrow-only" onClick={show("guide")}>
+          How to play
+        </button>
+        <button type="button" onClick={show("rules")}>
+          Rules and clock
+        </button>
+      </div>
+      {panel.value === "guide" && (
+        <Panel title={`How to play ${offer.title}`} onClose={show(null)}>
+          {steps}
+        </Panel>
+      )}
+      {panel.value === "rules" && <RulesPanel offer={offer} onClose={show(null)} />}
+    </section>
+  );
+}

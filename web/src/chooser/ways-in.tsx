@@ -1,0 +1,79 @@
+/** The ways to start the chosen game. */
+
+import { Link, useLocation } from "wouter-preact";
+import { openRoom } from "../net/api";
+import type { Level } from "../protocol";
+import { keepTicket } from "../table/saved-seat";
+import { chosenName, NameField } from "../widgets/name-field";
+import { useRequest } from "../widgets/use-request";
+import { type Offer, roomRequest } from "./choices";
+import { LevelFace } from "./level-face";
+
+interface WayProps {
+  offer: Offer;
+  editRules?(): void;
+}
+
+function useOpening({ offer, editRules }: WayProps) {
+  const [, navigate] = useLocation();
+  const { run, isBusy, problem } = useRequest();
+  const open = (ai?: string) =>
+    void run(
+      () => openRoom({ ...roomRequest(offer), name: chosenName(), ai: ai as Level | undefined }),
+      (ticket) => navigate(keepTicket(ticket)),
+    );
+  const notice = problem && (
+    <div class="notice refusal" ref={(shown) => shown?.scrollIntoView({ block: "nearest" })}>
+      <p role="alert">{problem.message}</p>
+      {problem.type === "bad-request" && editRules && (
+        <button type="button" onClick={editRules}>
+          Change the rules
+        </button>
+      )}
+    </div>
+  );
+  return { open, isBusy, notice };
+}
+
+export function HostForm(props: WayProps) {
+  const { open, isBusy, notice } = useOpening(props);
+  function host(event: Event) {
+    event.preventDefault();
+    open();
+  }
+  return (
+    <form class="form-row" onSubmit={host}>
+      <NameField />
+      <button type="submit" class="primary" aria-busy={isBusy}>
+        Host a game
+      </button>
+      {notice}
+    </form>
+  );
+}
+
+export function QuickMatchLink({ offer }: WayProps) {
+  return (
+    <Link href={`/quick/${encodeURIComponent(offer.game)}`} class="button way">
+      <strong>Quick match</strong> <span>A stranger, standard rules</span>
+    </Link>
+  );
+}
+
+/** The levels of the AI service. */
+export function ServiceLevels(props: WayProps) {
+  const { open, isBusy, notice } = useOpening(props);
+  const { levels, setup } = props.offer;
+  return (
+    <>
+      <div class="levels">
+        {levels.map((level, rank) => (
+          <button key={level} type="button" class="level" aria-busy={isBusy} onClick={() => open(level)}>
+            <LevelFace level={level} rank={rank} habit={setup.habits[level]} />
+          </button>
+        ))}
+      </div>
+      {notice}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import type { NavalRules } from "../../../protocol";
+import { Amount, Choice, FirstChoice, range, Switch, squares } from "../../../widgets/choice";
+import type { RulesFormProps } from "../../game";
+import { FleetForm } from "./fleet-form";
+
+export function RulesForm({ rules, change }: RulesFormProps<NavalRules>) {
+  const { prices } = rules;
+  // No rule may depend on sinkings that are not announced.
+  const isSilent = rules.announce === "hit";
+  const needsSinkings = rules.again === "sunk" || typeof rules.salvo === "string";
+  return (
+    <>
+      <div class="fields">
+        <Choice
+          label="Sea"
+          value={rules.size}
+          options={squares(5, 26)}
+          onChoose={(size) => change({ size })}
+        />
+        <FirstChoice value={rules.first} onChoose={(first) => change({ first })} />
+        <Choice<NavalRules["salvo"]>
+          label="Shots a turn"
+          value={rules.salvo}
+          options={[
+            ...range(1, 10).map((shots) => [shots, `${shots}`] as const),
+            ["enemy_ships", "Enemy ships left", isSilent],
+            ["own_ships", "Own ships left", isSilent],
+            ["desperation", "1 + ships lost", isSilent],
+          ]}
+          onChoose={(salvo) => change({ salvo })}
+        />
+        <Choice<NavalRules["again"]>
+          label="Shoot again"
+          value={rules.again}
+          options={[
+            ["never", "Never"],
+            ["hit", "After a hit"],
+            ["sunk", "After a sinking", isSilent],
+          ]}
+          onChoose={(again) => change({ again })}
+        />
+        <Choice<NavalRules["announce"]>
+          label="A sinking is told"
+          value={rules.announce}
+          options={[
+            ["ship", "With its name"],
+            ["sunk", "Without name"],
+            ["hit", "Not at all", needsSinkings],
+          ]}
+          onChoose={(announce) => change({ announce })}
+        />
+        <Amount
+          label="Ammunition"
+          value={rules.ammo}
+          most={10_000}
+          blank="Unlimited"
+          onChoose={(ammo) => change({ ammo })}
+        />
+        {rules.ammo &&
+          prices &&
+          (["bomb", "incendiary"] as const).map((weapon) => (
+            <Amount
+              key={weapon}
+              label={weapon === "bomb" ? "A bomb costs" : "An incendiary costs"}
+              value={prices[weapon]}
+              most={100}
+              onChoose={(price) => change({ prices: { ...prices, [weapon]: price } })}
+            />
+          ))}
+      </div>
+      <Switch
+        label="Ships may touch"
+        meaning="Otherwise they keep a cell apart, even at corners."
+        isOn={rules.touching}
+        onChoose={(touching) => change({ touching })}
+      />
+      <FleetForm fleet={rules.fleet} size={rules.size} onChange={(fleet) => change({ fleet })} />
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+/** Naval rules in sentences. */
+
+import type { NavalRules } from "../../../protocol";
+
+export function isStraight(shape: readonly string[]): boolean {
+  return shape.length === 1 && !shape[0]?.includes(".");
+}
+
+export function hasShapedShips({ fleet }: NavalRules): boolean {
+  return fleet.some(({ shape }) => !isStraight(shape));
+}
+
+function ships(rules: NavalRules): string {
+  const count = rules.fleet.length;
+  return `${count} ${hasShapedShips(rules) ? "shaped " : ""}${count === 1 ? "ship" : "ships"}`;
+}
+
+export function pitch(rules: NavalRules): string {
+  const twists = [
+    rules.ammo && `${rules.ammo} rounds to spend on guns, bombs and fire.`,
+    rules.salvo !== 1 && "Fire a whole salvo each turn.",
+    rules.again !== "never" && `${rules.again === "hit" ? "Hit" : "Sink"} a ship, and you shoot again.`,
+  ];
+  const twist = twists.filter(Boolean).join(" ") || "One shot a turn; sink them all to win.";
+  return `${ships(rules)} on a ${rules.size}×${rules.size} sea. ${twist}`;
+}
+
+const SALVOES: Record<string, string> = {
+  1: "one cell",
+  enemy_ships: "one cell for each enemy ship afloat",
+  own_ships: "one cell for each of your ships afloat",
+  desperation: "one cell, and one more for each ship you have lost",
+};
+const AGAIN = { never: "", hit: " After a hit you shoot again.", sunk: " After a sinking you shoot again." };
+const ANNOUNCE = {
+  ship: "You learn whether you hit, and which ship you sank.",
+  sunk: "You learn whether you hit or sank a ship, but not which.",
+  hit: "You learn whether you hit, but never that a ship has sunk.",
+};
+
+export function howToPlay(rules: NavalRules): string[] {
+  const { size, touching, salvo, again, announce, ammo, prices } = rules;
+  const apart = touching ? "" : " Ships may not touch, not even at corners.";
+  const steps = [
+    `Hide ${ships(rules)} on your ${size}×${size} sea.${apart}`,
+    `On your turn, fire at ${SALVOES[salvo] ?? `up to ${salvo} cells`}.${AGAIN[again] ?? ""}`,
+    ANNOUNCE[announce],
+  ];
+  if (!ammo) return [...steps, "Sink the whole enemy fleet to win."];
+  const costing = (price?: number) => (price ? ` for ${price}` : "");
+  return [
+    ...steps,
+    `You have ${ammo} rounds. The gun strikes a cell for 1, and a bomb strikes 3×3 cells${costing(prices?.bomb)}.`,
+    `An incendiary strikes a cell${costing(prices?.incendiary)}. If it hits, fire spreads with each later shot of yours.`,
+    "Sink the whole enemy fleet to win. If both of you run out of rounds, more hits win.",
+  ];
+}
