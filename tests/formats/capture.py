@@ -6,7 +6,7 @@ Run it when a format changes. A saved folder is never edited or removed.
 import asyncio
 import json
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 import httpx
@@ -21,7 +21,7 @@ from fleetfire_cli.assembly import local_server
 from tests.harness import NatsNode
 
 SAVED = Path(__file__).parent / "saved"
-STREAMS = ("rooms", "closed", "cap", "shares", "ai_fleets")
+STREAMS = ("rooms", "closed", "cap", "shares", "ai_fleets", "matches")
 TINY = {"size": 5, "fleet": [{"ship": "BOAT", "shape": ["**"]}]}
 QUICK = {"ai_move_delay_ms": 0, "messages_per_second": 10_000, "message_burst": 10_000}
 
@@ -38,26 +38,29 @@ class StopsEarly(Player):
         return secret
 
     async def move(self):
-        if self.table.n > 8:
+        if self.table.n > (5 if self.table.opened.game == "line" else 14):
             raise Halfway
         return await super().move()
 
 
 async def play(server, stack):
-    """Each game is left in mid-play against the AI, and one more is played to its end."""
+    """Each game is left in mid-play against the AI, one more is played out, and a quick match waits."""
     seats = []
     for game in PRESETS:
         ticket = await server.create(game, name="Zoë", ai="easy", verified=True, turn_seconds=60)
         player = StopsEarly(await stack.enter_async_context(server.connect(ticket)), "easy")
         await player.connection.chat("Good luck 🍀")
-        try:
+        with suppress(Halfway):
             await player.play()
-        except Halfway:
-            seats.append({"ticket": ticket.model_dump(), "secret": player.secret})
+        assert not player.table.round.over
+        seats.append({"ticket": ticket.model_dump(), "secret": player.secret})
     closed = await server.create(rules=TINY, ai="easy", verified=True, watchable=True)
     async with server.connect(closed) as seat:
         await Player(seat, "easy", rounds=2).play()
         await seat.leave()
+    waiting = await server.quick_match("line", name="Zoë")
+    await stack.enter_async_context(server.connect(waiting))
+    seats.append({"ticket": waiting.model_dump(), "awaits": "line"})
     return seats, closed.room_code
 
 
@@ -81,8 +84,11 @@ async def capture(folder, nats_url):
                 replay = (await http.get(f"{url}/api/v2/rooms/{closed}/replay")).text
             # While the players are still connected, as a crash would leave it.
             entries = [entry async for entry in entries_of(broker)]
-    for job in await broker.queue(AI_SEATS).take(100, wait_seconds=5):
-        entries.append({"queue": AI_SEATS.name, "key": job.key, "data": job.data.decode()})
+    queue, jobs = broker.queue(AI_SEATS), {}
+    # One may be on lease for a while yet.
+    while len(jobs) < await queue.size():
+        jobs |= {job.key: job.data.decode() for job in await queue.take(100, wait_seconds=5)}
+    entries += [{"queue": AI_SEATS.name, "key": key, "data": data} for key, data in jobs.items()]
     await broker.close()
 
     folder.mkdir(parents=True)

@@ -52,12 +52,25 @@ async def test_games_that_were_under_way_are_played_to_a_fair_end(folder, nats_n
     await restore(folder, nats_node.url)
     seats = json.loads((folder / "seats.json").read_text())
     async with local_server(Settings(nats=nats_node.url, **QUICK)) as url, Server(url) as server:
-        tables = await asyncio.gather(*(finish(server, saved) for saved in seats))
-    assert tables
+        tables = await asyncio.gather(*(finish(server, saved) for saved in seats if "secret" in saved))
+    assert {table.opened.game for table in tables} >= {"classic", "streak", "xl", "arsenal", "line"}
     for table in tables:
         assert table.players["host"].name == "Zoë"
         assert table.round.result.reason in ("sunk", "out_of_ammo", "last_line")
         assert all(reveal.honest for reveal in table.round.revealed.values())
+
+
+@releases
+async def test_host_that_waited_for_a_quick_match_gets_the_next_stranger(folder, nats_node):
+    await restore(folder, nats_node.url)
+    (saved,) = (seat for seat in json.loads((folder / "seats.json").read_text()) if "awaits" in seat)
+    ticket = Ticket.model_validate(saved["ticket"])
+    async with (
+        local_server(Settings(nats=nats_node.url)) as url,
+        Server(url) as server,
+        server.connect(ticket),
+    ):
+        assert (await server.quick_match(saved["awaits"])).room_code == ticket.room_code
 
 
 @releases

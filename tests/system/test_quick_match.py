@@ -3,7 +3,11 @@ from collections import Counter
 
 import pytest
 
+from fleetfire.broker import Unavailable
 from fleetfire.link.replicas import Replicas
+from fleetfire_gateway.api import lobby
+from fleetfire_rooms import matchmaker
+from fleetfire_rooms.opener import Opener
 from tests.harness import eventually
 
 
@@ -77,3 +81,60 @@ async def test_unknown_game_is_named(table):
     response = await table.http.post("/api/v2/matches", json={"game": "chess"})
     assert response.status_code == 400
     assert "'chess'" in response.json()["detail"]
+
+
+async def test_host_keeps_its_place_when_its_guests_request_is_lost(serve, monkeypatch):
+    table = await serve()
+    host = await match(table)
+    await table.sit(host)
+    with monkeypatch.context() as patch:
+        patch.setattr(matchmaker, "join_stranger", lambda *_: fail(Unavailable("lost")))
+        patch.setattr(lobby, "MATCH_PATIENCE_SECONDS", 0.1)
+        assert (await table.http.post("/api/v2/matches")).status_code == 503
+    assert (await match(table))["roomCode"] == host["roomCode"]
+
+
+async def test_host_whose_room_opened_too_late_joins_the_one_who_took_its_place(serve, monkeypatch):
+    table = await serve()
+    real_open, failed, overtaken = Opener.open, asyncio.Event(), asyncio.Event()
+
+    async def open_late(self, request, **options):
+        if "Late" in request.options and not overtaken.is_set():
+            failed.set()
+            raise Unavailable("not yet")
+        return await real_open(self, request, **options)
+
+    monkeypatch.setattr(Opener, "open", open_late)
+    monkeypatch.setattr(matchmaker, "OPENING_MS", 0)
+    late = asyncio.create_task(match(table, name="Late"))
+    await failed.wait()
+    prompt = await match(table)
+    overtaken.set()
+    assert [(t["roomCode"], t["seat"]) for t in (prompt, await late)] == [
+        (prompt["roomCode"], seat) for seat in ("host", "guest")
+    ]
+
+
+async def test_request_that_is_served_twice_takes_one_seat(serve, monkeypatch):
+    table, real_match = await serve(), matchmaker.Matchmaker.match
+
+    async def twice(self, request):
+        first = await real_match(self, request)
+        assert await real_match(self, request) == first
+        return first
+
+    monkeypatch.setattr(matchmaker.Matchmaker, "match", twice)
+    assert [(await match(table))["seat"] for _ in range(4)] == ["host", "guest"] * 2
+
+
+async def test_request_that_queued_for_too_long_takes_no_seat(serve, monkeypatch):
+    table = await serve()
+    with monkeypatch.context() as patch:
+        patch.setattr(matchmaker, "QUEUE_SECONDS", -1)
+        patch.setattr(lobby, "MATCH_PATIENCE_SECONDS", 0.1)
+        assert (await table.http.post("/api/v2/matches")).status_code == 503
+    assert (await match(table))["seat"] == "host"
+
+
+def fail(error):
+    raise error

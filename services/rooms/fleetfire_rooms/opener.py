@@ -17,7 +17,7 @@ from fleetfire_rooms.health import Health
 from fleetfire_rooms.keeper import Keeper
 from fleetfire_rooms.limits import Limits
 from fleetfire_rooms.room.seating import newcomer, open_room
-from fleetfire_rooms.room.state import Player, Setup
+from fleetfire_rooms.room.state import Player, Room, Setup
 from fleetfire_rooms.store import Store
 
 # One thread, so that however many odd rules arrive, the event loop keeps its share of the interpreter.
@@ -35,12 +35,12 @@ class Opener:
         self._places = limits.places
         self._health = health
 
-    async def find(self, token_hash: str) -> RoomCode | None:
+    async def find(self, token_hash: str) -> Room | None:
         """The room that was opened with this hash."""
         for attempt in range(self._settings.room_code_attempts):
             stored = await self._store.find(room_code_for(token_hash, attempt))
             if stored is None or stored.room.setup.opened_by == token_hash:
-                return stored.room.setup.code if stored else None
+                return stored.room if stored else None
         return None
 
     async def open(self, request: Create, *, quick_match: bool = False) -> RoomCode:
