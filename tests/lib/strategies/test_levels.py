@@ -30,8 +30,9 @@ def play_out(table, level, rng, answer, new_budget=lambda: UNLIMITED):
             views = {seat: view.after(fact, awaited) for seat, view in views.items()}
         (seat,) = table.awaited.seats
         allowed = table.awaited.shots
-        fired = table.play(seat, strategy(views[seat], rng, new_budget()))
-        assert len(fired.cells) == allowed
+        move = strategy(views[seat], rng, new_budget())
+        assert len(move.cells) == (1 if move.weapon else allowed)
+        fired = table.play(seat, move)
         table.play(other(seat), Report(results=answer(other(seat), fired.cells)))
 
 

@@ -51,7 +51,8 @@ class Prices(Model):
     incendiary: Price
 
 
-STANDARD_PRICES = Prices(bomb=8, incendiary=4)
+# Measured, so that each weapon is sometimes the best choice: see docs/games.md.
+STANDARD_PRICES = Prices(bomb=11, incendiary=4)
 
 
 class NavalRules(Model):

@@ -31,6 +31,10 @@ def flags_of(mask: Mask, length: int) -> Flags:
     return np.unpackbits(octets, count=length, bitorder="little").view(np.bool_)
 
 
+def mask_of(flags: Flags) -> Mask:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
 def density(rules: NavalRules, shape: Shape, *, unused: Flags, open_hits: Flags) -> Scores:
     """The weight of one ship's placements over each cell. They lie on unused cells and open hits only."""
     table = _table(shape, rules.size)

@@ -8,7 +8,8 @@ from fleetfire.games.grid import Cell
 from fleetfire.games.moves import Fire
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.naval.density import Flags, Scores, density, flags_of
+from fleetfire.strategies.naval.arms import best_weapon, blaze_of
+from fleetfire.strategies.naval.density import Flags, Scores, density, flags_of, mask_of
 from fleetfire.strategies.naval.medium import neighbours
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.wrecks import find_wrecks
@@ -17,11 +18,13 @@ from fleetfire.strategies.naval.wrecks import find_wrecks
 def hard(view: NavalView, rng: Random, budget: Budget) -> Fire:
     rules, grid = view.rules, view.rules.grid
     wrecks = find_wrecks(view, budget)
-    open_mask = view.hit_mask & ~wrecks.cells
+    blaze = blaze_of(view)
+    open_mask = view.hit_mask & ~wrecks.cells & ~blaze.ships
+    leads = neighbours(rules, open_mask)
     open_hits = flags_of(open_mask, grid.area)
-    beside_hits = flags_of(neighbours(rules, open_mask), grid.area)
+    beside_hits = flags_of(leads, grid.area)
     clear_of_wrecks = ~flags_of(claimed_by(rules, wrecks.cells), grid.area)
-    unused = flags_of(view.unused_mask, grid.area)
+    unused = flags_of(blaze.targets, grid.area)
 
     def count() -> Scores | None:
         total = np.zeros(grid.area)
@@ -42,7 +45,8 @@ def hard(view: NavalView, rng: Random, budget: Budget) -> Fire:
         index = _best(scores, unused, beside_hits, rng)
         cells.append(grid.names[index])
         unused[index] = False
-    return Fire(cells=cells)
+    in_doubt = (mask_of(scores > 0) | grid.mask(cells)) & blaze.targets
+    return best_weapon(view, Fire(cells=cells), rng, in_doubt=in_doubt, leads=leads)
 
 
 def _best(scores: Scores, unused: Flags, beside_hits: Flags, rng: Random) -> int:

@@ -7,22 +7,24 @@ from fleetfire.games.moves import Fire
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import is_straight
 from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.naval.arms import best_weapon, blaze_of
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.wrecks import find_wrecks
 
 
 def medium(view: NavalView, rng: Random, budget: Budget) -> Fire:
     grid = view.rules.grid
-    open_hits = view.hit_mask & ~find_wrecks(view, budget).cells
-    unused = view.unused_mask
+    blaze = blaze_of(view)
+    open_hits = view.hit_mask & ~find_wrecks(view, budget).cells & ~blaze.ships
+    unused, leads = blaze.targets, neighbours(view.rules, open_hits)
     cells: list[Cell] = []
-    for targets in (_line_ends(grid, open_hits), neighbours(view.rules, open_hits), grid.everything):
+    for targets in (_line_ends(grid, open_hits), leads, grid.everything):
         choices = grid.cells(targets & unused)
         cells += rng.sample(choices, min(len(choices), view.salvo - len(cells)))
         if len(cells) == view.salvo:
             break
         unused &= ~targets
-    return Fire(cells=cells)
+    return best_weapon(view, Fire(cells=cells), rng, in_doubt=blaze.targets, leads=leads)
 
 
 def neighbours(rules: NavalRules, hits: Mask) -> Mask:

@@ -1,0 +1,60 @@
+"""When a bomb or an incendiary is worth its price, and what to leave to a fire."""
+
+from random import Random
+from typing import NamedTuple
+
+from fleetfire.games.grid import Mask, indexes
+from fleetfire.games.moves import Fire
+from fleetfire.strategies.naval.view import NavalView
+
+# The share of the cells still in doubt that a seat expects to strike before it has won.
+SHARE_NEEDED = 0.8
+# About every second shot beside a hit is another.
+LEAD_CHANCE = 0.5
+
+
+class Blaze(NamedTuple):
+    ships: Mask
+    """The hits on ships that are on fire, which will sink with no further help."""
+    targets: Mask
+    """The unused cells, less those that the fire strikes with the next shot anyway."""
+
+
+def blaze_of(view: NavalView) -> Blaze:
+    grid, ships = view.rules.grid, view.burning_mask
+    targets = view.unused_mask & ~grid.with_sides(ships)
+    while (grown := grid.with_sides(ships) & view.hit_mask) != ships:
+        ships = grown
+    return Blaze(ships, targets if targets.bit_count() >= view.salvo else view.unused_mask)
+
+
+def best_weapon(view: NavalView, gun: Fire, rng: Random, *, in_doubt: Mask, leads: Mask) -> Fire:
+    """`gun`, or a weapon that clears more cells at a price for each that the seat can keep up.
+
+    `in_doubt` is the cells that may hide a ship, and `leads` those beside a hit that awaits a follow-up.
+    """
+    if view.ammo is None:
+        return gun
+    rules, grid = view.rules, view.rules.grid
+    # Nothing that is as cheap as the gun can be a waste.
+    ammo_per_cell = max(1, view.ammo / (SHARE_NEEDED * in_doubt.bit_count()))
+    blasts = {index: (grid.with_corners(1 << index) & in_doubt).bit_count() for index in indexes(in_doubt)}
+    blast = max(blasts.values())
+    centre = rng.choice([index for index, cells in blasts.items() if cells == blast])
+    unfound = max(0, rules.fleet_cells - view.hit_mask.bit_count())
+    hit_chance = min(1, unfound / in_doubt.bit_count())
+    if grid.mask(gun.cells[:1]) & leads:
+        hit_chance = max(hit_chance, LEAD_CHANCE)
+    # A fire runs along the rest of the ship, and strikes the water on both sides of it.
+    burnt = 2 * rules.fleet_cells / len(rules.fleet) + 2
+    offers = {
+        "bomb": (blast, Fire(cells=[grid.names[centre]], weapon="bomb")),
+        "incendiary": (1 + hit_chance * burnt, Fire(cells=gun.cells[:1], weapon="incendiary")),
+    }
+    best, gain = gun, len(gun.cells) * (ammo_per_cell - 1)
+    for weapon in view.weapons:
+        if weapon in offers:
+            cells, fire = offers[weapon]
+            if (surplus := cells * ammo_per_cell - rules.price(weapon)) > gain:
+                best, gain = fire, surplus
+    return best
