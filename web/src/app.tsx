@@ -4,9 +4,12 @@ import { appUrl } from "./net/address";
 import { ComputerScreen } from "./screens/computer";
 import { JoinScreen } from "./screens/join";
 import { MenuScreen } from "./screens/menu";
+import { QuickScreen } from "./screens/quick";
+import { ReplayFileScreen, RoomReplayScreen } from "./screens/replay";
 import { SeatScreen } from "./screens/seat";
 import { LevelsScreen, SingleScreen } from "./screens/single";
 import { TogetherScreen } from "./screens/together";
+import { WatchScreen } from "./screens/watch";
 import { carryRefused } from "./storage";
 import { DeadEnd } from "./widgets/page";
 
@@ -35,6 +38,10 @@ function Routes() {
       <Route path="/together/:size?">{({ size }) => <TogetherScreen size={size} />}</Route>
       <Route path="/join/:code">{({ code }) => <JoinScreen typed={code} />}</Route>
       <Route path="/room/:code/:seat">{({ code, seat }) => <SeatScreen roomCode={code} seat={seat} />}</Route>
+      <Route path="/quick/:game">{({ game }) => <QuickScreen game={game} />}</Route>
+      <Route path="/watch/:code">{({ code }) => <WatchScreen typed={code} />}</Route>
+      <Route path="/replay" component={ReplayFileScreen} />
+      <Route path="/replay/:code">{({ code }) => <RoomReplayScreen typed={code} />}</Route>
       <Route>
         <DeadEnd title="Uncharted waters">There is no page at this address.</DeadEnd>
       </Route>

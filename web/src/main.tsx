@@ -3,6 +3,8 @@ import "./styles/pages.css";
 import "./styles/menu.css";
 import "./styles/forms.css";
 import "./styles/room.css";
+import "./styles/sharing.css";
+import "./styles/replay.css";
 import { render } from "preact";
 import { App } from "./app";
 import { loadConfig } from "./net/remembered";

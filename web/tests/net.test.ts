@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isLoopback, joinLink } from "../src/net/address";
+import { isLoopback, publicLink } from "../src/net/address";
 import { endingFor, retryDelayMs } from "../src/net/close-codes";
 import { Outbox } from "../src/net/outbox";
 import { Pacer } from "../src/net/pacer";
@@ -12,7 +12,7 @@ test.each([
   [{ lanUrl: LAN }, "http://games.example/sub/", "http://games.example/sub"],
   [{ publicUrl: null, lanUrl: null }, "http://localhost:8080/", "http://localhost:8080"],
 ])("the join link for %j on %s", (server, page, base) => {
-  expect(joinLink("ABC234", server, page)).toBe(`${base}/join/ABC234`);
+  expect(publicLink("join/ABC234", server, page)).toBe(`${base}/join/ABC234`);
 });
 
 test("loopback addresses are told from others", () => {

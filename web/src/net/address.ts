@@ -20,7 +20,7 @@ interface Advertised {
 }
 
 /** The link that has the best chance of opening on a friend's device. */
-export function joinLink(roomCode: string, server: Advertised, page: string): string {
+export function publicLink(path: string, server: Advertised, page: string): string {
   const base = server.publicUrl ?? (isLoopback(page) ? server.lanUrl : null) ?? page;
-  return `${base.replace(/\/+$/, "")}/join/${roomCode}`;
+  return `${base.replace(/\/+$/, "")}/${path}`;
 }

@@ -1,4 +1,5 @@
-import type { CreateRoom, GameEvent, RoomInfo, Ticket } from "../protocol";
+import type { CreateRoom, RoomInfo, Ticket } from "../protocol";
+import type { GameInfo, GameList } from "../protocol/generated";
 import { appUrl } from "./address";
 import { config } from "./config";
 import { asProblem, problemIn, unreachable } from "./problem";
@@ -46,12 +47,16 @@ export async function takeSeat(roomCode: string, name: string | undefined): Prom
   }
 }
 
-export function fetchReplay(roomCode: string, token: string | null): Promise<GameEvent[]> {
+export async function listGames(): Promise<GameInfo[]> {
+  return (await get<GameList>("games")).games;
+}
+
+export function findMatch(game: string, name: string | undefined): Promise<Ticket> {
+  return post("matches", { game, name });
+}
+
+/** The replay as the server wrote it. Only a watchable room's needs no token. */
+export function fetchReplay(roomCode: string, token: string | null): Promise<string> {
   const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
-  return request(`rooms/${roomCode}/replay`, { headers }, (body) =>
-    body
-      .split("\n")
-      .filter((line) => line.trim())
-      .map((line) => JSON.parse(line)),
-  );
+  return request(`rooms/${roomCode}/replay`, { headers }, (body) => body);
 }

@@ -5,6 +5,7 @@ export const NO_SUCH_ROOM = 4004;
 /** What a browser reports for a socket that broke, and what we report for one that fell silent. */
 export const BROKEN = 1006;
 const RESTARTING = 1012;
+const UNAUTHORIZED = 4401;
 const TOO_MANY_CONNECTIONS = 4029;
 
 const MISUNDERSTOOD: Ending = {
@@ -15,17 +16,24 @@ const MISUNDERSTOOD: Ending = {
 const ENDINGS: Record<number, Ending> = {
   1002: MISUNDERSTOOD,
   1003: MISUNDERSTOOD,
+  1007: MISUNDERSTOOD,
   1009: MISUNDERSTOOD,
   4001: { sentence: "Your opponent has gone, and the room with them.", remedy: "menu" },
   [NO_SUCH_ROOM]: { sentence: "This room has closed.", remedy: "menu" },
   4009: { sentence: "Someone else has this seat.", remedy: "menu" },
   4400: { sentence: "This link does not lead to a room. Ask for a new one.", remedy: "menu" },
-  4401: { sentence: "This browser has no seat in that room.", remedy: "menu" },
+  [UNAUTHORIZED]: { sentence: "This browser has no seat in that room.", remedy: "menu" },
   4409: { sentence: "This game has moved to another tab or window.", remedy: "resume" },
 };
 
+const PRIVATE: Ending = {
+  sentence: "This game is private. A room can be watched only if its host allowed that when opening it.",
+  remedy: "menu",
+};
+
 /** Null for a code after which the client should connect again. */
-export function endingFor(code: number): Ending | null {
+export function endingFor(code: number, isWatching = false): Ending | null {
+  if (isWatching && code === UNAUTHORIZED) return PRIVATE;
   return ENDINGS[code] ?? null;
 }
 

@@ -1,5 +1,6 @@
 import { randomHex } from "../chance";
 import type { Command, ErrorFrame, GameEvent, ServerFrame, Welcome } from "../protocol";
+import { parseReplay } from "../replay/file";
 import type { Ending, Transport, TransportListener, Verdict } from "../table/transport";
 import { socketUrl } from "./address";
 import { fetchReplay } from "./api";
@@ -121,7 +122,7 @@ export class Connection implements Transport {
   private lose(code: number): void {
     this.socket = null;
     this.live = false;
-    const ending = endingFor(code);
+    const ending = endingFor(code, this.token === null);
     if (!ending) {
       const delayMs = retryDelayMs(code, this.failures++, Math.random);
       this.retryTimer = window.setTimeout(() => this.connect(), delayMs);
@@ -133,7 +134,7 @@ export class Connection implements Transport {
   /** The room closed while we were away. Its replay, if still kept, says how the game ended. */
   private async readEnding(fallback: Ending): Promise<void> {
     this.close();
-    const replay = await fetchReplay(this.roomCode, this.token).catch(asProblem);
+    const replay = await fetchReplay(this.roomCode, this.token).then(parseReplay).catch(asProblem);
     if (Array.isArray(replay)) this.backlog.push(...replay.filter((event) => event.n > this.since));
     this.end(this.backlog.at(-1)?.type === "CLOSED" ? null : fallback);
   }

@@ -40,6 +40,11 @@ export function Chat({ table, room, isOpen }: ChatProps) {
     if (isOpen.value) field.current?.focus();
   }, [isOpen.value]);
 
+  function close() {
+    isOpen.value = false;
+    document.querySelector<HTMLElement>(".bar .chat-button")?.focus();
+  }
+
   async function send(event: Event) {
     event.preventDefault();
     if (!text || excess > 0) return;
@@ -49,16 +54,14 @@ export function Chat({ table, room, isOpen }: ChatProps) {
   }
 
   return (
-    <aside class={`chat card ${isOpen.value ? "is-open" : ""}`} aria-label="Chat">
+    <aside
+      class={`chat card ${isOpen.value ? "is-open" : ""}`}
+      aria-label="Chat"
+      onKeyDown={(event) => event.key === "Escape" && close()}
+    >
       <header>
         <h2>Chat</h2>
-        <button
-          type="button"
-          class="quiet chat-button"
-          onClick={() => {
-            isOpen.value = false;
-          }}
-        >
+        <button type="button" class="quiet chat-button" onClick={close}>
           Close
         </button>
       </header>

@@ -6,7 +6,7 @@ import { ConfirmButton } from "../widgets/confirm";
 export function useLeave(table: Table): () => Promise<void> {
   const [, navigate] = useLocation();
   return async () => {
-    if (table.link.value.state === "live") await table.send({ type: "LEAVE" });
+    if (table.seat && table.link.value.state === "live") await table.send({ type: "LEAVE" });
     navigate("/");
   };
 }
@@ -16,20 +16,27 @@ export function ExitButton({ table, room }: GameProps) {
   const leave = useLeave(table);
   const disabled = table.link.value.state !== "live";
   if (room.round.result || room.closed) return null;
+  if (table.venue === "shared") {
+    return (
+      <button type="button" class="quiet" onClick={() => table.send({ type: "REMATCH" })}>
+        New game
+      </button>
+    );
+  }
   const isUnderWay = room.players.guest && room.next && room.next.action !== "READY";
   return isUnderWay ? (
     <ConfirmButton
       key="resign"
       label="Resign"
       question="Resign? Your opponent wins this game."
-      disabled={disabled}
+      disabled={disabled || room.next?.action === "REVEAL"}
       onConfirm={() => table.send({ type: "RESIGN" })}
     />
   ) : (
     <ConfirmButton
       key="leave"
       label="Leave"
-      question="Leave? The room will close."
+      question={table.venue === "online" ? "Leave? The room will close." : "Leave this game?"}
       disabled={disabled}
       onConfirm={leave}
     />

@@ -1,29 +1,38 @@
 import { useSignal } from "@preact/signals";
 import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
-import { opposite } from "../table/room";
+import { isSeeking, opposite } from "../table/room";
 import type { Table } from "../table/table";
 import { Bar, DeadEnd, Page, RELOAD, UnknownGame } from "../widgets/page";
 import { Chat, ChatButton } from "./chat";
+import { Details } from "./details";
 import { ExitButton } from "./exit-button";
 import { Invite } from "./invite";
+import { Seeking } from "./seeking";
+import { useSounds } from "./sound";
 import { Status } from "./status";
-import { playerName } from "./wording";
+import { Versus } from "./versus";
 
 /** Any table, whatever feeds it. `onResume` takes the seat back from another tab. */
-export function TableScreen({ table, onResume }: { table: Table; onResume(): void }) {
+export function TableScreen({ table, onResume }: { table: Table; onResume?(): void }) {
   const room = table.room.value;
   const link = table.link.value;
+  useSounds(table, room);
 
   if (link.state === "ended" && link.ending) {
-    const remedies = { menu: undefined, reload: RELOAD, resume: { label: "Play here", run: onResume } };
+    const resume = onResume && { label: "Play here", run: onResume };
+    const remedies = { menu: undefined, reload: RELOAD, resume };
     return (
-      <DeadEnd title="Not at the table" remedy={remedies[link.ending.remedy]}>
+      <DeadEnd
+        title={table.seat ? "Not at the table" : "Nothing to watch"}
+        remedy={remedies[link.ending.remedy]}
+      >
         {link.ending.sentence}
       </DeadEnd>
     );
   }
-  if (room) return <RoomView table={table} room={room} />;
+  if (room)
+    return isSeeking(room) ? <Seeking table={table} room={room} /> : <RoomView table={table} room={room} />;
   return (
     <Page title="Connecting…">
       <p role="status">{link.state === "reconnecting" && link.sentence}</p>
@@ -36,23 +45,17 @@ function RoomView({ table, room }: GameProps) {
   const game = gameFor(room);
   if (!game) return <UnknownGame />;
 
-  const near = table.seat ?? "host";
-  const opponent = room.players[opposite(near)];
-  const isInviting = table.seat && !opponent && !room.closed;
-  const hasChat = table.seat && opponent && !opponent.bot;
+  const isSeatedOnline = table.seat && table.venue === "online";
+  const opponent = room.players[opposite(table.seat ?? "host")];
+  const isInviting = isSeatedOnline && !opponent && !room.closed;
+  const hasChat = isSeatedOnline && opponent && !opponent.bot;
   return (
     <>
       <Bar>
-        <p class="versus">
-          {opponent && (
-            <>
-              {!table.seat && <bdi>{playerName(room, near)}</bdi>} <span class="muted">vs</span>{" "}
-              <bdi>{playerName(room, opposite(near))}</bdi>
-            </>
-          )}
-        </p>
+        <Versus table={table} room={room} />
         {hasChat && <ChatButton table={table} room={room} isOpen={isChatOpen} />}
         {table.seat && <ExitButton table={table} room={room} />}
+        <Details table={table} room={room} />
       </Bar>
       <main class="room">
         {isInviting && <Invite roomCode={room.opened.roomCode} />}

@@ -1,7 +1,7 @@
 /** The room's state in sentences. */
 
 import type { EventOf, Next, Seat } from "../protocol";
-import { opposite, type Room } from "../table/room";
+import { opposite, type Room, revealOf } from "../table/room";
 
 export function playerName(room: Room, seat: Seat): string {
   const player = room.players[seat];
@@ -21,18 +21,28 @@ const ASKED: Record<Exclude<Next["action"], "REPORT">, { ofYou: string; ofThem: 
   REVEAL: { ofYou: "Proving your fleet…", ofThem: "is proving their fleet" },
 };
 
+/** The round's result. Null too if the room closed on it, which the server records as a game abandoned. */
+export function resultOf(room: Room): EventOf<"FINISHED"> | null {
+  const { result } = room.round;
+  return result?.reason === "abandoned" && !result.winner ? null : result;
+}
+
 export function headline(room: Room, viewer: Seat | null): string {
-  const { next, round } = room;
-  if (round.result) return verdict(room, round.result.winner, viewer);
-  if (room.closed) return "Room closed";
+  const { next } = room;
+  const result = resultOf(room);
+  if (result) return verdict(room, result.winner, viewer);
+  if (room.closed || room.round.result) return "Room closed";
   const awaited = next?.seats.find((seat) => seat === viewer) ?? next?.seats[0];
   if (!room.players.guest && awaited !== viewer) return "Waiting for an opponent";
   if (!next || !awaited) return "One moment…";
+  if (awaited !== viewer && room.players[awaited]?.awaySince) return `Waiting for ${nameIn(room, awaited)}`;
   if (next.action === "REPORT") {
     // The answer takes milliseconds, so the defender's line stays as it was.
     const shooter = opposite(awaited);
     return shooter === viewer ? "Shot fired…" : `${nameIn(room, shooter)} ${ASKED.FIRE.ofThem}`;
   }
+  if (!Object.hasOwn(ASKED, next.action)) return "One moment…";
+  if (next.action === "READY" && !viewer && next.seats.length > 1) return "Both are placing ships";
   const { ofYou, ofThem } = ASKED[next.action];
   return awaited === viewer ? ofYou : `${nameIn(room, awaited)} ${ofThem}`;
 }
@@ -53,9 +63,16 @@ export function resultSentence(room: Room, result: EventOf<"FINISHED">, viewer: 
     resigned: `${subject(loser)} resigned.`,
     timed_out: `${subject(loser)} ran out of time.`,
     abandoned: `${subject(loser)} left the game.`,
-    cheated: `${subject(loser)} gave answers that could not be proved true.`,
+    cheated: `${subject(loser)} ${foul(room, loser)}, and so ${loser === viewer ? "lose" : "loses"}.`,
   };
   return sentences[result.reason] ?? "The game is over.";
+}
+
+function foul(room: Room, seat: Seat): string {
+  const { events } = room.round;
+  if (revealOf(room, seat)?.honest === false) return "showed a fleet that failed the fair-play check";
+  const wasAsked = events.some(({ next }) => next?.action === "REVEAL" && next.seats.includes(seat));
+  return wasAsked ? "did not show the fleet when asked for proof" : "gave answers that no fleet could give";
 }
 
 const DRAWN: Partial<Record<EventOf<"FINISHED">["reason"], string>> = {
@@ -64,12 +81,23 @@ const DRAWN: Partial<Record<EventOf<"FINISHED">["reason"], string>> = {
   cheated: "Neither side could prove its answers.",
 };
 
+/** For a tab in the background: it changes when a friend arrives, and when the turn does. */
+export function tabTitle(room: Room, viewer: Seat | null): string {
+  const hasJustMet = room.players.guest && room.round.number === 1 && room.next?.action === "READY";
+  return viewer && hasJustMet ? `${nameIn(room, opposite(viewer))} is here` : headline(room, viewer);
+}
+
+export function minutesAndSeconds(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
 export function closedSentence(room: Room, closed: EventOf<"CLOSED">, viewer: Seat | null): string {
   const leaver = room.leaver ?? (viewer && opposite(viewer));
   const sentences: Record<typeof closed.reason, string> = {
     left: leaver && leaver !== viewer ? `${nameIn(room, leaver)} has left the room.` : "The room is closed.",
     expired: room.players.guest ? "The room has expired." : "Nobody joined in time, so the room has closed.",
-    no_show: "Your opponent never arrived.",
+    no_show: "The match fell through, because a player was not there.",
     operator: "The server's operator closed this room.",
   };
   return sentences[closed.reason] ?? "The room is closed.";

@@ -5,6 +5,7 @@ import { gameWith } from "../games/registry";
 import { lookUpRoom, takeSeat } from "../net/api";
 import type { RoomInfo } from "../protocol";
 import { findRoomCode } from "../protocol/room-code";
+import { Terms } from "../room/terms";
 import { keepTicket, loadSeat, seatPath } from "../table/saved-seat";
 import { chosenName, NameField } from "../widgets/name-field";
 import { DeadEnd, Page, UnknownGame } from "../widgets/page";
@@ -12,15 +13,17 @@ import { useRequest } from "../widgets/use-request";
 
 export function JoinScreen({ typed }: { typed: string }) {
   const roomCode = findRoomCode(typed);
-  if (!roomCode) {
-    return (
-      <DeadEnd title="This link is incomplete">
-        It holds no room code. Ask your friend to send it again.
-      </DeadEnd>
-    );
-  }
+  if (!roomCode) return <IncompleteLink />;
   const saved = loadSeat(roomCode, "guest");
   return saved && !saved.closed ? <Redirect to={seatPath(saved)} replace /> : <LookUp roomCode={roomCode} />;
+}
+
+export function IncompleteLink() {
+  return (
+    <DeadEnd title="This link is incomplete">
+      It holds no room code. Ask your friend to send it again.
+    </DeadEnd>
+  );
 }
 
 /** Only looks: a link preview, or a change of mind, must not take the seat. */
@@ -69,8 +72,11 @@ function Invitation({ info }: { info: RoomInfo }) {
 
   if (!info.freeSeat && hosted) return <Redirect to={seatPath(hosted)} replace />;
   if (!info.freeSeat || problem?.type === "seat-taken") {
+    const watch = { label: "Watch the game", run: () => navigate(`/watch/${info.roomCode}`) };
     return (
-      <DeadEnd title="This room is full">Both seats are taken. You can host a game of your own.</DeadEnd>
+      <DeadEnd title="This room is full" remedy={info.watchable ? watch : undefined}>
+        Both seats are taken. You can {info.watchable && "watch, or "}host a game of your own.
+      </DeadEnd>
     );
   }
   if (!game) return <UnknownGame />;
@@ -79,12 +85,7 @@ function Invitation({ info }: { info: RoomInfo }) {
       <p>
         <bdi>{info.names.host || "A friend"}</bdi> is waiting in room <strong>{info.roomCode}</strong>.
       </p>
-      <p class="muted">
-        {game.describe(info.rules)}
-        {info.turnSeconds ? ` Each turn has ${info.turnSeconds} seconds.` : ""}
-        {info.verified && " The result is verified, so your fleet is shown when the game ends."}
-        {info.watchable && " Anyone with the code can watch."}
-      </p>
+      <Terms {...info} />
       <form class="form-row" onSubmit={join}>
         <NameField />
         <button type="submit" class="primary" aria-busy={isBusy}>
@@ -96,6 +97,11 @@ function Invitation({ info }: { info: RoomInfo }) {
           </p>
         )}
       </form>
+      {info.watchable && (
+        <p>
+          <Link href={`/watch/${info.roomCode}`}>Watch instead</Link>, and leave the seat free.
+        </p>
+      )}
       {hosted && (
         <p>
           You opened this room yourself. <Link href={seatPath(hosted)}>Return to your seat as host</Link>.

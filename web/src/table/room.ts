@@ -26,8 +26,19 @@ export interface Room {
   closed: EventOf<"CLOSED"> | null;
 }
 
+export const SEATS: readonly Seat[] = ["host", "guest"];
+
 export function opposite(seat: Seat): Seat {
   return seat === "host" ? "guest" : "host";
+}
+
+export function revealOf(room: Room, seat: Seat): EventOf<"REVEALED"> | undefined {
+  return room.round.events.filter((event) => event.type === "REVEALED").find((event) => event.seat === seat);
+}
+
+/** Whether this is a quick match whose second player has yet to be found. */
+export function isSeeking(room: Room): boolean {
+  return room.opened.quickMatch && !room.players.guest && !room.closed;
 }
 
 /** The room after one more event. An unknown event only moves `n` and `next` on. */

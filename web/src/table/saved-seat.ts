@@ -10,6 +10,8 @@ export interface SavedSeat {
   savedAt: number;
   closed: boolean;
   secret: unknown;
+  /** True while it waits in a quick match. */
+  seeking?: boolean;
 }
 
 // Far beyond a room's default lifetime and its replay's retention.
@@ -34,8 +36,8 @@ export function saveSeat(saved: Omit<SavedSeat, "version" | "savedAt">): void {
 }
 
 /** Keep a newly granted seat, and give the path of its table. */
-export function keepTicket({ roomCode, seat, token }: Ticket): string {
-  saveSeat({ roomCode, seat, token, closed: false, secret: null });
+export function keepTicket({ roomCode, seat, token }: Ticket, seeking?: boolean): string {
+  saveSeat({ roomCode, seat, token, closed: false, secret: null, seeking });
   return seatPath({ roomCode, seat });
 }
 

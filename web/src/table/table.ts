@@ -3,7 +3,14 @@ import type { Command, Next, Seat } from "../protocol";
 import { foldRoom, type Room } from "./room";
 import type { Link, OpenTransport, Transport } from "./transport";
 
+// By then the server has given up on an absent seat in a quick match.
+const LEAVING_MS = 10_000;
+
+/** "local" is against a computer in this browser; "shared" is two people at one screen. */
+export type Venue = "online" | "local" | "shared" | "replay";
+
 export interface TableOptions {
+  venue?: Venue;
   /** Null for a spectator. */
   seat: Seat | null;
   /** What the game keeps from the opponent, such as a fleet. Its shape is the game's business. */
@@ -15,12 +22,13 @@ export interface TableOptions {
 
 /** One viewer's place at a room: all that screens read, and the one way for them to act. */
 export class Table {
-  readonly seat: Seat | null;
+  readonly venue: Venue;
   readonly secret: Signal<unknown>;
   readonly room = signal<Room | null>(null);
   readonly link = signal<Link>({ state: "connecting" });
   /** Why the last command was refused. */
   readonly refusal = signal<string | null>(null);
+  private readonly ownSeat: Seat | null;
   private readonly movesInFlight = signal(0);
   private readonly transport: Transport;
   private readonly stopDuties: () => void;
@@ -37,8 +45,9 @@ export class Table {
     return this.canAct.value && this.seat && next?.seats.includes(this.seat) ? next : null;
   });
 
-  constructor({ seat, secret, transport, duty }: TableOptions) {
-    this.seat = seat;
+  constructor({ venue = "online", seat, secret, transport, duty }: TableOptions) {
+    this.venue = venue;
+    this.ownSeat = seat;
     this.secret = secret;
     this.transport = transport({
       events: (events) => {
@@ -64,6 +73,16 @@ export class Table {
     });
   }
 
+  /** The seat that this screen plays. A shared screen plays whichever is awaited. */
+  get seat(): Seat | null {
+    return this.venue === "shared" ? (this.room.value?.next?.seats[0] ?? "host") : this.ownSeat;
+  }
+
+  /** The seat that sentences call "you". */
+  get viewer(): Seat | null {
+    return this.venue === "shared" ? null : this.ownSeat;
+  }
+
   /** The referee's time, which deadlines are written in. */
   now(): number {
     return Date.now() + this.clockSkewMs;
@@ -77,6 +96,20 @@ export class Table {
     this.refusal.value = verdict.accepted ? null : verdict.reason;
     this.movesInFlight.value -= moves;
     return verdict.accepted;
+  }
+
+  /** Give up the seat and close, with nobody looking on. If the link is down, wait a while for it. */
+  leave(): void {
+    const patience = setTimeout(() => this.close(), LEAVING_MS);
+    let isSent = false;
+    const stopWaiting = this.link.subscribe(async ({ state }) => {
+      if (state !== "live" || isSent) return;
+      isSent = true;
+      await this.transport.send({ type: "LEAVE" });
+      clearTimeout(patience);
+      stopWaiting();
+      this.close();
+    });
   }
 
   close(): void {

@@ -1,0 +1,86 @@
+/** What the screens rely on in each event. The server sees to it online, but a file can hold anything. */
+
+type Check = (value: unknown) => boolean;
+type Shape = Record<string, Check>;
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The first field that does not fit. Fields that the shape does not name are ignored. */
+function misfit(value: Record<string, unknown>, shape: Shape): string | undefined {
+  return Object.entries(shape).find(([field, fits]) => !fits(value[field]))?.[0];
+}
+
+const MAX_SIZE = 26;
+const MAX_SHIPS = 20;
+
+const text: Check = (value) => typeof value === "string" && value.length <= 200;
+const flag: Check = (value) => typeof value === "boolean";
+const seat: Check = (value) => value === "host" || value === "guest";
+
+function optional(fits: Check): Check {
+  return (value) => value === undefined || value === null || fits(value);
+}
+
+function whole(least: number, most = Number.MAX_SAFE_INTEGER): Check {
+  return (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= most;
+}
+
+function matching(pattern: RegExp): Check {
+  return (value) => typeof value === "string" && pattern.test(value);
+}
+
+function list(fits: Check, least: number, most: number): Check {
+  return (value) =>
+    Array.isArray(value) && value.length >= least && value.length <= most && value.every(fits);
+}
+
+function object(shape: Shape): Check {
+  return (value) => isObject(value) && !misfit(value, shape);
+}
+
+const ship = object({ ship: text, shape: list(matching(/^[*.]{1,26}$/), 1, MAX_SIZE) });
+const rules: Check = (value) =>
+  isObject(value) &&
+  !misfit(value, { size: whole(3, MAX_SIZE) }) &&
+  (!("fleet" in value) || list(ship, 1, MAX_SHIPS)(value.fleet));
+
+function shapesOn(size: number): Record<string, Shape> {
+  // A dishonest reveal may name cells that are off this board.
+  const anyCell = matching(/^[A-Z][1-9]\d?$/);
+  const cell: Check = (value) =>
+    anyCell(value) && String(value).charCodeAt(0) - 65 < size && Number(String(value).slice(1)) <= size;
+  const cells = list(cell, 0, size ** 2);
+  const result = object({ cell, outcome: matching(/^(MISS|HIT|SUNK)$/), ship: optional(text) });
+  const placed = object({ ship: text, cells: list(anyCell, 0, MAX_SIZE ** 2) });
+  const ending = { winner: optional(seat), reason: matching(/^[a-z_]{1,40}$/) };
+  return {
+    OPENED: { roomCode: text, game: text, rules, turnSeconds: optional(whole(1)), verified: flag },
+    JOINED: { seat, name: optional(text) },
+    STARTED: { round: whole(1), first: seat },
+    AWAY: { seat },
+    BACK: { seat },
+    LEFT: { seat },
+    READIED: { seat, commitment: optional(text) },
+    FIRED: { seat, cells, aflame: optional(cells), weapon: optional(text), ammo: optional(whole(0)) },
+    REPORTED: { seat, results: list(result, 0, size ** 2) },
+    DREW: { seat, from: cell, to: cell },
+    CLAIMED: ending,
+    FINISHED: ending,
+    REVEALED: { seat, salt: text, fleet: list(placed, 0, MAX_SIZE ** 2), honest: flag },
+  };
+}
+
+const COMMON: Shape = {
+  at: whole(0),
+  next: optional(
+    object({ action: text, seats: list(seat, 0, 2), cells: optional(list(text, 0, MAX_SIZE ** 2)) }),
+  ),
+};
+
+/** For a board of this size, a function that names an event's first unusable field. */
+export function fieldChecker(size = MAX_SIZE): (event: Record<string, unknown>) => string | undefined {
+  const shapes = new Map(Object.entries(shapesOn(size)));
+  return (event) => misfit(event, { ...COMMON, ...shapes.get(String(event.type)) });
+}

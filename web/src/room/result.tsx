@@ -1,0 +1,88 @@
+/** The parts of the status that appear once a game is over. */
+
+import { Link } from "wouter-preact";
+import type { GameProps } from "../games/game";
+import { gameFor } from "../games/registry";
+import { opposite } from "../table/room";
+import { useLeave } from "./exit-button";
+import { findings } from "./fair-play";
+import { Icon } from "./icon";
+import { closedSentence, nameIn, playerName, resultOf, resultSentence } from "./wording";
+
+export function epilogue({ table: { viewer, venue }, room }: GameProps): string {
+  const result = resultOf(room);
+  const offer = room.round.rematchOffers.find((seat) => seat !== viewer);
+  const outlook = room.closed
+    ? closedSentence(room, room.closed, viewer)
+    : offer && `${nameIn(room, offer)} wants a rematch.`;
+  const sentences = [
+    result && resultSentence(room, result, viewer),
+    (venue !== "replay" || !result) && outlook,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** How well each side played, and how honestly. */
+export function Debrief({ table: { viewer }, room }: GameProps) {
+  const game = gameFor(room);
+  const hasMoves = room.round.events.some(({ type }) => type === "REPORTED" || type === "DREW");
+  if (!game) return null;
+  const near = viewer ?? "host";
+  return (
+    <div class="debrief">
+      {hasMoves &&
+        [near, opposite(near)].map((seat) => {
+          const summary = game.summary?.(room, seat);
+          return (
+            summary && (
+              <p key={seat} class="muted">
+                <bdi>{seat === viewer ? "You" : playerName(room, seat)}</bdi>: {summary}
+              </p>
+            )
+          );
+        })}
+      <div aria-live="polite">
+        {findings(game, room, viewer).map(({ isGood, sentence }) => (
+          <p key={sentence} class={`finding ${isGood ? "is-good" : "is-bad"}`}>
+            <Icon name={isGood ? "shield" : "warning"} />
+            {sentence}
+          </p>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function Afterwards({ table, room }: GameProps) {
+  const leave = useLeave(table);
+  const { game, roomCode, quickMatch } = room.opened;
+  const hasOffered = room.round.rematchOffers.some((seat) => seat === table.viewer);
+  const hasReplay = table.venue === "online" && resultOf(room);
+  return (
+    <div class="actions">
+      {table.seat && !room.closed && (
+        <button
+          type="button"
+          class="primary"
+          disabled={hasOffered || !table.canAct.value}
+          onClick={() => table.send({ type: "REMATCH" })}
+        >
+          {table.venue === "shared" ? "New game" : hasOffered ? "Rematch offered" : "Rematch"}
+        </button>
+      )}
+      {table.seat && quickMatch && room.closed && (
+        <Link href={`/quick/${game}`} class="button primary">
+          Play again
+        </Link>
+      )}
+      {hasReplay && (
+        <Link href={`/replay/${roomCode}`} class="button">
+          Replay
+        </Link>
+      )}
+      <button type="button" onClick={leave}>
+        Back to the menu
+      </button>
+    </div>
+  );
+}

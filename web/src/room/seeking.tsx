@@ -1,0 +1,40 @@
+import { Link } from "wouter-preact";
+import type { GameProps } from "../games/game";
+import { Page } from "../widgets/page";
+import { Elapsed } from "./timer";
+
+export const SEEKING = "Looking for an opponent";
+
+export function Radar() {
+  return <div class="radar" aria-hidden="true" />;
+}
+
+/** The wait for a stranger. Any way out of this screen gives up the place: see `resumeSeat`. */
+export function Seeking({ table, room }: GameProps) {
+  const link = table.link.value;
+  return (
+    <Page title={SEEKING}>
+      <div class="seeking">
+        <Radar />
+        <p>
+          Waiting for <Elapsed table={table} since={room.opened.at} />
+          <br />
+          <span class="muted">You meet the next person who asks for this game.</span>
+        </p>
+      </div>
+      {link.state === "reconnecting" && (
+        <p class="notice" role="alert">
+          {link.sentence}
+        </p>
+      )}
+      <div class="actions">
+        <Link href={`/computer/${room.opened.game}/medium`} class="button primary" replace>
+          Play the computer instead
+        </Link>
+        <Link href="/" class="button" replace>
+          Cancel
+        </Link>
+      </div>
+    </Page>
+  );
+}
