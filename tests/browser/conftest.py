@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.player import DESKTOP, LAN_HOST, PHONE, Player
+from tests.browser.rival import Rival
 from tests.harness import find_program
 from tests.harness.waiting import TIMEOUT_SECONDS
 
@@ -47,3 +48,16 @@ def new_player(browser, cluster):
 @pytest.fixture
 def player(new_player):
     return new_player()
+
+
+@pytest.fixture
+def new_rival(cluster):
+    rivals = []
+
+    def new_rival(path, **body):
+        rivals.append(Rival(cluster.url, path, **body))
+        return rivals[-1]
+
+    yield new_rival
+    for rival in rivals:
+        rival.disconnect()

@@ -1,6 +1,10 @@
 import json
 
-from tests.browser.player import ENEMY, start_battle
+from playwright.sync_api import expect
+
+from tests.browser.axe import assert_accessible
+from tests.browser.player import ENEMY, LAN_HOST, start_battle
+from tests.browser.rival import face_rival
 from tests.harness import RAISED_LIMITS, Fleetfire
 
 BLOCK_STORAGE = """
@@ -8,6 +12,7 @@ for (const name of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });
 }
 """
+COME_BACK = "document.dispatchEvent(new Event('visibilitychange'))"
 
 
 class Cable:
@@ -66,30 +71,40 @@ def test_reload_resumes_in_every_phase(new_player):
 
     guest.resign()
     host.waits_for("You win!")
+    host.press("Rematch")
+    guest.sees("Heron wants a rematch.")
     host.page.reload()
     host.waits_for("You win!")
+    guest.press("Rematch")
+    host.waits_for("Place your fleet")
+    fleet = host.ships()
+    host.page.reload()
+    assert host.ships() == fleet
 
 
-def test_ending_is_read_from_the_replay_of_a_room_that_closed_meanwhile(new_player):
-    host, guest = new_player(), new_player()
-    start_battle(host, guest)
-    host.visit()
-    guest.resign()
-    guest.press("Back to the menu")
-    guest.waits_for("Fleetfire")
-    host.page.get_by_role("link", name="Return to").click()
-    host.sees("Gull resigned. Gull has left the room.")
+def test_ending_is_read_from_the_replay_of_a_room_that_closed_meanwhile(player, new_rival):
+    rival = face_rival(player, new_rival)
+    player.visit()
+    rival.command("RESIGN")
+    rival.command("LEAVE")
+    player.page.get_by_role("link", name="Return to").click()
+    player.sees("Gull resigned. Gull has left the room.")
 
 
-def test_reload_resumes_with_storage_blocked(player):
-    player.page.add_init_script(BLOCK_STORAGE)
-    player.face_computer()
-    fleet = player.ships()
-    player.press("Ready")
-    player.fire("A1")
-    player.page.reload()
-    player.fire("A2")
-    assert player.ships() == fleet
+def test_page_that_becomes_visible_does_not_wait_to_find_its_socket_dead(player, new_rival):
+    player.page.clock.install()
+    cable = Cable(player.page)
+    rival = face_rival(player, new_rival)
+    player.page.clock.pause_at(player.page.evaluate("Date.now()") / 1000 + 5)
+    cable.cut("up", "down")
+    rival.command("RESIGN")
+
+    player.page.evaluate(COME_BACK)
+    player.page.clock.fast_forward(4_000)
+    player.waits_for("Reconnecting…")
+    # The clock stands still, so no back-off timer can be what reconnects.
+    player.page.evaluate(COME_BACK)
+    player.waits_for("You win!")
 
 
 def test_seat_and_fleet_saved_in_format_1_open(player):
@@ -131,6 +146,7 @@ def test_second_tab_takes_the_seat_and_the_first_can_take_it_back(new_player):
     second = new_player(beside=first)
     second.page.goto(first.page.url)
     first.sees("This game has moved to another tab or window.")
+    assert_accessible(first.page)
     second.press("Shuffle")
     second.press("Ready")
     second.waits_for("Your turn")
@@ -143,13 +159,24 @@ def test_second_tab_takes_the_seat_and_the_first_can_take_it_back(new_player):
     assert first.ships() == fleet
 
 
-def test_game_under_a_sub_path_outlives_its_gateway(new_player, cluster):
+def test_plain_http_under_a_sub_path_with_storage_blocked_outlives_its_gateway(new_player, cluster):
     gateway = Fleetfire("gateway", nats=cluster.nats_urls, settings=RAISED_LIMITS)
-    url = gateway.settings["PUBLIC_URL"] = f"{gateway.url}/games/sea"
+    url = gateway.settings["PUBLIC_URL"] = f"{gateway.url.replace('127.0.0.1', LAN_HOST)}/games/sea"
     with gateway:
         host, guest = new_player(url=url), new_player()
+        host.page.add_init_script(BLOCK_STORAGE)
+        host.visit("/quick/classic")
+        host.press("Find an opponent")
+        host.sees("Waiting for 0:")
+        host.page.get_by_role("link", name="Cancel").click()
+        assert host.page.evaluate("isSecureContext") is False
+
         link = host.host("Heron")
         assert link.startswith(f"{url}/join/")
+        host.press("Copy")
+        host.sees("Link copied.")
+        expect(host.page.get_by_text("this computer only")).to_have_count(0)
+        fleet = host.ships()
         guest.join(link)
         host.press("Ready")
         guest.press("Ready")
@@ -162,5 +189,15 @@ def test_game_under_a_sub_path_outlives_its_gateway(new_player, cluster):
         guest.outcome("J1")
         host.page.reload()
         host.fire("A2")
+        assert host.ships() == fleet
+
+        guest.resign()
+        host.page.get_by_role("link", name="Replay").click()
+        host.sees("Move 0 of 3")
+        host.page.reload()
+        with host.page.expect_download():
+            host.press("Download")
+        host.page.go_back()
+        host.waits_for("You win!")
         host.page.close()
     host.forgive("WebSocket connection to")

@@ -2,7 +2,7 @@ import gzip
 
 from playwright.sync_api import expect
 
-from tests.browser.player import ENEMY, LAN_HOST, seat_both, start_battle
+from tests.browser.player import ENEMY, seat_both, start_battle
 
 
 def test_chat_and_names_stay_text(new_player):
@@ -17,35 +17,6 @@ def test_chat_and_names_stay_text(new_player):
     guest.sees("201 / 200")
     guest.say("🌊" * 100)
     expect(host.page.get_by_role("log").locator("p").last).to_have_text("نورس: " + "🌊" * 100)
-
-
-def test_loopback_link_is_warned_of_and_opening_it_takes_no_seat(new_player):
-    host, guest = new_player(), new_player()
-    link = host.host()
-    host.sees("This link works on this computer only.")
-    host.press("Copy")
-    host.sees("Link copied.")
-
-    guest.page.goto(link)
-    guest.waits_for("You are invited")
-    guest.join(f" {link[-6:].lower()} ", "Gull")
-    expect(host.page).to_have_title("Gull is here · Fleetfire")
-
-    late = new_player()
-    late.page.goto(link)
-    late.waits_for("This room is full")
-
-
-def test_plain_http_on_a_network_needs_no_warning_and_no_secure_context(new_player, cluster):
-    url = cluster.url.replace("127.0.0.1", LAN_HOST)
-    host = new_player(url=url)
-    assert host.host().startswith(f"{url}/join/")
-    assert host.page.evaluate("isSecureContext") is False
-    host.press("Copy")
-    host.sees("Link copied.")
-    host.press("Ready")
-    host.waits_for("Waiting for an opponent")
-    expect(host.page.get_by_text("this computer only")).to_have_count(0)
 
 
 def test_wrong_codes_get_a_sentence_and_a_way_back(player):
@@ -86,6 +57,7 @@ def test_verified_room_is_announced_and_both_fleets_are_proved(new_player):
     for viewer, owner in [(host, guest), (guest, host)]:
         expect(viewer.page.get_by_role("grid", name=ENEMY).get_by_label("Carrier")).to_have_count(5)
         assert viewer.ships(ENEMY) == owner.ships()
+        viewer.sees("Verified result. This browser checked both fleets")
 
 
 def test_host_and_guest_can_be_two_tabs(new_player):

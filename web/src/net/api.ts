@@ -1,5 +1,4 @@
 import type { CreateRoom, RoomInfo, Ticket } from "../protocol";
-import type { GameInfo, GameList } from "../protocol/generated";
 import { appUrl } from "./address";
 import { config } from "./config";
 import { asProblem, problemIn, unreachable } from "./problem";
@@ -45,10 +44,6 @@ export async function takeSeat(roomCode: string, name: string | undefined): Prom
       await new Promise((resume) => setTimeout(resume, config.value.joinRetryDelayMs));
     }
   }
-}
-
-export async function listGames(): Promise<GameInfo[]> {
-  return (await get<GameList>("games")).games;
 }
 
 export function findMatch(game: string, name: string | undefined): Promise<Ticket> {

@@ -2,6 +2,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GameProps } from "../games/game";
 import { cleanText, MAX_CHAT_UNITS } from "../protocol/text";
+import { Icon } from "./icon";
 import { playerName } from "./wording";
 
 interface ChatProps extends GameProps {
@@ -17,13 +18,22 @@ export function ChatButton({ table, room, isOpen }: ChatProps) {
   return (
     <button
       type="button"
-      class="quiet chat-button"
+      class="quiet square chat-button"
       aria-expanded={isOpen.value}
       onClick={() => {
         isOpen.value = !isOpen.value;
       }}
     >
-      Chat <span aria-live="polite">{unread > 0 && <span class="badge">{unread} new</span>}</span>
+      <Icon name="chat" />
+      <span class="unseen">Chat </span>
+      <span class="badge" aria-live="polite" aria-atomic="true">
+        {unread > 0 && (
+          <>
+            {unread}
+            <span class="unseen"> new</span>
+          </>
+        )}
+      </span>
     </button>
   );
 }

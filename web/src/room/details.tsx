@@ -1,5 +1,6 @@
 import type { GameProps } from "../games/game";
 import { DownloadButton } from "../replay/download";
+import { Switch } from "../widgets/choice";
 import { QrCode } from "./qr-code";
 import { ShareLink, usePublicLink } from "./share";
 import { Sheet } from "./sheet";
@@ -11,17 +12,15 @@ export function Details({ table, room }: GameProps) {
   const isOnline = table.venue === "online";
   return (
     <Sheet icon="more" title="This game" class="quiet">
+      <Switch
+        label="Sound"
+        meaning="For shots, your turn and a friend's arrival."
+        isOn={isSoundOn.value}
+        onChoose={setSound}
+      />
       <Terms {...room.opened} />
-      <label class="sound-switch">
-        Sound
-        <input
-          type="checkbox"
-          checked={isSoundOn.value}
-          onChange={(event) => setSound(event.currentTarget.checked)}
-        />
-      </label>
-      {isOnline && room.opened.watchable && !room.closed && <WatchLink roomCode={room.opened.roomCode} />}
       {isOnline && <DownloadButton room={room} />}
+      {isOnline && room.opened.watchable && !room.closed && <WatchLink roomCode={room.opened.roomCode} />}
     </Sheet>
   );
 }
@@ -29,10 +28,10 @@ export function Details({ table, room }: GameProps) {
 function WatchLink({ roomCode }: { roomCode: string }) {
   const link = usePublicLink(`watch/${roomCode}`);
   return (
-    <>
+    <section class="watch-link">
       <h3>Invite others to watch</h3>
       <ShareLink label="Watch link" link={link} />
       <QrCode text={link} />
-    </>
+    </section>
   );
 }

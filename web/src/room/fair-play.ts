@@ -1,13 +1,14 @@
 /** What can be said of a game's honesty, by the server's word and by this browser's own check. */
 
-import type { Game } from "../games/game";
+import type { Game, Setup } from "../games/game";
+import { setupWith } from "../games/registry";
 import type { Seat } from "../protocol";
 import { type Room, revealOf, SEATS } from "../table/room";
 import { nameIn } from "./wording";
 
 /** For a player about to take a seat in a verified room. */
-export function fairPlayPromise(game: Game): string {
-  return game.audit
+export function fairPlayPromise({ hasSecrets }: Setup): string {
+  return hasSecrets
     ? "The result is verified: your fleet is shown when the game ends and checked against your answers, so a liar cannot win."
     : "The result is verified: the server referees every move.";
 }
@@ -34,7 +35,9 @@ export function findings(game: Game, room: Room, viewer: Seat | null): Finding[]
     }));
   const passed = checks.filter(({ server, ours }) => server && ours).map(({ seat }) => seat);
   const claimants = result.winner ? [result.winner] : SEATS;
-  const isProved = game.audit ? claimants.every((seat) => passed.includes(seat)) : result.winner !== null;
+  const isProved = setupWith(room.opened.rules)?.hasSecrets
+    ? claimants.every((seat) => passed.includes(seat))
+    : result.winner !== null;
 
   const [only, second] = passed;
   const checked =

@@ -6,7 +6,7 @@ const PATHS = {
   next: "M9 6l7 6-7 6",
   last: "M18 6v12M6 6l8 6-8 6z",
   more: "M4 7h16M4 12h16M4 17h16",
-  close: "M6 6l12 12M18 6L6 18",
+  chat: "M4 5h16v11h-9l-4 4v-4H4z",
   code: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14v2h3v4h3M20 14v2M14 20h0",
   shield: "M12 3l8 3v6c0 4-3 7.5-8 9-5-1.5-8-5-8-9V6zM8.5 12l2.5 2.5 4.5-5",
   warning: "M12 4l9 16H3zM12 10v4M12 17h0",

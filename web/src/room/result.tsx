@@ -80,8 +80,8 @@ export function Afterwards({ table, room }: GameProps) {
           Replay
         </Link>
       )}
-      <button type="button" onClick={leave}>
-        Back to the menu
+      <button type="button" aria-label="Back to the menu" onClick={leave}>
+        Menu
       </button>
     </div>
   );

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { Panel } from "../widgets/panel";
 import { Icon, type IconName } from "./icon";
 
 interface SheetProps {
@@ -9,13 +10,9 @@ interface SheetProps {
   children: ComponentChildren;
 }
 
-/** A button with an icon, and the dialog that it opens. */
+/** A button with an icon, and the panel that it opens. */
 export function Sheet({ icon, title, class: look = "", children }: SheetProps) {
-  const dialog = useRef<HTMLDialogElement>(null);
   const [isOpen, setIsOpen] = useState(false);
-  useLayoutEffect(() => {
-    if (isOpen) dialog.current?.showModal();
-  }, [isOpen]);
   return (
     <>
       <button
@@ -28,21 +25,9 @@ export function Sheet({ icon, title, class: look = "", children }: SheetProps) {
         <Icon name={icon} />
       </button>
       {isOpen && (
-        <dialog
-          ref={dialog}
-          class="card room-sheet"
-          aria-label={title}
-          closedby="any"
-          onClose={() => setIsOpen(false)}
-        >
-          <form method="dialog">
-            <h2>{title}</h2>
-            <button type="submit" class="quiet square" aria-label="Close">
-              <Icon name="close" />
-            </button>
-          </form>
+        <Panel title={title} onClose={() => setIsOpen(false)}>
           {children}
-        </dialog>
+        </Panel>
       )}
     </>
   );

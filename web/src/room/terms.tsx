@@ -1,4 +1,4 @@
-import { gameWith } from "../games/registry";
+import { gameWith, setupWith } from "../games/registry";
 import type { RoomInfo } from "../protocol";
 import { fairPlayPromise } from "./fair-play";
 import { Icon, type IconName } from "./icon";
@@ -7,24 +7,34 @@ type TermsProps = Pick<RoomInfo, "rules" | "turnSeconds" | "verified" | "watchab
 
 /** What a player agrees to by taking a seat. */
 export function Terms({ rules, turnSeconds, verified, watchable }: TermsProps) {
-  const game = gameWith(rules);
+  const setup = setupWith(rules);
   const terms: [IconName, string | false | undefined][] = [
-    ["flag", game?.describe(rules)],
+    ["flag", gameWith(rules)?.describe(rules)],
     ["clock", turnSeconds ? `Each turn has ${turnSeconds} seconds. Running out of time loses.` : false],
-    ["shield", verified && game && fairPlayPromise(game)],
+    ["shield", verified && setup && fairPlayPromise(setup)],
     ["eye", watchable && "Anyone with the code can watch, but cannot read the chat."],
   ];
   return (
-    <ul class="terms">
-      {terms.map(
-        ([icon, sentence]) =>
-          sentence && (
-            <li key={icon}>
-              <Icon name={icon} />
-              {sentence}
-            </li>
-          ),
-      )}
-    </ul>
+    <>
+      <ul class="terms">
+        {terms.map(
+          ([icon, sentence]) =>
+            sentence && (
+              <li key={icon}>
+                <Icon name={icon} />
+                {sentence}
+              </li>
+            ),
+        )}
+      </ul>
+      <details class="guide">
+        <summary>How to play</summary>
+        <ol class="steps">
+          {setup?.howToPlay(rules).map((step) => (
+            <li key={step}>{step}</li>
+          ))}
+        </ol>
+      </details>
+    </>
   );
 }

@@ -1,15 +1,15 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { useLocation } from "wouter-preact";
-import { findMatch, listGames } from "../net/api";
-import { asProblem, type Problem } from "../net/problem";
-import type { GameInfo } from "../protocol/generated";
+import { offers } from "../chooser/choices";
+import { findMatch } from "../net/api";
+import { catalog, loadCatalog } from "../net/catalog";
+import { asProblem, type Problem, unreachable } from "../net/problem";
 import { Radar, SEEKING } from "../room/seeking";
 import { Terms } from "../room/terms";
 import { resumeSeat } from "../table/online";
 import { keepTicket } from "../table/saved-seat";
 import { chosenName, NameField } from "../widgets/name-field";
-import { DeadEnd, Page } from "../widgets/page";
-import { useRequest } from "../widgets/use-request";
+import { DeadEnd, Page, RELOAD } from "../widgets/page";
 
 // The server's, for every quick match.
 const TURN_SECONDS = 60;
@@ -17,20 +17,18 @@ const TURN_SECONDS = 60;
 /** Says what a quick match means before it asks for one. */
 export function QuickScreen({ game }: { game: string }) {
   const [isSearching, setIsSearching] = useState(false);
-  const [games, setGames] = useState<GameInfo[] | null>(null);
-  const { run, problem } = useRequest();
-  const load = () => void run(listGames, setGames);
-  useEffect(load, []);
-  const info = games?.find((offered) => offered.game === game.toLowerCase());
+  const [isAnswered, setIsAnswered] = useState(false);
+  useEffect(() => void loadCatalog().then(() => setIsAnswered(true)), []);
+  const info = offers.value.find((offer) => offer.game === game.toLowerCase());
 
-  if (problem) {
+  if (!info && !isAnswered) return <Page title="Quick match" />;
+  if (!info && catalog.value.length === 0) {
     return (
-      <DeadEnd title="Quick match" remedy={{ label: "Try again", run: load }}>
-        {problem.message}
+      <DeadEnd title="Quick match" remedy={RELOAD}>
+        {unreachable().message}
       </DeadEnd>
     );
   }
-  if (!games) return <Page title="Quick match" />;
   if (!info) return <DeadEnd title="Quick match">This server has no such game.</DeadEnd>;
   if (isSearching) return <Search game={info.game} />;
 
@@ -41,9 +39,9 @@ export function QuickScreen({ game }: { game: string }) {
 
   return (
     <Page title="Quick match">
-      <p>Play a stranger who wants the same game.</p>
+      <p>Play a stranger who also wants a game of {info.title}.</p>
       <Terms rules={info.rules} turnSeconds={TURN_SECONDS} verified watchable={false} />
-      <form class="form-row" onSubmit={search}>
+      <form class="quick-form" onSubmit={search}>
         <NameField />
         <button type="submit" class="primary">
           Find an opponent

@@ -1,0 +1,51 @@
+import base64
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.axe import assert_accessible
+
+JSQR = Path(__file__).parents[2] / "web/node_modules/jsqr/dist/jsQR.js"
+DECODE = """async (png) => {
+  const picture = Object.assign(new Image(), { src: `data:image/png;base64,${png}` });
+  await picture.decode();
+  const { width, height } = picture;
+  const canvas = new OffscreenCanvas(width, height).getContext("2d");
+  canvas.drawImage(picture, 0, 0);
+  const pixels = canvas.getImageData(0, 0, width, height).data;
+  return jsQR(pixels, width, height, { inversionAttempts: "dontInvert" })?.data;
+}"""
+SHARE_SHEET = "navigator.share = async (data) => { window.shared = data.url; };"
+
+
+def scan(player):
+    """What another library reads in the pixels on screen."""
+    picture = player.page.get_by_role("img", name="QR code").screenshot()
+    player.page.evaluate(JSQR.read_text(encoding="utf-8"))
+    return player.page.evaluate(DECODE, base64.b64encode(picture).decode())
+
+
+def test_invitation_goes_by_share_sheet_and_qr_code_and_opening_it_takes_no_seat(new_player):
+    host, guest = new_player(phone=True), new_player()
+    host.page.add_init_script(SHARE_SHEET)
+    link = host.host()
+    host.sees("This link works on this computer only.")
+    host.press("Copy")
+    host.sees("Link copied.")
+    host.press("Share")
+    assert host.page.evaluate("shared") == link
+    assert_accessible(host.page)
+    host.page.emulate_media(color_scheme="dark")
+    host.press("Scan to join")
+    assert scan(host) == link
+
+    guest.page.goto(link)
+    guest.waits_for("You are invited")
+    assert_accessible(guest.page)
+    guest.join(f" {link[-6:].lower()} ", "Gull")
+    expect(host.page).to_have_title("Gull is here · Fleetfire")
+    expect(host.page.get_by_role("dialog")).to_have_count(0)
+
+    guest.page.evaluate("localStorage.clear()")
+    guest.page.goto(link)
+    guest.waits_for("This room is full")
