@@ -134,11 +134,30 @@ class Player:
     def shoot(self, cell):
         """Fires, without waiting for the answer."""
         assert self.has_turn()
-        for _ in range(2 if self.by_touch else 1):
-            self.act(self.cell(ENEMY, cell))
+        self.act(self.cell(ENEMY, cell))
+        if self.by_touch:
+            self.press(f"Fire at {cell}")
+
+    def type_cells(self, text):
+        """With the focus in the field for it."""
+        assert self.has_turn()
+        self.page.keyboard.insert_text(text)
+        self.keys("Enter")
+
+    def tab_to(self, element, key="Tab"):
+        for _ in range(40):
+            if element.evaluate("element => element === document.activeElement"):
+                return
+            self.keys(key)
+        raise AssertionError(f"{key} does not lead to {element}")
+
+    def fired(self):
+        return [frame["cells"] for frame in self.sent if frame["type"] == "FIRE"]
 
     def outcome(self, cell):
-        answered = self.cell(ENEMY, cell).and_(self.page.get_by_label(re.compile(", (miss|hit|sunk)$")))
+        answered = self.cell(ENEMY, cell).and_(
+            self.page.get_by_label(re.compile(", (miss|hit|burning|sunk)$"))
+        )
         return answered.get_attribute("aria-label").split(", ")[-1]
 
     def fire(self, cell):

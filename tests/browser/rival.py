@@ -2,10 +2,17 @@
 
 import hashlib
 import json
+from contextlib import suppress
+from random import Random
+from threading import Thread
 from urllib.request import Request, urlopen
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from fleetfire.games.catalog import LAYOUTS, resolve_rules
+from fleetfire.games.naval.fleet import Defence, commitment_of
+from fleetfire.games.naval.placement import random_fleet
 from tests.harness.waiting import TIMEOUT_SECONDS
 
 SALT = "ab" * 16
@@ -88,3 +95,59 @@ def trade_shots(player, rival, answers, targets=BOAT):
         if answer != "SUNK":
             rival.fire(targets[index])
             rival.hears("REPORTED")
+
+
+class Sparring(Rival):
+    """A guest that plays any naval game by itself: truthfully, at `targets` and then in reading order."""
+
+    def __init__(self, player, game, targets=(), rules=None, **options):
+        """Opens a verified room, in which `player` can win only if its browser has answered truthfully."""
+        ticket = player.open_room(game=game, rules=rules, name="Heron", verified=True, **options)
+        super().__init__(player.url, f"rooms/{ticket['roomCode']}/seats", name="Gull")
+        self.rules = resolve_rules(game, rules)
+        self.fleet = random_fleet(self.rules, Random(1)) if rules else LAYOUTS[game][-1].fleet
+        self.cells = [cell for ship in self.fleet for cell in ship.cells]
+        self.targets = targets
+        self._fired = set()
+        self._defence = Defence(self.rules, self.fleet)
+        self._thread = Thread(target=self._play)
+        player.sit_at(ticket)
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self.disconnect()
+        self._thread.join()
+
+    def _play(self):
+        answered = 0
+        with suppress(ConnectionClosed):
+            for frame in map(json.loads, self._socket):
+                assert frame["type"] != "ERROR", frame
+                if frame.get("seat") == self.seat:
+                    answered = frame.get("id") or answered
+                if "n" in frame and answered == self._last_id and (reply := self._reply(frame)):
+                    self._last_id += 1
+                    self._send(reply[0], id=self._last_id, **reply[1])
+
+    def _reply(self, event):
+        reveal = "REVEAL", {"salt": SALT, "fleet": [ship.model_dump() for ship in self.fleet]}
+        if event["type"] == "FINISHED" and event["winner"] == "host":
+            return reveal
+        awaited = event["next"]
+        match awaited and self.seat in awaited["seats"] and awaited["action"]:
+            case "READY":
+                return "READY", {"commitment": commitment_of(SALT, self.fleet)}
+            case "REVEAL":
+                return reveal
+            case "REPORT":
+                answers = self._defence.answer(awaited["cells"])
+                return "REPORT", {"results": [answer.model_dump() for answer in answers]}
+            case "FIRE":
+                order = dict.fromkeys([*self.targets, *self.rules.grid.names])
+                cells = [cell for cell in order if cell not in self._fired][: awaited["shots"]]
+                self._fired.update(cells)
+                return "FIRE", {"cells": cells}
+        return None

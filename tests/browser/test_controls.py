@@ -55,7 +55,7 @@ def test_mouse_drags_from_a_card_and_across_the_board(player):
     assert player.ships()["Cruiser"] == ["H7", "H8", "H9"]
 
 
-def test_finger_drags_taps_and_needs_two_taps_to_fire(new_player):
+def test_finger_drags_taps_and_fires_only_with_the_button(new_player):
     player = on_empty_board(new_player(phone=True))
     card = player.button("Submarine").bounding_box()
     drag_by_finger(player, {"x": card["x"] + 20, "y": card["y"] + 20}, player.centre(OWN, "F2"))
@@ -65,28 +65,34 @@ def test_finger_drags_taps_and_needs_two_taps_to_fire(new_player):
     player.press("Turn")
     player.cell(OWN, "A1").tap()
     player.sees("Carrier at A1 to E1.")
+    player.cell(OWN, "B8").tap()
+    player.sees("Submarine is in the way.")
 
     player.press("Shuffle")
     player.press("Ready")
     player.waits_for("Your turn")
     player.cell(ENEMY, "C3").tap()
+    player.cell(ENEMY, "C3").tap()
     player.cell(ENEMY, "C4").tap()
     player.press("Fire at C4")
     player.outcome("C4")
-    assert [frame["cells"] for frame in player.sent if frame["type"] == "FIRE"] == [["C4"]]
+    assert player.fired() == [["C4"]]
     assert player.page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_keys_alone_place_a_fleet_and_fire(player):
     player.face_computer()
     expect(player.cell(OWN, "A1")).to_be_focused()
-    player.keys(*["Tab"] * 7, "Enter", *["Shift+Tab"] * 7)
+    player.tab_to(player.button("Clear"))
+    player.keys("Enter")
+    player.tab_to(player.cell(OWN, "A1"), "Shift+Tab")
     player.keys(*["Enter", "ArrowDown"] * 4, "r", "Space")
     assert player.ships() == IN_ROWS | {"Patrol boat": ["E1", "F1"]}
     player.keys("Enter", "End", "r", "Enter")
     assert player.ships()["Patrol boat"] == ["E9", "E10"]
 
-    player.keys(*["Tab"] * 9, "Enter")
+    player.tab_to(player.button("Ready"))
+    player.keys("Enter")
     player.waits_for("Your turn")
     player.keys("ArrowDown", "ArrowRight", "Enter")
     player.outcome("B2")
@@ -112,5 +118,5 @@ def test_screens_follow_the_rules_of_the_room(player):
     player.shoot("F6")
     player.press("Fire 2 of 2")
     player.outcome("F6")
-    assert [frame["cells"] for frame in player.sent if frame["type"] == "FIRE"] == [["A1", "F6"]]
+    assert player.fired() == [["A1", "F6"]]
     player.waits_for("Your turn")

@@ -59,6 +59,8 @@ def test_mouse_beats_finger_across_two_gateways_then_they_play_again(new_player,
     for miss, hit in zip(water, guest_ships[1:], strict=False):
         assert guest.fire(miss) == "miss"
         outcomes.append(host.fire(hit))
+        if len(outcomes) == 8:
+            guest.page.reload()
 
     assert (outcomes.count("hit"), outcomes.count("sunk")) == (12, 5)
     host.waits_for("You win!")

@@ -1,10 +1,16 @@
+import { useMemo } from "preact/hooks";
 import type { NavalRules, Rules } from "../../protocol";
+import { opposite } from "../../table/room";
 import type { Game, GameProps } from "../game";
+import { isHonest } from "./logic/audit";
 import { foldBattle } from "./logic/battle";
+import { accuracy } from "./logic/commentary";
 import { duty } from "./logic/secret";
 import { BattleScreen } from "./ui/battle-screen";
 import { PlacementScreen } from "./ui/placement-screen";
 import "./ui/board.css";
+import "./ui/art.css";
+import "./ui/controls.css";
 import "./ui/placement.css";
 import "./ui/battle.css";
 
@@ -13,9 +19,9 @@ const asNaval = (rules: Rules) => rules as NavalRules;
 
 function Screen({ table, room }: GameProps) {
   const rules = asNaval(room.opened.rules);
-  const battle = foldBattle(room.round.events);
+  const battle = useMemo(() => foldBattle(room.round.events), [room.round.events]);
   const isOver = room.round.result || room.closed;
-  if (isOver && !(battle.host.ready && battle.guest.ready)) return null;
+  if (table.seat && isOver && !(battle.host.ready && battle.guest.ready)) return null;
   if (table.seat && !battle[table.seat].ready) {
     return <PlacementScreen key={room.round.number} table={table} room={room} rules={rules} />;
   }
@@ -30,5 +36,7 @@ export const naval: Game = {
     return `Battleship on a ${size}×${size} sea, with ${ships} each${touching ? "" : " that may not touch"}.`;
   },
   duty: (room, seat, secret) => duty(asNaval(room.opened.rules), room, seat, secret),
+  audit: (room, seat) => isHonest(asNaval(room.opened.rules), foldBattle(room.round.events)[seat]),
+  summary: (room, seat) => accuracy(foldBattle(room.round.events)[opposite(seat)]),
   Screen,
 };

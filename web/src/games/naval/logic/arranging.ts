@@ -2,8 +2,9 @@
 
 import type { NavalRules } from "../../../protocol";
 import { type Cell, type Point, pointOf } from "./cells";
-import { claimedBy, type Fleet, shipTitle } from "./fleet";
+import { claimedBy, type Fleet } from "./fleet";
 import { cellsOf, cornerOf, extent, type Shape, shapeOf, turned } from "./shapes";
+import { shipTitle } from "./titles";
 
 /** A ship that the player is holding. */
 export interface Hand {
@@ -49,7 +50,7 @@ export function objection(rules: NavalRules, fleet: Fleet, index: number, cells:
   const claimed = claimedBy(rules, cells);
   const other = fleet.find((ship, i) => i !== index && ship.cells.some((cell) => claimed.includes(cell)));
   if (!other) return null;
-  const title = shipTitle(other.ship);
+  const title = shipTitle(rules, other.ship);
   return rules.touching ? `${title} is in the way.` : `${title} is too close: ships may not touch.`;
 }
 

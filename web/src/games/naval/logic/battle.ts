@@ -1,4 +1,4 @@
-import type { GameEvent, Seat, Strike } from "../../../protocol";
+import type { EventOf, GameEvent, NavalRules, Seat, Strike } from "../../../protocol";
 import { opposite } from "../../../table/room";
 import type { Cell } from "./cells";
 import type { Fleet } from "./fleet";
@@ -12,13 +12,26 @@ export interface Sea {
   lastSalvo: readonly Strike[];
   /** Fired at, but not yet answered. */
   incoming: readonly Cell[];
-  revealed: Fleet | null;
+  /** The latest shot at this sea. */
+  shot: EventOf<"FIRED"> | null;
+  /** Hits that caught fire. */
+  burning: Set<Cell>;
+  revealed: { salt: string; fleet: Fleet } | null;
 }
 
 export type Battle = Record<Seat, Sea>;
 
 function calmSea(): Sea {
-  return { ready: false, commitment: null, strikes: new Map(), lastSalvo: [], incoming: [], revealed: null };
+  return {
+    ready: false,
+    commitment: null,
+    strikes: new Map(),
+    lastSalvo: [],
+    incoming: [],
+    shot: null,
+    burning: new Set(),
+    revealed: null,
+  };
 }
 
 /** The state of one round after its events. */
@@ -32,26 +45,43 @@ export function foldBattle(events: readonly GameEvent[]): Battle {
         break;
       case "FIRED":
         battle[opposite(event.seat)].incoming = event.cells;
+        battle[opposite(event.seat)].shot = event;
         break;
       case "REPORTED": {
         const sea = battle[event.seat];
-        for (const strike of event.results) sea.strikes.set(strike.cell, strike);
+        for (const strike of event.results) {
+          sea.strikes.set(strike.cell, strike);
+          if (strike.outcome !== "MISS" && sea.shot?.aflame?.includes(strike.cell))
+            sea.burning.add(strike.cell);
+        }
         sea.lastSalvo = event.results;
         sea.incoming = [];
         break;
       }
       case "REVEALED":
-        battle[event.seat].revealed = event.fleet;
+        battle[event.seat].revealed = event;
         break;
     }
   }
   return battle;
 }
 
-export function tally(sea: Sea): { shots: number; hits: number } {
+export function isUsed(sea: Sea, cell: Cell): boolean {
+  return sea.strikes.has(cell) || sea.incoming.includes(cell);
+}
+
+export function tally(sea: Sea): { shots: number; hits: number; sunk: number } {
   const outcomes = [...sea.strikes.values()].map((strike) => strike.outcome);
   return {
     shots: outcomes.length,
     hits: outcomes.filter((outcome) => outcome !== "MISS").length,
+    sunk: outcomes.filter((outcome) => outcome === "SUNK").length,
   };
+}
+
+/** The shots that a seat can expect, for aiming ahead. On its turn, `next.shots` has the last word. */
+export function expectedShots({ salvo, fleet }: NavalRules, own: Sea, enemy: Sea): number {
+  if (salvo === "enemy_ships") return fleet.length - tally(enemy).sunk;
+  if (salvo === "own_ships") return fleet.length - tally(own).sunk;
+  return salvo === "desperation" ? 1 + tally(own).sunk : salvo;
 }

@@ -27,6 +27,22 @@ export function isInside({ row, column }: Point, size: number): boolean {
   return row >= 0 && column >= 0 && row < size && column < size;
 }
 
+export function isOnSea(cell: Cell, size: number): boolean {
+  return /^[A-Z][1-9]\d?$/.test(cell) && isInside(pointOf(cell), size);
+}
+
+/** The cells that share an edge with this one. */
+export function sidesOf(cell: Cell, size: number): Cell[] {
+  const { row, column } = pointOf(cell);
+  return [-1, 1]
+    .flatMap((step) => [
+      { row: row + step, column },
+      { row, column: column + step },
+    ])
+    .filter((point) => isInside(point, size))
+    .map(cellAt);
+}
+
 /** The cells themselves, and all that share an edge or a corner with one. */
 export function withSurroundings(cells: readonly Cell[], size: number): Cell[] {
   const steps = [-1, 0, 1];

@@ -1,7 +1,8 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Answer, NavalRules } from "../../../protocol";
-import { type Cell, cellAt, pointOf, readingOrder, withSurroundings } from "./cells";
+import { type Cell, cellAt, isOnSea, pointOf, readingOrder, withSurroundings } from "./cells";
+import { isTurnOf, parseShape, shapeOf } from "./shapes";
 
 export interface Ship {
   ship: string;
@@ -25,9 +26,19 @@ export function claimedBy(rules: NavalRules, cells: readonly Cell[]): readonly C
   return rules.touching ? cells : withSurroundings(cells, rules.size);
 }
 
-export function shipTitle(ship: string): string {
-  const words = ship.replaceAll("_", " ").toLowerCase();
-  return words.charAt(0).toUpperCase() + words.slice(1);
+/** Whether these are the rules' ships, in order, each in its shape, on the sea and clear of the others. */
+export function isLegalFleet(rules: NavalRules, fleet: Fleet): boolean {
+  const taken = new Set<Cell>();
+  return (
+    fleet.length === rules.fleet.length &&
+    fleet.every(({ ship, cells }, index) => {
+      const wanted = rules.fleet[index];
+      if (ship !== wanted?.ship || !cells.every((cell) => isOnSea(cell, rules.size))) return false;
+      const isClear = !cells.some((cell) => taken.has(cell));
+      for (const cell of claimedBy(rules, cells)) taken.add(cell);
+      return isClear && isTurnOf(shapeOf(cells), parseShape(wanted.shape));
+    })
+  );
 }
 
 /** The true answers to a salvo, resolved in order. */

@@ -48,6 +48,16 @@ export function rotations(shape: Shape): Shape[] {
   return [...distinct.values()];
 }
 
+export function isTurnOf(shape: Shape, other: Shape): boolean {
+  return rotations(other).some((rotation) => JSON.stringify(rotation) === JSON.stringify(shape));
+}
+
+/** Whether the shape is one unbroken row or column. */
+export function isStraight(shape: Shape): boolean {
+  const { rows, columns } = extent(shape);
+  return Math.min(rows, columns) === 1 && rows * columns === shape.length;
+}
+
 export function cellsOf(shape: Shape, corner: Point): Cell[] {
   return shape.map(({ row, column }) => cellAt({ row: row + corner.row, column: column + corner.column }));
 }

@@ -3,8 +3,8 @@ import { useRef } from "preact/hooks";
 import type { Ship } from "../../../protocol/generated";
 import { Choice, range } from "../../../widgets/choice";
 import { cellAt } from "../logic/cells";
-import { shipTitle } from "../logic/fleet";
 import { extent, parseShape } from "../logic/shapes";
+import { inWords } from "../logic/titles";
 import { isStraight } from "./wording";
 
 const MAX_SHIPS = 20;
@@ -49,13 +49,13 @@ export function FleetForm({ fleet, size, onChange }: FleetFormProps) {
               opened.value = opened.value === index ? null : index;
             }}
           >
-            <span>{shipTitle(ship.ship)}</span>
+            <span>{inWords(ship.ship)}</span>
             <Outline shape={ship.shape} />
           </button>
           <button
             type="button"
             class="quiet"
-            aria-label={`Remove ${shipTitle(ship.ship)}`}
+            aria-label={`Remove ${inWords(ship.ship)}`}
             disabled={fleet.length === 1}
             onClick={() => remove(index)}
           >
@@ -123,7 +123,7 @@ function ShipForm({ ship, size, onChange }: { ship: Ship; size: number; onChange
         <input
           autocomplete="off"
           maxLength={24}
-          defaultValue={shipTitle(ship.ship)}
+          defaultValue={inWords(ship.ship)}
           onInput={(event) => onChange({ ...ship, ship: shipName(event.currentTarget.value) || ship.ship })}
         />
       </label>

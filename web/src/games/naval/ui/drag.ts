@@ -22,7 +22,9 @@ export function followDrag(press: PointerEvent, grid: Element, size: number, lis
       row: Math.floor(((event.clientY - box.top) / box.height) * size),
       column: Math.floor(((event.clientX - box.left) / box.width) * size),
     };
-    return isInside(at, size) ? at : null;
+    // A zoomed sea reaches beyond its frame.
+    const isInView = grid.contains(document.elementFromPoint(event.clientX, event.clientY));
+    return isInView && isInside(at, size) ? at : null;
   }
 
   function move(event: PointerEvent) {

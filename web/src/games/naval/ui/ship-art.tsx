@@ -1,8 +1,7 @@
 import { type Cell, pointOf } from "../logic/cells";
-import { cornerOf, extent, parseShape, type Shape, shapeOf } from "../logic/shapes";
-
-/** The side of a cell in SVG units. */
-export const UNIT = 20;
+import { cornerOf, extent, isStraight, parseShape, type Shape, shapeOf } from "../logic/shapes";
+import { ShapedShip } from "./shaped-ship";
+import { UNIT } from "./units";
 
 export type ShipLook = "afloat" | "sunk" | "revealed" | "legal" | "illegal" | "lifted";
 
@@ -22,8 +21,8 @@ export function ShipIcon({ ship, rows, look }: { ship: string; rows: readonly st
   const box = extent(shape);
   return (
     <svg
-      class={`ship-icon ship ship-${look}`}
-      style={{ "--columns": box.columns }}
+      class={`ship-icon ship ship-${look} ${box.rows > 1 ? "is-tall" : ""}`}
+      style={{ "--columns": box.columns, "--rows": box.rows }}
       viewBox={`0 0 ${box.columns * UNIT} ${box.rows * UNIT}`}
       aria-hidden="true"
     >
@@ -33,11 +32,10 @@ export function ShipIcon({ ship, rows, look }: { ship: string; rows: readonly st
 }
 
 function Drawing({ ship, shape }: { ship: string; shape: Shape }) {
-  const { rows, columns } = extent(shape);
-  if (Math.min(rows, columns) > 1 || rows * columns > shape.length) return <Pontoons shape={shape} />;
+  if (!isStraight(shape)) return <ShapedShip shape={shape} />;
   const Vessel = ship === "SUBMARINE" ? Submarine : shape.length >= 5 ? Carrier : Warship;
   return (
-    <g transform={rows > 1 ? `translate(${UNIT} 0) rotate(90)` : undefined}>
+    <g transform={extent(shape).rows > 1 ? `translate(${UNIT} 0) rotate(90)` : undefined}>
       <Vessel length={shape.length * UNIT} />
     </g>
   );
@@ -91,28 +89,6 @@ function Submarine({ length }: { length: number }) {
       <path class="hull" d={`M2 5l6 3.5Q13 5 18 5H${length - 10}q8 0 8 5t-8 5H18q-5 0-10-3.5L2 15z`} />
       <path class="barrel" d={`M${length * 0.55} 5.5v9`} />
       <rect class="deck" x={length * 0.55 - 7} y="7.8" width="13" height="4.4" rx="2.2" />
-    </>
-  );
-}
-
-/** Any other shape: a hull that joins each cell to its neighbours. */
-function Pontoons({ shape }: { shape: Shape }) {
-  const centre = (line: number) => (line + 0.5) * UNIT;
-  const has = (row: number, column: number) => shape.some((p) => p.row === row && p.column === column);
-  const joints = shape.flatMap((a) =>
-    shape
-      .filter((b) => Math.abs(a.row - b.row) <= 1 && Math.abs(a.column - b.column) <= 1)
-      .filter(
-        (b) => a.row === b.row || a.column === b.column || !(has(a.row, b.column) || has(b.row, a.column)),
-      )
-      .map((b) => `M${centre(a.column)} ${centre(a.row)}L${centre(b.column)} ${centre(b.row)}`),
-  );
-  return (
-    <>
-      <path class="pontoon" d={joints.join("")} />
-      {shape.map(({ row, column }) => (
-        <circle key={`${row} ${column}`} class="deck" cx={centre(column)} cy={centre(row)} r="3" />
-      ))}
     </>
   );
 }

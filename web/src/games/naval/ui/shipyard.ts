@@ -3,10 +3,12 @@ import { randomHex } from "../../../chance";
 import type { NavalRules } from "../../../protocol";
 import { type Hand, holding, holdingAt, landing, moved, objection, turnedInPlace } from "../logic/arranging";
 import { type Cell, cellAt, type Point, pointOf } from "../logic/cells";
-import { emptyFleet, type Fleet, isPlaced, shipTitle } from "../logic/fleet";
+import { emptyFleet, type Fleet, isPlaced } from "../logic/fleet";
+import type { Notation } from "../logic/notation";
 import { randomFleet } from "../logic/random-fleet";
 import type { Secret } from "../logic/secret";
 import { parseShape, shapeOf, turned } from "../logic/shapes";
+import { shipTitle } from "../logic/titles";
 
 export function freshSecret(rules: NavalRules, round: number): Secret {
   return { round, salt: randomHex(32), fleet: randomFleet(rules, Math.random) ?? emptyFleet(rules) };
@@ -19,6 +21,7 @@ export class Shipyard {
   readonly pointer = signal<Point | null>(null);
   /** What the last action did, or why it did nothing. */
   readonly message = signal("");
+  private lastBerthed = 0;
 
   readonly preview = computed(() => {
     const [hand, at] = [this.hand.value, this.pointer.value];
@@ -30,6 +33,7 @@ export class Shipyard {
 
   constructor(
     private readonly rules: NavalRules,
+    private readonly notation: Notation,
     private readonly secret: Signal<Secret>,
   ) {
     this.holdNextUnplaced();
@@ -49,6 +53,10 @@ export class Shipyard {
     else this.message.value = "These ships barely fit. Try again, or place them yourself.";
   }
 
+  adopt(name: string, fleet: Fleet): void {
+    this.arrange(fleet, `${name} layout. Others know it too, so move a ship or two.`);
+  }
+
   clear(): void {
     this.arrange(emptyFleet(this.rules), "Board cleared.");
   }
@@ -62,13 +70,15 @@ export class Shipyard {
     this.message.value = `Choose a place for ${this.title(index)}.`;
   }
 
-  putDown(at: Point): void {
+  /** Whether the held ship could lie there. */
+  putDown(at: Point): boolean {
     const hand = this.hand.value;
-    if (!hand) return;
+    if (!hand) return false;
     const cells = landing(hand, at, this.rules.size);
     const refusal = objection(this.rules, this.fleet, hand.index, cells);
     if (refusal) this.message.value = refusal;
     else this.berth(hand.index, cells);
+    return !refusal;
   }
 
   letGo(): void {
@@ -89,21 +99,24 @@ export class Shipyard {
     } else this.message.value = "Choose a ship to turn.";
   }
 
-  /** The Turn button has no pointer to go by, so it also applies the turn to a ship already afloat. */
+  /** The Turn button has no pointer to go by: it turns the held ship, else the last one moved, where it lies. */
   turnHeld(): void {
-    const index = this.hand.value?.index ?? -1;
+    const wasHeld = this.hand.value !== null;
+    const index = this.hand.value?.index ?? this.lastBerthed;
     const bow = this.fleet[index]?.cells[0];
     const cells = bow && turnedInPlace(this.rules, this.fleet, index, pointOf(bow));
     if (!cells) {
-      this.turn(null);
+      this.turn(bow ? pointOf(bow) : null);
       return;
     }
     this.berth(index, cells);
-    this.hand.value = holding(index, shapeOf(cells));
+    if (wasHeld) this.hand.value = holding(index, shapeOf(cells));
   }
 
   private berth(index: number, cells: Cell[]): void {
-    const span = cells.length > 1 ? `${cells[0]} to ${cells.at(-1)}` : cells[0];
+    this.lastBerthed = index;
+    const names = cells.map(this.notation.name);
+    const span = names.length > 1 ? `${names[0]} to ${names.at(-1)}` : names[0];
     this.arrange(moved(this.fleet, index, cells), `${this.title(index)} at ${span}.`);
   }
 
@@ -121,7 +134,7 @@ export class Shipyard {
   }
 
   private title(index: number): string {
-    return shipTitle(this.fleet[index]?.ship ?? "");
+    return shipTitle(this.rules, this.fleet[index]?.ship ?? "");
   }
 }
 

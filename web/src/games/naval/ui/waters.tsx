@@ -1,107 +1,109 @@
-import type { NavalRules, Strike } from "../../../protocol";
-import { type Sea, tally } from "../logic/battle";
-import type { Cell, Point } from "../logic/cells";
-import { type Fleet, type Ship, shipTitle } from "../logic/fleet";
-import { locateWrecks } from "../logic/wrecks";
-import { Board, type Input } from "./board";
-import { Mark, type MarkKind } from "./mark";
-import { ShipIcon, ShipOnSea } from "./ship-art";
+import { useMemo } from "preact/hooks";
+import type { NavalRules } from "../../../protocol";
+import { isUsed, type Sea, tally } from "../logic/battle";
+import { type Cell, cellAt } from "../logic/cells";
+import { type CellState, chartOf } from "../logic/chart";
+import { inBrief } from "../logic/commentary";
+import type { Fleet } from "../logic/fleet";
+import type { Notation } from "../logic/notation";
+import { shipTitle } from "../logic/titles";
+import { Board } from "./board";
+import type { Gunner } from "./gunner";
+import { Mark } from "./mark";
+import { Roster } from "./roster";
+import { ShipOnSea } from "./ship-art";
+import { areaOf } from "./units";
 
 interface WatersProps {
   rules: NavalRules;
+  notation: Notation;
   sea: Sea;
   title: string;
-  side: "near" | "far";
+  side: "near" | "far" | "watched";
   /** Given for the viewer's own sea. */
   fleet?: Fleet;
-  aimed?: readonly Cell[];
-  isTarget?: boolean;
+  /** What the owner of this sea has left to fire. */
+  ammo: number | null;
+  isTarget: boolean;
   isOver: boolean;
-  onAct?(at: Point, input: Input): void;
+  /** Given while the viewer can aim at this sea. */
+  gunner: Gunner | null;
+  isZoomed: boolean;
 }
 
-function strikeSentence({ cell, outcome, ship }: Strike): string {
-  if (outcome === "SUNK") return `${cell}: ${ship ? shipTitle(ship) : "ship"} sunk`;
-  return `${cell}: ${outcome.toLowerCase()}`;
-}
+const SPOKEN: Partial<Record<CellState, string>> = {
+  threatened: "fire spreads here next",
+  clear: "no ship can be here",
+};
 
 /** One side of a battle: its board, the last shots at it, and the state of its fleet. */
-export function Waters({ rules, sea, title, side, fleet, aimed = [], isTarget, isOver, onAct }: WatersProps) {
-  const strikes = [...sea.strikes.values()];
-  const known = fleet ?? sea.revealed;
-  const ships = known ?? locateWrecks(rules, strikes);
-  const isSunk = (ship: Ship) => ship.cells.every((cell) => sea.strikes.has(cell));
-  const shipAt = (cell: Cell) => ships.find((ship) => ship.cells.includes(cell));
-  const sunkNames = [...ships.filter(isSunk), ...strikes].map(({ ship }) => ship);
+export function Waters(props: WatersProps) {
+  const { rules, notation, sea, title, fleet, gunner, isOver } = props;
+  const chart = useMemo(() => chartOf(rules, sea, fleet), [sea, fleet]);
+  const titleAt = useMemo(() => {
+    const named = chart.ships.map(({ ship, cells }) => ({ name: shipTitle(rules, ship), cells }));
+    return new Map(named.flatMap(({ name, cells }) => cells.map((cell) => [cell, name])));
+  }, [chart]);
+  const aimed = gunner?.aimed.value ?? [];
   const sights = isOver ? [] : [...aimed, ...sea.incoming];
-
-  function markOf({ cell, outcome }: Strike): MarkKind {
-    const ship = shipAt(cell);
-    if (outcome === "MISS") return "miss";
-    return outcome === "SUNK" || (ship && isSunk(ship)) ? "sunk" : "hit";
-  }
+  const latest = sea.lastSalvo.map(({ cell }) => cell);
+  const marks = [...chart.states].filter(([, state]) => !(isOver && state === "threatened"));
 
   function describe(cell: Cell): string {
-    const ship = shipAt(cell);
-    const strike = sea.strikes.get(cell);
-    const words = [
-      ship && shipTitle(ship.ship),
-      strike && markOf(strike),
-      sights.includes(cell) && "aimed at",
-    ];
-    return words.filter(Boolean).join(", ") || (known ? "water" : "unknown");
+    const state = chart.states.get(cell);
+    const words = [titleAt.get(cell), state && (SPOKEN[state] ?? state)].filter(Boolean).join(", ");
+    return `${words || (chart.isComplete ? "water" : "unknown")}${sights.includes(cell) ? ", aimed at" : ""}`;
   }
 
   return (
-    <section class={`waters waters-${side} ${isTarget ? "is-target" : ""}`}>
+    <section class={`waters waters-${props.side} ${props.isTarget ? "is-target" : ""}`}>
       <header>
         <h2>{title}</h2>
-        <p class="last-salvo" aria-live="polite" aria-atomic="true">
-          {sea.lastSalvo.length > 0 && <span class="unseen">{title}, </span>}
-          {sea.lastSalvo.map(strikeSentence).join(", ")}
+        <p class={`last-salvo ${sea.lastSalvo.some(({ outcome }) => outcome !== "MISS") ? "is-hit" : ""}`}>
+          {inBrief(rules, notation, sea.lastSalvo)}
         </p>
       </header>
       <Board
         size={rules.size}
+        notation={notation}
         label={title}
         describe={describe}
-        cellClass={(cell) => (isTarget && !sea.strikes.has(cell) ? "is-open" : undefined)}
-        onAct={onAct}
+        cellClass={(cell) => (gunner && !isUsed(sea, cell) ? "is-open" : undefined)}
+        sighted={gunner?.pointer.value ?? aimed.at(-1)}
+        isZoomed={props.isZoomed}
+        onAct={gunner ? (at, input) => gunner.act(cellAt(at), input) : undefined}
+        onPoint={(at) => {
+          if (gunner) gunner.pointer.value = at && cellAt(at);
+        }}
       >
-        {ships.map((ship) => (
-          <ShipOnSea key={ship.ship} {...ship} look={isSunk(ship) ? "sunk" : fleet ? "afloat" : "revealed"} />
-        ))}
-        {strikes.map((strike) => (
-          <Mark key={strike.cell} cell={strike.cell} kind={markOf(strike)} />
-        ))}
-        {sea.lastSalvo.map(({ cell }) => (
-          <Mark key={cell} cell={cell} kind="last" />
-        ))}
-        {sights.map((cell) => (
-          <Mark key={cell} cell={cell} kind="aim" />
-        ))}
+        {gunner && <path class="blast" d={areaOf(gunner.preview.value)} />}
+        <g>
+          {chart.ships.map(({ ship, cells, isSunk }) => (
+            <ShipOnSea
+              key={`${ship} ${cells}`}
+              ship={ship}
+              cells={cells}
+              look={isSunk ? "sunk" : props.side === "far" ? "revealed" : "afloat"}
+            />
+          ))}
+        </g>
+        <g>
+          {marks.map(([cell, state]) => (
+            <Mark key={cell} cell={cell} kind={state} isNew={latest.includes(cell)} />
+          ))}
+        </g>
+        <g>
+          {latest.map((cell) => (
+            <Mark key={cell} cell={cell} kind="last" />
+          ))}
+        </g>
+        <g>
+          {sights.map((cell) => (
+            <Mark key={cell} cell={cell} kind="aim" isNew />
+          ))}
+        </g>
       </Board>
-      <ul class="roster" aria-label={`${title}: ships`}>
-        {rules.fleet.map(({ ship, shape }) => {
-          const look = sunkNames.includes(ship) ? "sunk" : "afloat";
-          return (
-            <li key={ship} class={`is-${look}`} title={shipTitle(ship)}>
-              <ShipIcon ship={ship} rows={shape} look={look} />
-              <span class="unseen">{`${shipTitle(ship)}, ${look}`}</span>
-            </li>
-          );
-        })}
-      </ul>
-      {isOver && strikes.length > 0 && <Accuracy sea={sea} />}
+      <Roster rules={rules} chart={chart} title={title} hits={tally(sea).hits} ammo={props.ammo} />
     </section>
-  );
-}
-
-function Accuracy({ sea }: { sea: Sea }) {
-  const { shots, hits } = tally(sea);
-  return (
-    <p class="accuracy">
-      {hits} of {shots} {shots === 1 ? "shot" : "shots"} hit ({Math.round((100 * hits) / shots)}%)
-    </p>
   );
 }

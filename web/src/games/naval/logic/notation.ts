@@ -1,0 +1,52 @@
+/** How players read and type cells. On the wire a cell is always `A1`. */
+
+import { type Cell, cellAt, isInside, type Point, pointOf, rowLetter } from "./cells";
+
+export interface Notation {
+  row(index: number): string;
+  column(index: number): string;
+  name(cell: Cell): string;
+  /** The cells in typed text, or null if any of it is not a cell of this sea. */
+  parse(text: string): Cell[] | null;
+}
+
+const GAP = "[\\s,;.:/-]*";
+const LETTERED = new RegExp(`${GAP}(?:([A-Z])${GAP}(\\d+)|(\\d+)${GAP}([A-Z]))${GAP}`, "gy");
+const HEXADECIMAL = new RegExp(`${GAP}([\\dA-F])${GAP}(?:[X×*]${GAP})?([\\dA-F])${GAP}`, "gy");
+
+/** `xl` is labelled 0 to F, for as long as its sea has no more lines than that. */
+export function notationFor(game: string, size: number): Notation {
+  if (game === "xl" && size <= 16) {
+    const digit = (index: number) => index.toString(16).toUpperCase();
+    return {
+      row: digit,
+      column: digit,
+      name: (cell) => `${digit(pointOf(cell).row)}x${digit(pointOf(cell).column)}`,
+      parse: parser(HEXADECIMAL, size, ([row, column]) => ({
+        row: Number(`0x${row}`),
+        column: Number(`0x${column}`),
+      })),
+    };
+  }
+  return {
+    row: rowLetter,
+    column: (index) => `${index + 1}`,
+    name: (cell) => cell,
+    parse: parser(LETTERED, size, ([letter, number, numberFirst, letterLast]) =>
+      pointOf(`${letter ?? letterLast}${number ?? numberFirst}`),
+    ),
+  };
+}
+
+function parser(pattern: RegExp, size: number, read: (groups: string[]) => Point): Notation["parse"] {
+  return (typed) => {
+    // NFKC turns the full-width characters of East Asian keyboards into plain ones.
+    const text = typed.normalize("NFKC").toUpperCase();
+    const matches = [...text.matchAll(pattern)];
+    const points = matches.map((match) => read(match.slice(1)));
+    const isWhole = matches.length > 0 && matches.map(([whole]) => whole).join("") === text;
+    return isWhole && points.every((point) => isInside(point, size))
+      ? [...new Set(points.map(cellAt))]
+      : null;
+  };
+}
