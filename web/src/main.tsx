@@ -7,9 +7,11 @@ import "./styles/sharing.css";
 import "./styles/replay.css";
 import { render } from "preact";
 import { App } from "./app";
+import { install } from "./install";
 import { loadConfig } from "./net/remembered";
 import { forgetOldSeats } from "./table/saved-seat";
 
 forgetOldSeats(Date.now());
+void install();
 void loadConfig();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -24,7 +24,8 @@ function sitDown(path: string, makeGame: (rivalSecret: Signal<unknown>) => Local
     events.value = kept;
   };
   const table = new Table({
-    seat: game.rival ? "host" : null,
+    venue: game.rival ? "local" : "shared",
+    seat: "host",
     secret,
     transport: (listener) => new LocalTransport(game, saved.events, keep, listener),
     duty: (room, seat, secret) => gameFor(room)?.duty(room, seat, secret) ?? null,

@@ -11,7 +11,7 @@ import { loadCatalog } from "../net/catalog";
 import { config } from "../net/config";
 import { isOnline } from "../net/remembered";
 import { TableScreen } from "../room/table-screen";
-import { Page, RELOAD } from "../widgets/page";
+import { Page } from "../widgets/page";
 
 export function LevelsScreen() {
   useEffect(() => void loadCatalog(), []);
@@ -50,5 +50,5 @@ function LocalBattle({ level }: { level: LocalLevel }) {
   const table = useLocalTable(`/single/${level}`, (rivalSecret) =>
     classicAgainst(level, rivalSecret, config),
   );
-  return <TableScreen table={table} onResume={RELOAD.run} />;
+  return <TableScreen table={table} />;
 }

@@ -12,7 +12,5 @@ export function TogetherScreen({ size = "" }: { size?: string }) {
 }
 
 function Together({ path, size }: { path: string; size: number }) {
-  return (
-    <TableScreen table={useLocalTable(path, () => lineTogether({ ...LINE, size }))} onResume={() => {}} />
-  );
+  return <TableScreen table={useLocalTable(path, () => lineTogether({ ...LINE, size }))} />;
 }

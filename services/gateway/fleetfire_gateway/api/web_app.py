@@ -44,12 +44,14 @@ class WebApp:
     def respond(self, request: Request) -> Response:
         path: str = request.scope["path"]
         file = self._files.get(path) or (self._files.get("/index.html") if _is_a_screen(path) else None)
+        # What is under assets/ has its hash in its name.
+        is_hashed = path.startswith("/assets/")
         if file is None:
-            raise HTTPException(404)
+            # A gateway of another release may have it, so no cache on the way must remember this answer.
+            raise HTTPException(404, headers={"Cache-Control": "no-store"} if is_hashed else None)
         if request.method not in ("GET", "HEAD"):
             raise HTTPException(405, headers={"Allow": "GET, HEAD"})
-        # What is under assets/ has its hash in its name.
-        caching = "public, max-age=31536000, immutable" if path.startswith("/assets/") else "no-cache"
+        caching = "public, max-age=31536000, immutable" if is_hashed else "no-cache"
         headers = {"Cache-Control": caching, "ETag": file.etag, "Vary": "Accept-Encoding"}
         if file.etag in request.headers.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)

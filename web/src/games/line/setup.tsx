@@ -7,8 +7,7 @@ const LINE_SIZES = squares(3, 6);
 export const TOGETHER_PATHS = LINE_SIZES.map(([size]) => `/together/${size}`);
 
 export const lineSetup: Setup<LineRules> = {
-  pitch: ({ size }) =>
-    `Hold That Line, by Sid Sackson. Draw the last line on ${size}×${size} dots, and you lose.`,
+  pitch: ({ size }) => `Sid Sackson’s Hold That Line, on ${size}×${size} dots. The last to draw loses.`,
   howToPlay: ({ size }) => [
     `Take turns to draw straight lines over ${size}×${size} dots: across, down or diagonally, as far as you like.`,
     "The first line goes anywhere. Each later one starts from an end of the path.",

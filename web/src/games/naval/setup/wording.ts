@@ -7,7 +7,7 @@ export function isStraight(shape: readonly string[]): boolean {
 }
 
 export function hasShapedShips({ fleet }: NavalRules): boolean {
-  return fleet.some(({ shape }) => !isStraight(shape));
+  return fleet.every(({ shape }) => !isStraight(shape));
 }
 
 function ships(rules: NavalRules): string {

@@ -1,0 +1,122 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.axe import assert_accessible
+from tests.browser.player import ENEMY, LAN_HOST, OWN
+from tests.harness import RAISED_LIMITS, Fleetfire
+
+BLOCK_STORAGE = "Object.defineProperty(window, 'localStorage', { get() { throw new Error('Blocked'); } })"
+
+
+def saved(player, key):
+    return json.loads(player.page.evaluate("key => localStorage.getItem(key)", f"fleetfire.{key}"))
+
+
+def struck(player):
+    return {cell for cell, label in player.board(OWN).items() if re.search("miss|hit|sunk", label)}
+
+
+def test_installed_app_under_a_sub_path_plays_a_whole_game_with_its_server_gone(new_player, cluster):
+    gateway = Fleetfire("gateway", nats=cluster.nats_urls, settings=RAISED_LIMITS | {"AI_SEED": 7})
+    url = gateway.settings["PUBLIC_URL"] = f"{gateway.url}/games/sea"
+    player = new_player(url=url)
+    page = player.page
+    with gateway:
+        player.visit()
+        expect(page.get_by_role("radio")).to_have_count(5)
+        page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        page.wait_for_function("() => localStorage.getItem('fleetfire.config')")
+        debugger = page.context.new_cdp_session(page)
+        found = debugger.send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {error["errorId"] for error in found} <= {"in-incognito"}
+        assert debugger.send("Page.getAppManifest")["manifest"]["startUrl"] == f"{url}/"
+        served = page.request.get(f"{url}/api/v2/games").json()["games"][0]
+
+    player.visit()
+    expect(page.get_by_role("radio")).to_have_count(5)
+    page.context.set_offline(True)
+    player.sees("You are offline.")
+    assert_accessible(page)
+    page.get_by_role("link", name="Classic against the computer").click()
+    page.get_by_role("link", name="Hard").click()
+    player.press("Ready")
+    game = saved(player, "local.single.hard")
+    assert game["events"][0]["rules"] == served["rules"]
+    first, *rest = [cell for ship in game["rivalSecret"]["fleet"] for cell in ship["cells"]]
+    assert player.fire(first) == "hit"
+    player.waits_for("Your turn")
+    boards = player.board(OWN), player.board(ENEMY)
+    page.reload()
+    player.waits_for("Your turn")
+    assert (player.board(OWN), player.board(ENEMY)) == boards
+
+    player.requests.clear()
+    for cell in rest:
+        player.shoot(cell)
+        player.outcome(cell)
+    player.waits_for("You win!")
+    assert player.requests == []
+    assert len(struck(player)) == 16
+    page.reload()
+    player.waits_for("You win!")
+
+    # The remembered seed gives the same opening shot in the next game.
+    opening = {cell for cell, label in boards[0].items() if re.search("miss|hit", label)}
+    player.visit("/single")
+    page.get_by_role("link", name="Hard").click()
+    player.press("Ready")
+    player.fire("A1")
+    player.waits_for("Your turn")
+    assert struck(player) == opening
+    player.forgive("net::ERR_")
+
+
+def test_single_player_needs_neither_service_workers_nor_storage(new_player, cluster):
+    player = new_player(phone=True, url=cluster.url.replace("127.0.0.1", LAN_HOST))
+    player.page.add_init_script(BLOCK_STORAGE)
+    player.visit("/single")
+    assert player.page.evaluate("'serviceWorker' in navigator") is False
+    expect(player.page.get_by_role("button", name="Easy")).to_be_visible()
+    assert_accessible(player.page)
+    player.page.get_by_role("link", name="Easy").tap()
+    player.press("Ready")
+    outcome = player.fire("A1")
+    player.page.reload()
+    assert player.outcome("A1") == outcome
+
+
+def test_game_saved_in_format_1_opens_and_a_damaged_one_starts_afresh(player):
+    facts = [
+        {
+            "type": "OPENED",
+            "format": 1,
+            "roomCode": "",
+            "game": "line",
+            "rules": {"size": 3, "first": "host"},
+        },
+        {"type": "JOINED", "seat": "host", "name": "Orange", "bot": False},
+        {"type": "JOINED", "seat": "guest", "name": "Blue", "bot": False},
+        {"type": "STARTED", "round": 1, "first": "host"},
+        {
+            "type": "DREW",
+            "seat": "host",
+            "from": "A1",
+            "to": "C3",
+            "next": {"action": "DRAW", "seats": ["guest"]},
+        },
+    ]
+    events = [{"v": 2, "n": n, "at": 0, "next": None, **fact} for n, fact in enumerate(facts, 1)]
+    stored = {
+        "fleetfire.local.together.3": {"version": 1, "events": events, "secret": None, "rivalSecret": None},
+        "fleetfire.local.single.easy": {"version": 1, "events": [None, 7]},
+        "fleetfire.games": {"version": 1, "answer": {"games": [None]}},
+    }
+    texts = {key: json.dumps(value) for key, value in stored.items()}
+    player.page.add_init_script(f"Object.assign(localStorage, {json.dumps(texts)})")
+    player.visit()
+    player.page.get_by_role("link", name="Return to").click()
+    player.sees("Orange drew A1 to C3.")
+    player.visit("/single/easy")
+    player.waits_for("Place your fleet")

@@ -1,0 +1,55 @@
+/**
+ * The service worker. It knows of no release: each visit gets the server's page if all its files can be had
+ * in time, and otherwise the last page for which they could. A page that is open is never disturbed.
+ */
+
+import { HOME, isOurPage, kept, refresh, shelve } from "./shelf";
+
+declare const self: ServiceWorkerGlobalScope;
+
+// How long a poor connection may hold up an app that is already here.
+const PATIENCE_MS = 2500;
+
+async function keepHome(): Promise<void> {
+  const page = await fetch(HOME);
+  if (await isOurPage(page)) await shelve(page);
+}
+
+async function newest(request: Request): Promise<Response> {
+  const response = await fetch(request);
+  if (response.status >= 500) return (await kept(HOME)) ?? response;
+  if (!(await isOurPage(response))) return response;
+  return shelve(response.clone()).then(
+    () => response,
+    async () => (await kept(HOME)) ?? response,
+  );
+}
+
+async function page(event: FetchEvent): Promise<Response> {
+  const fresh = newest(event.request);
+  // Even if it comes too late for this visit, it is kept for the next.
+  event.waitUntil(fresh.catch(() => {}));
+  const impatience = new Promise<null>((resolve) => setTimeout(resolve, PATIENCE_MS, null));
+  const inTime = await Promise.race([fresh, impatience]).catch(() => null);
+  return inTime ?? (await kept(HOME).catch(() => null)) ?? fresh;
+}
+
+async function file(event: FetchEvent, path: string): Promise<Response> {
+  const stored = await kept(event.request.url).catch(() => null);
+  // Only what is under assets/ has its hash in its name. The rest may have changed.
+  if (stored && !path.startsWith("assets/")) event.waitUntil(refresh(HOME + path).catch(() => {}));
+  return stored ?? fetch(event.request);
+}
+
+self.addEventListener("install", (event) => {
+  // If this fails, the next visit tries again.
+  event.waitUntil(Promise.allSettled([keepHome(), self.skipWaiting()]));
+});
+
+self.addEventListener("fetch", (event) => {
+  const { url, method, mode } = event.request;
+  if (method !== "GET" || !url.startsWith(HOME)) return;
+  const path = url.slice(HOME.length).replace(/[?#].*/, "");
+  if (path.startsWith("api/")) return;
+  event.respondWith(mode === "navigate" ? page(event) : file(event, path));
+});
