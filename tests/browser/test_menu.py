@@ -85,3 +85,40 @@ def test_menu_follows_the_servers_list_and_leads_to_every_way_in(player):
     page.get_by_label("Room code or link").fill(code.lower())
     player.press("Watch")
     expect(page).to_have_url(f"{player.url}/watch/{code}")
+
+
+def test_gateways_settings_set_the_retries_and_the_patience(player):
+    page, attempts = player.page, []
+
+    def with_settings(route):
+        settings = {"joinRetryCount": 2, "joinRetryDelayMs": 1, "httpTimeoutSeconds": 2}
+        route.fulfill(json=route.fetch().json() | settings)
+
+    def no_host_yet(route):
+        attempts.append(route.request.url)
+        route.fulfill(status=409, json={"type": "no-host-yet", "detail": "The host is on the way."})
+
+    page.route("**/api/v2/config", with_settings)
+    page.route("**/api/v2/rooms/*/seats", no_host_yet)
+    page.add_init_script(
+        "window.waits = []; const { timeout } = AbortSignal;"
+        "AbortSignal.timeout = (ms) => (waits.push(ms), timeout.call(AbortSignal, 60_000));"
+    )
+    player.visit(f"/join/{player.open_room()['roomCode']}")
+    page.wait_for_function("() => localStorage.getItem('fleetfire.config')")
+    player.press("Join game")
+    player.sees("The host is on the way.")
+    assert len(attempts) == 3
+    assert page.evaluate("waits.at(-1)") == 2000
+    player.forgive("status of 409")
+
+
+def test_wrong_addresses_get_a_sentence_and_a_way_back(player):
+    player.visit("/computer/classic/grand_admiral")
+    player.waits_for("The game could not start")
+    player.forgive("status of 400")
+    assert_accessible(player.page)
+    player.visit("/nowhere")
+    player.waits_for("Uncharted waters")
+    player.page.get_by_role("main").get_by_role("link").click()
+    expect(player.page.get_by_role("radio")).to_have_count(5)

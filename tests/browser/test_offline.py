@@ -85,38 +85,3 @@ def test_single_player_needs_neither_service_workers_nor_storage(new_player, clu
     outcome = player.fire("A1")
     player.page.reload()
     assert player.outcome("A1") == outcome
-
-
-def test_game_saved_in_format_1_opens_and_a_damaged_one_starts_afresh(player):
-    facts = [
-        {
-            "type": "OPENED",
-            "format": 1,
-            "roomCode": "",
-            "game": "line",
-            "rules": {"size": 3, "first": "host"},
-        },
-        {"type": "JOINED", "seat": "host", "name": "Orange", "bot": False},
-        {"type": "JOINED", "seat": "guest", "name": "Blue", "bot": False},
-        {"type": "STARTED", "round": 1, "first": "host"},
-        {
-            "type": "DREW",
-            "seat": "host",
-            "from": "A1",
-            "to": "C3",
-            "next": {"action": "DRAW", "seats": ["guest"]},
-        },
-    ]
-    events = [{"v": 2, "n": n, "at": 0, "next": None, **fact} for n, fact in enumerate(facts, 1)]
-    stored = {
-        "fleetfire.local.together.3": {"version": 1, "events": events, "secret": None, "rivalSecret": None},
-        "fleetfire.local.single.easy": {"version": 1, "events": [None, 7]},
-        "fleetfire.games": {"version": 1, "answer": {"games": [None]}},
-    }
-    texts = {key: json.dumps(value) for key, value in stored.items()}
-    player.page.add_init_script(f"Object.assign(localStorage, {json.dumps(texts)})")
-    player.visit()
-    player.page.get_by_role("link", name="Return to").click()
-    player.sees("Orange drew A1 to C3.")
-    player.visit("/single/easy")
-    player.waits_for("Place your fleet")

@@ -55,7 +55,7 @@ export function HostForm(props: WayProps) {
 export function QuickMatchLink({ offer }: WayProps) {
   return (
     <Link href={`/quick/${encodeURIComponent(offer.game)}`} class="button way">
-      <strong>Quick match</strong> <span>A stranger, standard rules</span>
+      <strong>Quick match</strong> <span>Play a stranger</span>
     </Link>
   );
 }
