@@ -49,6 +49,8 @@ def test_mouse_and_finger_play_a_watched_game_and_resume_it(new_player):
         player, draw = [(host, drag), (guest, tap), (host, tap), (guest, swipe), (host, drag)][number]
         if number == 3:
             guest.page.reload()
+            guest.waits_for("Your turn")
+            assert_accessible(guest.page)
         player.waits_for("Your turn")
         draw(player, *stroke)
         player.sees("You drew {} to {}.".format(*stroke))
@@ -103,6 +105,7 @@ def test_two_share_a_keyboard_with_no_request_and_start_anew(player):
     for stroke in [("A2", "A3"), ("A3", "C3"), ("C3", "C1"), ("C1", "B1")]:
         drag(player, *stroke)
     player.waits_for("Orange wins")
+    assert_accessible(player.page)
     player.press("New game")
     player.waits_for(re.compile("Blue"))
     assert len(dots(player, "free")) == 9

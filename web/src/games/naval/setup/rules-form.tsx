@@ -23,8 +23,8 @@ export function RulesForm({ rules, change }: RulesFormProps<NavalRules>) {
           value={rules.salvo}
           options={[
             ...range(1, 10).map((shots) => [shots, `${shots}`] as const),
-            ["enemy_ships", "Enemy ships left", isSilent],
-            ["own_ships", "Own ships left", isSilent],
+            ["enemy_ships", "Their ships", isSilent],
+            ["own_ships", "Your ships", isSilent],
             ["desperation", "1 + ships lost", isSilent],
           ]}
           onChoose={(salvo) => change({ salvo })}
