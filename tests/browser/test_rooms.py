@@ -2,6 +2,7 @@ import gzip
 
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
 from tests.browser.player import ENEMY, seat_both, start_battle
 
 
@@ -26,6 +27,7 @@ def test_wrong_codes_get_a_sentence_and_a_way_back(player):
     player.sees("A room code is six letters and digits")
     player.visit("/join/ZZZZZZ")
     player.waits_for("No such room")
+    assert_accessible(player.page)
     player.page.get_by_role("link", name="Back to the menu").click()
     player.waits_for("Fleetfire")
     player.forgive("status of 404")

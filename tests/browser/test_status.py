@@ -27,6 +27,7 @@ def test_clock_is_the_servers_and_an_absence_moves_nothing(new_player, new_rival
     rival.disconnect()
     player.waits_for(f"Waiting for {'W' * 32}")
     expect(player.page.get_by_text("Away 0:")).to_contain_text("of 2:00")
+    assert player.page.get_by_text("Away 0:").evaluate("line => line.scrollWidth <= line.clientWidth")
     assert player.centre(ENEMY, "A1") == place
     assert player.page.evaluate("document.documentElement.scrollWidth") == 360
     assert_accessible(player.page)

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { commitment } from "../src/games/naval/logic/fleet";
 import { duty } from "../src/games/naval/logic/secret";
-import { headline, resultSentence } from "../src/room/wording";
+import { cueFor } from "../src/room/cues";
+import { closedSentence, headline, resultSentence } from "../src/room/wording";
 import { foldRoom } from "../src/table/room";
 import { rulesWith } from "./rules";
 
@@ -36,6 +37,48 @@ test("a result reads from each side", () => {
   const room = roomAfter([LOSS]);
   expect(resultSentence(room, room.round.result, "host")).toBe("You resigned.");
   expect(resultSentence(room, room.round.result, "guest")).toBe("Host resigned.");
+});
+
+test.each([
+  ["sunk", "guest", "Gull wins", "Gull sank your whole fleet."],
+  ["last_line", "host", "You win!", "Gull drew the last line."],
+  ["out_of_ammo", "host", "You win!", "The ammunition ran out. You scored more hits."],
+  ["out_of_ammo", null, "Nobody wins", "The ammunition ran out with the hits level."],
+  ["timed_out", "guest", "Gull wins", "You ran out of time."],
+  ["abandoned", "host", "You win!", "Gull left the game."],
+  ["cheated", "host", "You win!", "Gull gave answers that no fleet could give, and so loses."],
+  ["cheated", null, "Nobody wins", "Neither side could prove its answers."],
+  ["novelty", "host", "You win!", "The game is over."],
+])("a game that ends as %s, won by %s, says why", (reason, winner, title, sentence) => {
+  const room = roomAfter([{ type: "FINISHED", winner, reason }]);
+  expect([headline(room, "host"), resultSentence(room, room.round.result, "host")]).toEqual([
+    title,
+    sentence,
+  ]);
+});
+
+test.each([
+  ["left", "Gull has left the room."],
+  ["expired", "The room has expired."],
+  ["no_show", "The match fell through, because a player was not there."],
+  ["operator", "The server's operator closed this room."],
+  ["novelty", "The room is closed."],
+])("a room that closes as %s says why", (reason, sentence) => {
+  const room = roomAfter([{ type: "CLOSED", reason }]);
+  expect(closedSentence(room, room.closed, "host")).toBe(sentence);
+});
+
+test("whoever holds no one seat is told whose line it is", () => {
+  const room = roomAfter([{ type: "DREW", next: { action: "DRAW", seats: ["guest"] } }]);
+  expect([headline(room, null), headline(room, "host")]).toEqual(["Gull to draw", "Gull is thinking"]);
+});
+
+test("a salvo makes the one sound of its gravest outcome, and an ending drowns it", () => {
+  const salvo = { type: "REPORTED", results: [{ outcome: "MISS" }, { outcome: "SUNK" }, { outcome: "HIT" }] };
+  const before = roomAfter([]);
+  expect(cueFor(before, roomAfter([salvo]), "host")).toBe("sunk");
+  expect(cueFor(before, roomAfter([salvo, LOSS]), "host")).toBe("over");
+  expect(cueFor(before, roomAfter([salvo, LOSS]), "guest")).toBe("won");
 });
 
 test("a new round keeps the chat and nothing of the last game", () => {

@@ -1,5 +1,6 @@
 import type { GameProps } from "../games/game";
 import { config } from "../net/config";
+import type { Seat } from "../protocol";
 import { opposite, SEATS } from "../table/room";
 import { Elapsed } from "./timer";
 import { minutesAndSeconds, nameIn, playerName } from "./wording";
@@ -7,13 +8,15 @@ import { minutesAndSeconds, nameIn, playerName } from "./wording";
 /** Who is playing, and who is away. It lives in the bar, where a second line moves nothing. */
 export function Versus({ table, room }: GameProps) {
   const { viewer } = table;
-  const absent = SEATS.find((seat) => seat !== viewer && room.players[seat]?.awaySince);
-  const awaySince = absent && !room.closed && room.players[absent]?.awaySince;
+  const since = (seat: Seat) => room.players[seat]?.awaySince ?? 0;
+  // Of two absent players, a spectator is told of the one whose time runs out first.
+  const [absent] = SEATS.filter((seat) => seat !== viewer && since(seat)).sort((a, b) => since(a) - since(b));
+  const awaySince = absent && !room.closed && since(absent);
   const caption = table.venue === "replay" ? "Replay" : table.venue === "online" && !viewer && "Watching";
   return (
     <div class="versus">
-      {room.players.guest && (
-        <p>
+      {room.players.guest && table.venue !== "shared" && (
+        <p class="versus-names">
           {!viewer && <bdi>{playerName(room, "host")}</bdi>} <span class="muted">vs</span>{" "}
           <bdi>{playerName(room, opposite(viewer ?? "host"))}</bdi>
         </p>

@@ -43,6 +43,7 @@ export function headline(room: Room, viewer: Seat | null): string {
   }
   if (!Object.hasOwn(ASKED, next.action)) return "One moment…";
   if (next.action === "READY" && !viewer && next.seats.length > 1) return "Both are placing ships";
+  if (next.action === "DRAW" && !viewer) return `${nameIn(room, awaited)} to draw`;
   const { ofYou, ofThem } = ASKED[next.action];
   return awaited === viewer ? ofYou : `${nameIn(room, awaited)} ${ofThem}`;
 }
