@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from fleetfire.games.catalog import LAYOUTS
@@ -23,6 +24,15 @@ def reload_and_find_all_as_it_was(player):
     player.page.reload()
     assert player.has_turn()
     assert (player.board(ENEMY), player.board(OWN)) == before
+
+
+def replay_ends_as_the_game_did(player):
+    expect(player.page.get_by_text("checked both fleets")).to_be_visible()
+    played = player.board(ENEMY), player.board(OWN)
+    player.act(player.page.get_by_role("link", name="Replay"))
+    player.press("Last move")
+    player.waits_for("Heron wins")
+    assert (player.board("Gull's fleet"), player.board("Heron's fleet")) == played
 
 
 def test_streak_by_touch_alone(new_player):
@@ -73,6 +83,7 @@ def test_xl_by_keyboard_alone(player):
                 player.outcome(salvo[-1])
         player.waits_for("You win!")
         expect(player.cell(OWN, hexadecimal(coast[0].cells[0]))).to_have_accessible_name(re.compile("sunk"))
+        replay_ends_as_the_game_did(player)
 
 
 def test_arsenal_by_mouse(player):
@@ -95,3 +106,25 @@ def test_arsenal_by_mouse(player):
         for cell in rival.cells[len(carrier) :]:
             player.fire(cell)
         player.waits_for("You win!")
+        replay_ends_as_the_game_did(player)
+
+
+@pytest.mark.parametrize(
+    ("announce", "answer", "score"), [("sunk", "sunk", "1 afloat"), ("hit", "hit", "1 of 3 hit")]
+)
+def test_browser_tells_no_more_of_a_sinking_than_the_rules_ask(player, announce, answer, score):
+    fleet = [{"ship": "RAFT", "shape": ["*"]}, {"ship": "BOAT", "shape": ["**"]}]
+    with Sparring(player, "classic", rules={"size": 5, "fleet": fleet, "announce": announce}) as rival:
+        player.waits_for("Place your fleet")
+        rival.targets = player.ships()["Raft"]
+        player.press("Ready")
+        assert player.fire(rival.cells[0]) == answer
+        player.sees(score)
+        for cell in rival.cells[1:]:
+            player.fire(cell)
+        player.waits_for("You win!")
+
+    first_report = next(frame for frame in player.sent if frame["type"] == "REPORT")
+    assert [(told["outcome"], told.get("ship")) for told in first_report["results"]] == [
+        (answer.upper(), None)
+    ]

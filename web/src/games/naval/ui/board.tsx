@@ -6,6 +6,9 @@ import { UNIT } from "./units";
 
 export type Input = "mouse" | "touch" | "keys";
 
+// With more columns than this, their numbers would run into each other.
+const MOST_LABELS = 20;
+
 interface BoardProps {
   size: number;
   notation: Notation;
@@ -115,7 +118,11 @@ export function Board(props: BoardProps) {
   );
 
   return (
-    <div ref={root} class={`board ${isZoomed ? "is-zoomed" : ""}`} style={{ "--size": size }}>
+    <div
+      ref={root}
+      class={`board ${isZoomed ? "is-zoomed" : size > MOST_LABELS ? "is-dense" : ""}`}
+      style={{ "--size": size }}
+    >
       {labels("column")}
       {labels("row")}
       <div class="board-sea">

@@ -9,10 +9,12 @@ interface RosterProps {
   title: string;
   hits: number;
   ammo: number | null;
+  /** The enemy's roster lies beside the player's own weapons, so it must say whose ammunition it counts. */
+  isEnemy: boolean;
 }
 
 /** A fleet at a glance. A sinking may come without a name, so the count can be ahead of the pictures. */
-export function Roster({ rules, chart, title, hits, ammo }: RosterProps) {
+export function Roster({ rules, chart, title, hits, ammo, isEnemy }: RosterProps) {
   const titles = shipTitles(rules);
   const cells = rules.fleet.flatMap(({ shape }) => shape.join("").match(/\*/g)).length;
   return (
@@ -32,7 +34,8 @@ export function Roster({ rules, chart, title, hits, ammo }: RosterProps) {
         <span class="count">
           {chart.afloat === null ? `${hits} of ${cells} hit` : `${chart.afloat} afloat`}
         </span>
-        {ammo !== null && <b class="ammo">{ammo} ammo</b>}
+        {ammo !== null &&
+          (isEnemy ? <span class="enemy-ammo">enemy ammo {ammo}</span> : <b class="ammo">{ammo} ammo</b>)}
       </p>
     </div>
   );

@@ -54,7 +54,7 @@ export class Shipyard {
   }
 
   adopt(name: string, fleet: Fleet): void {
-    this.arrange(fleet, `${name} layout. Others know it too, so move a ship or two.`);
+    this.arrange(fleet, `${name} is well known: move a ship or two.`);
   }
 
   clear(): void {

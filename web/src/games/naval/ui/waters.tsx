@@ -103,7 +103,14 @@ export function Waters(props: WatersProps) {
           ))}
         </g>
       </Board>
-      <Roster rules={rules} chart={chart} title={title} hits={tally(sea).hits} ammo={props.ammo} />
+      <Roster
+        rules={rules}
+        chart={chart}
+        title={title}
+        hits={tally(sea).hits}
+        ammo={props.ammo}
+        isEnemy={props.side === "far"}
+      />
     </section>
   );
 }
