@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
@@ -39,6 +40,13 @@ def owner_of_listener(port):
     return next(int(row[7]) for row in rows if row[1].endswith(f":{port:04X}") and row[3] == "0A")
 
 
+def innermost_child(pid):
+    children = subprocess.run(
+        ["pgrep", "--parent", str(pid)], capture_output=True, check=False
+    ).stdout.split()
+    return innermost_child(int(children[0])) if children else pid
+
+
 def test_image_has_the_variables_that_the_other_checks_assume(image):
     assert {f"{name}={value}" for name, value in image_variables().items()} <= set(image.configuration["Env"])
     assert list(image.configuration["ExposedPorts"]) == ["8080/tcp"]
@@ -71,4 +79,6 @@ async def test_image_alone_serves_the_whole_game_and_not_as_root(image, tmp_path
         async with Server(url) as server, server.connect(await server.create(ai="hard")) as seat:
             table = await Player(seat, "easy").play()
         assert [result.reason for result in table.results] == ["sunk"]
-        assert container.stop() == 0
+        # An engine passes SIGTERM on, where buildah would kill the program.
+        os.kill(innermost_child(container.pid), signal.SIGTERM)
+        assert container.wait_exit() == 0
