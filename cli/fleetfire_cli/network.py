@@ -6,6 +6,7 @@ import socket
 from collections.abc import Iterable
 from ipaddress import IPv4Address, ip_address
 from pathlib import Path
+from typing import Any
 
 import ifaddr
 
@@ -21,13 +22,17 @@ class PortBusy(CommandError):
     pass
 
 
-def listen(host: str, port: int, *, host_name: str = "--host", port_name: str = "--port") -> socket.socket:
+def listen(
+    host: str, port: int, *, host_name: str = "--host", port_name: str = "--port", datagrams: bool = False
+) -> socket.socket:
     """Bind and listen. A refusal tells the user to change the flag or variable of that name."""
     try:
         found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
         # IPv4 first: a client of "localhost" may try nothing else.
         family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
         both = address[0] == "::" and socket.has_dualstack_ipv6()
+        if datagrams:
+            return _bind_datagrams(family, address, both)
         return socket.create_server(address, family=family, backlog=_BACKLOG, dualstack_ipv6=both)
     except (OSError, UnicodeError) as error:
         code = getattr(error, "errno", None)
@@ -38,6 +43,14 @@ def listen(host: str, port: int, *, host_name: str = "--host", port_name: str = 
             raise CommandError(f"This user may not open port {port}. Set {port_name} above 1023.") from None
         advice = f"Set {host_name} to 127.0.0.1, 0.0.0.0 or one of this computer's addresses."
         raise CommandError(f"Cannot listen on {host!r}. {advice}") from None
+
+
+def _bind_datagrams(family: socket.AddressFamily, address: tuple[Any, ...], both: bool) -> socket.socket:
+    with socket.socket(family, socket.SOCK_DGRAM) as port:
+        if both:
+            port.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, False)
+        port.bind(address)
+        return port.dup()
 
 
 def local_url(listener: socket.socket) -> str:

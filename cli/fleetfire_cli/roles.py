@@ -5,9 +5,11 @@ Each binds its ports before it imports its services, so that a busy port is repo
 
 import socket
 import sys
+from collections.abc import Callable
 
 import structlog
 
+from fleetfire.service import Service
 from fleetfire.telemetry.logs import configure_logging
 from fleetfire_cli.assembly import all_services
 from fleetfire_cli.configuration import Configuration
@@ -17,7 +19,9 @@ from fleetfire_cli.process import Process
 log = structlog.get_logger(__name__)
 
 # One each, so that the commands run side by side.
-OPS_PORTS = {"serve": 9464, "gateway": 9464, "rooms": 9465, "ai": 9466}
+OPS_PORTS = {"serve": 9464, "gateway": 9464, "rooms": 9465, "ai": 9466, "udp": 9467, "xl": 9468, "line": 9469}
+# Where the older programs' clients look.
+BRIDGE_PORTS = {"udp": 5001, "xl": 8077, "line": 8081}
 _NATS_EXAMPLE = "nats://localhost:4222"
 
 
@@ -80,9 +84,21 @@ def run_ai(config: Configuration) -> None:
     Process(settings, lambda broker: [Ai(settings, broker, str(settings.server))], ops).run()
 
 
-def _listen(config: Configuration, field: str, port: int) -> socket.socket:
-    host = config.settings.host
-    return listen(host, port, host_name=config.spelling("host"), port_name=config.spelling(field))
+def run_bridge(config: Configuration, name: str, make_bridge: Callable[[socket.socket], Service]) -> None:
+    config.require("server", "http://localhost:8080")
+    port = config.settings.port if "port" in config.origins else BRIDGE_PORTS[name]
+    public = _listen(config, "port", port, datagrams=name == "udp")
+    ops = _listen_for_ops(config, name)
+    _begin_logging(config, f"bridge {name}", ops, public)
+
+    # A bridge is a client. It may share its environment with the services, and still leaves NATS alone.
+    settings = config.settings.model_copy(update={"nats": ()})
+    Process(settings, lambda _: [make_bridge(public)], ops, awaited=f"the server at {settings.server}").run()
+
+
+def _listen(config: Configuration, field: str, port: int, *, datagrams: bool = False) -> socket.socket:
+    host, host_name, port_name = config.settings.host, config.spelling("host"), config.spelling(field)
+    return listen(host, port, host_name=host_name, port_name=port_name, datagrams=datagrams)
 
 
 def _listen_for_ops(config: Configuration, command: str) -> socket.socket:
@@ -95,6 +111,8 @@ def _begin_logging(
 ) -> None:
     configure_logging(config.settings.log_level, config.settings.log_format)
     addresses = {"url": local_url(public)} if public else {}
+    if public and public.type == socket.SOCK_DGRAM:
+        addresses["url"] = addresses["url"].replace("http", "udp", 1)
     log.info("starting", command=command, **addresses, ops_port=ops.getsockname()[1])
 
 

@@ -1,4 +1,4 @@
-"""A `fleetfire serve`, `gateway`, `rooms` or `ai` process."""
+"""A `fleetfire serve`, `gateway`, `rooms`, `ai` or `bridge NAME` process."""
 
 import os
 import sys
@@ -11,13 +11,13 @@ from tests.harness.process import Process
 class Fleetfire(Process):
     """`settings` are named without `FLEETFIRE_`, in either case. A change applies at the next start."""
 
-    def __init__(self, role, *, name=None, nats=(), server=None, settings=None, directory=None):
+    def __init__(self, role, *, name=None, nats=(), server=None, settings=None, flags=(), directory=None):
         self.role = role
         self.settings = dict(settings or {})
         self.ops_port = free_port()
         self.ops_url = f"http://127.0.0.1:{self.ops_port}"
-        command = [sys.executable, "-m", "fleetfire_cli", role, "--ops-port", self.ops_port]
-        if role in ("serve", "gateway"):
+        command = [sys.executable, "-m", "fleetfire_cli", *role.split(), *flags, "--ops-port", self.ops_port]
+        if role not in ("rooms", "ai"):
             self.port = free_port()
             self.url = f"http://127.0.0.1:{self.port}"
             self.ws_url = f"ws://127.0.0.1:{self.port}"
@@ -26,7 +26,7 @@ class Fleetfire(Process):
             command += ["--nats", nats if isinstance(nats, str) else ",".join(nats)]
         if server:
             command += ["--server", server]
-        super().__init__(name or role, command, directory=directory)
+        super().__init__(name or role.replace(" ", "-"), command, directory=directory)
 
     @property
     def ready(self):

@@ -8,7 +8,7 @@ from functools import wraps
 import pytest
 from prometheus_client import REGISTRY
 
-from fleetfire_gateway import server
+from fleetfire import http_server as server
 from fleetfire_gateway.api import bodies
 from fleetfire_gateway.sockets import switchboard
 from fleetfire_rooms import inbox

@@ -1,19 +1,8 @@
-"""What holds for every request, HTTP or WebSocket: the sub-path and the security headers."""
+"""The sub-path, which holds for every request, HTTP or WebSocket."""
 
 from urllib.parse import urlsplit
 
 from fleetfire.settings import Settings
-
-SECURITY_HEADERS = (
-    (
-        "Content-Security-Policy",
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
-        "form-action 'self'; frame-ancestors 'none'",
-    ),
-    ("X-Content-Type-Options", "nosniff"),
-    ("X-Frame-Options", "DENY"),
-    ("Referrer-Policy", "no-referrer"),
-)
 
 
 def sub_path(settings: Settings) -> str:

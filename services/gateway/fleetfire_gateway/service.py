@@ -4,11 +4,11 @@ import asyncio
 import socket
 
 from fleetfire.broker import Broker
+from fleetfire.http_server import HttpServer
 from fleetfire.settings import Settings
 from fleetfire.tasks import Tasks
 from fleetfire_gateway.api.app import create_app
 from fleetfire_gateway.api.lobby import Lobby
-from fleetfire_gateway.server import HttpServer
 from fleetfire_gateway.sockets.session import Backend
 from fleetfire_gateway.sockets.switchboard import Switchboard
 from fleetfire_gateway.uplink import TICK_SECONDS, Uplink
@@ -24,7 +24,7 @@ class Gateway:
         self._uplink = uplink = Uplink(broker)
         self._switchboard = Switchboard(Backend(settings, uplink.rooms, uplink.feeds))
         app = create_app(settings, Lobby(settings, broker, uplink.rooms), lan_url)
-        self._server = HttpServer(app, self._switchboard.new_socket, listener)
+        self._server = HttpServer(app, listener, self._switchboard.new_socket)
         self._stopping = False
 
     @property

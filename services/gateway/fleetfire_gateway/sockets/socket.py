@@ -16,11 +16,11 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from fleetfire.http_server import SECURITY_HEADERS
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.framing import MAX_FRAME_BYTES
 from fleetfire.telemetry.refusals import count_refusal
 from fleetfire_gateway.api.problems import MEDIA_TYPE, problem
-from fleetfire_gateway.hosting import SECURITY_HEADERS
 
 # More than the catch-up of the longest log that a room can have.
 MAX_UNSENT_BYTES = 8_000_000

@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from typing import Any
 
 import httptools
@@ -11,9 +12,19 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
+from fleetfire.protocol.http import Problem
 from fleetfire.telemetry.refusals import Limit, count_refusal
-from fleetfire_gateway.api.problems import MEDIA_TYPE, problem
-from fleetfire_gateway.hosting import SECURITY_HEADERS
+
+SECURITY_HEADERS = (
+    (
+        "Content-Security-Policy",
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
+        "form-action 'self'; frame-ancestors 'none'",
+    ),
+    ("X-Content-Type-Options", "nosniff"),
+    ("X-Frame-Options", "DENY"),
+    ("Referrer-Policy", "no-referrer"),
+)
 
 # uvicorn bounds none of these. Browsers send a few kilobytes, at once, and wait for the answer.
 MAX_HEAD_BYTES = 32_768
@@ -27,6 +38,8 @@ IDLE_SECONDS = 75
 FINISH_SECONDS = 5
 # After a gateway dies, all of its players arrive at once.
 BACKLOG = 8192
+# For an app that answers its own WebSockets.
+MAX_MESSAGE_BYTES = 4096
 
 
 class _BoundedHttp(HttpToolsProtocol):
@@ -130,8 +143,13 @@ class _BoundedHttp(HttpToolsProtocol):
     def _refuse(self, status: int, kind: str, detail: str) -> None:
         if self.transport.is_closing():
             return
-        body = bytes(problem(status, kind, detail).body)
-        headers = (*SECURITY_HEADERS, ("Content-Type", MEDIA_TYPE), ("Content-Length", len(body)))
+        problem = Problem(type=kind, title=HTTPStatus(status).phrase, status=status, detail=detail)
+        body = problem.model_dump_json().encode()
+        headers = (
+            *SECURITY_HEADERS,
+            ("Content-Type", "application/problem+json"),
+            ("Content-Length", len(body)),
+        )
         head = "".join(f"{name}: {value}\r\n" for name, value in headers)
         self.transport.write(f"HTTP/1.1 {status} \r\n{head}Connection: close\r\n\r\n".encode() + body)
         self.transport.close()
@@ -151,17 +169,19 @@ class _BoundedHttp(HttpToolsProtocol):
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(
-        self, app: ASGIApp, websocket: Callable[[], asyncio.Protocol], listener: socket.socket
-    ) -> None:
-        def upgrade(**_: Any) -> asyncio.Protocol:
-            return websocket()
+    """WebSockets go to the app too, unless `websocket` makes a protocol to take each one over."""
 
+    def __init__(
+        self, app: ASGIApp, listener: socket.socket, websocket: Callable[[], asyncio.Protocol] | None = None
+    ) -> None:
+        upgrade: Any = (lambda **_: websocket()) if websocket else "websockets-sansio"
         super().__init__(
             uvicorn.Config(
                 app,
                 http=_BoundedHttp,
-                ws=upgrade,  # type: ignore[arg-type]
+                ws=upgrade,
+                ws_max_size=MAX_MESSAGE_BYTES,
+                ws_per_message_deflate=False,
                 lifespan="off",
                 log_config=None,
                 access_log=False,

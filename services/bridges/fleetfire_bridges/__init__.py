@@ -1,0 +1,1 @@
+"""Clients of Fleetfire that speak the wire formats of three older programs."""
