@@ -13,10 +13,11 @@ from fleetfire.client.secret import Secret, commitment_to, report, seal, unpredi
 from fleetfire.client.table import Table
 from fleetfire.games.moves import Move, Ready
 from fleetfire.games.naval.fleet import Fleet
+from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.protocol.events import Event
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.levels import Strategy, strategy_for
+from fleetfire.strategies.levels import Strategy, placement_for, strategy_for
 
 T = TypeVar("T")
 
@@ -55,7 +56,10 @@ class Player:
         """Called with each event, once the table has it."""
 
     async def place(self) -> Fleet:
-        return await asyncio.to_thread(unpredictable_fleet, self._naval_rules)
+        """As its level does. With a strategy of your own, any legal fleet is as likely as another."""
+        chosen, rules = self._strategy, self._naval_rules
+        placement = placement_for(chosen, rules) if isinstance(chosen, str) else random_fleet
+        return await asyncio.to_thread(unpredictable_fleet, rules, placement)
 
     async def move(self) -> Move:
         """Runs the strategy in a thread, so that a slow one does not hold up the connection."""

@@ -10,14 +10,15 @@ from fleetfire.games.moves import Report, Reveal
 from fleetfire.games.naval.fleet import Defence, Fleet, check_fleet, commitment_of
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
+from fleetfire.strategies.levels import Placement
 
 # It is stored in the form in which it is revealed.
 Secret = Reveal
 
 
-def unpredictable_fleet(rules: NavalRules) -> Fleet:
+def unpredictable_fleet(rules: NavalRules, placement: Placement = random_fleet) -> Fleet:
     """From a generator of its own, which no seed and no other fleet says anything about."""
-    return random_fleet(rules, Random(secrets.randbits(256)))
+    return placement(rules, Random(secrets.randbits(256)))
 
 
 def seal(rules: NavalRules, fleet: Fleet) -> Secret:

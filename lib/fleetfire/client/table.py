@@ -87,7 +87,7 @@ class Table:
                 self.away.discard(event.seat)
             case events.Started():
                 self.round = Round(event.round)
-                self._view = None if self.seat is None else opening_view(self.rules, self.seat)
+                self._view = None if self.seat is None else opening_view(self.rules, self.seat, self._view)
             case events.Readied():
                 self.round.placed[event.seat] = event.commitment
             case events.Claimed():

@@ -10,7 +10,7 @@ from fleetfire.games.naval.layouts import Layout
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.text import Name
 
-Level = Literal["easy", "medium", "hard"]
+Level = Literal["easy", "medium", "hard", "expert"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 
 Phase = Literal["waiting", "placing", "playing", "finished"]

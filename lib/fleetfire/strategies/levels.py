@@ -8,6 +8,8 @@ from fleetfire.games.catalog import Rules
 from fleetfire.games.errors import Malformed
 from fleetfire.games.line.rules import LineRules
 from fleetfire.games.moves import Move
+from fleetfire.games.naval.fleet import Fleet
+from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import Seat
 from fleetfire.strategies.budget import Budget
@@ -16,7 +18,9 @@ from fleetfire.strategies.line.hard import hard as line_hard
 from fleetfire.strategies.line.medium import medium as line_medium
 from fleetfire.strategies.line.view import LineView
 from fleetfire.strategies.naval.easy import easy as naval_easy
+from fleetfire.strategies.naval.expert import expert as naval_expert
 from fleetfire.strategies.naval.hard import hard as naval_hard
+from fleetfire.strategies.naval.hiding import hidden_fleet
 from fleetfire.strategies.naval.medium import medium as naval_medium
 from fleetfire.strategies.naval.view import NavalView
 
@@ -26,9 +30,11 @@ View = NavalView | LineView
 # over a game.
 Strategy = Callable[[Any, Random, Budget], Move]
 
+Placement = Callable[[NavalRules, Random], Fleet]
+
 _LEVELS: Mapping[type[Rules], Mapping[str, Strategy]] = {
-    NavalRules: {"easy": naval_easy, "medium": naval_medium, "hard": naval_hard},
-    LineRules: {"easy": line_easy, "medium": line_medium, "hard": line_hard},
+    NavalRules: {"easy": naval_easy, "medium": naval_medium, "hard": naval_hard, "expert": naval_expert},
+    LineRules: {"easy": line_easy, "medium": line_medium, "hard": line_hard, "expert": line_hard},
 }
 
 
@@ -40,6 +46,17 @@ def strategy_for(level: str, rules: Rules) -> Strategy:
     return levels[level]
 
 
-def opening_view(rules: Rules, seat: Seat) -> View:
-    """What a seat sees when a round starts. `after` carries it through the round."""
-    return NavalView(rules, seat, ammo=rules.ammo) if isinstance(rules, NavalRules) else LineView(rules, seat)
+def placement_for(level: str, rules: NavalRules) -> Placement:
+    """Raises `Malformed` if there is no such level."""
+    return hidden_fleet if strategy_for(level, rules) is naval_expert else random_fleet
+
+
+def opening_view(rules: Rules, seat: Seat, last: View | None = None) -> View:
+    """What a seat sees when a round starts. `after` carries it through the round.
+
+    In a rematch, `last` is the seat's view at the end of the round before.
+    """
+    if isinstance(rules, LineRules):
+        return LineView(rules, seat)
+    earlier = last.remembered if isinstance(last, NavalView) else ()
+    return NavalView(rules, seat, ammo=rules.ammo, earlier=earlier)

@@ -45,7 +45,7 @@ class AiPlayer(Player):
             self._challenged.clear()
 
     async def place(self) -> Fleet:
-        return await self._kit.thinking.place(self._naval_rules)
+        return await self._kit.thinking.place(self._level, self._naval_rules)
 
     async def move(self) -> Move:
         clock = asyncio.get_running_loop().time

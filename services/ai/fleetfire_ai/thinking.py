@@ -11,7 +11,7 @@ from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.settings import Settings
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.levels import View, strategy_for
+from fleetfire.strategies.levels import View, placement_for, strategy_for
 from fleetfire_ai.metrics import THINKING_SECONDS
 
 # Enough that quick decisions pass a few slow ones. Each more would take turns away from the event loop.
@@ -27,8 +27,9 @@ class Thinking:
         # Placing has no budget, and tight rules make it slow. On a thread of its own it delays no move.
         self._placer = ThreadPoolExecutor(1, "fleetfire-ai-place")
 
-    async def place(self, rules: NavalRules) -> Fleet:
-        return await asyncio.get_running_loop().run_in_executor(self._placer, unpredictable_fleet, rules)
+    async def place(self, level: str, rules: NavalRules) -> Fleet:
+        loop, placement = asyncio.get_running_loop(), placement_for(level, rules)
+        return await loop.run_in_executor(self._placer, unpredictable_fleet, rules, placement)
 
     async def move(self, level: str, view: View) -> Move:
         strategy = strategy_for(level, view.rules)

@@ -18,8 +18,8 @@ export interface Offer {
 
 // What there is to show before the server has ever answered.
 const BUILT_IN = [
-  { game: "classic", rules: CLASSIC, levels: ["easy", "medium", "hard"] },
-  { game: "line", rules: LINE, levels: ["easy", "medium", "hard"] },
+  { game: "classic", rules: CLASSIC, levels: ["easy", "medium", "hard", "expert"] },
+  { game: "line", rules: LINE, levels: ["easy", "medium", "hard", "expert"] },
 ];
 
 /** For a game or a level: `sea_wolf` is "Sea wolf", and a name of two letters is its initials. */

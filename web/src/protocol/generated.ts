@@ -486,7 +486,7 @@ export interface CreateRoom {
   /**
    * Seats the AI as guest.
    */
-  ai?: ("easy" | "medium" | "hard") | null;
+  ai?: ("easy" | "medium" | "hard" | "expert") | null;
   turnSeconds?: number | null;
   /**
    * How long a connected seat may take to REPORT or REVEAL.

@@ -10,6 +10,9 @@ from fleetfire.games.moves import Weapon
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import Seat
 
+# Enough to be sure of a habit, and few enough to follow an opponent who changes it.
+REMEMBERED_ROUNDS = 4
+
 
 @dataclass(frozen=True)
 class NavalView:
@@ -25,6 +28,8 @@ class NavalView:
     """What it may fire now."""
     ammo: int | None = None
     """What it has left. None: shots are free."""
+    earlier: tuple[tuple[Result, ...], ...] = ()
+    """Its `shots` in the latest rounds before this one, oldest first."""
     _aflame: Mask = 0
 
     def after(self, fact: Fact, awaited: Next | None) -> Self:
@@ -63,6 +68,11 @@ class NavalView:
     def progress(self) -> int:
         """Differs at each of the seat's turns in a round."""
         return len(self.shots)
+
+    @property
+    def remembered(self) -> tuple[tuple[Result, ...], ...]:
+        """The next round's `earlier`."""
+        return (*self.earlier, self.shots)[-REMEMBERED_ROUNDS:] if self.shots else self.earlier
 
     @property
     def burning_mask(self) -> Mask:
