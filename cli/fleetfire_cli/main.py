@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fleetfire_cli.commands import admin, bridges, services
+from fleetfire_cli.commands import admin, bridges, play, services
 from fleetfire_cli.errors import CommandError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(services.commands)
+app.add_typer(play.commands)
 app.add_typer(bridges.commands, name="bridge")
 app.add_typer(admin.commands)
 

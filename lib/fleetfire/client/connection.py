@@ -1,6 +1,7 @@
 """A seat or a spectator in a room: events in, commands out."""
 
 import asyncio
+import time
 from typing import Self, cast
 
 from pydantic import ValidationError
@@ -51,6 +52,11 @@ class Connection:
         """Whether the iteration has yielded every event that is known to exist."""
         session = self._session
         return not session.inbox and session.seen >= session.head
+
+    @property
+    def now(self) -> float:
+        """The server's time, in epoch milliseconds: what `at` and `deadline` are measured against."""
+        return time.time() * 1000 + self._session.clock_lead_ms
 
     async def open(self) -> None:
         session = self._session

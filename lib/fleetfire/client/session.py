@@ -1,6 +1,7 @@
 """Staying connected: socket after socket, with one unbroken run of events across them."""
 
 import asyncio
+import time
 from collections import deque
 from itertools import count
 
@@ -43,6 +44,7 @@ class Session:
         self.head = since
         self.welcomes = 0
         self.connected = False
+        self.clock_lead_ms = 0.0
         self.ending: ClientError | None = None
 
     async def run(self) -> None:
@@ -119,6 +121,7 @@ class Session:
         if self._seat is not None and welcome.head < self.seen:
             raise ClientError(f"The room has {welcome.head} events, but this client has seen {self.seen}.")
         self.head = welcome.head
+        self.clock_lead_ms = welcome.now - time.time() * 1000
         self.welcomes += 1
         self.connected = True
         self.changed.set()

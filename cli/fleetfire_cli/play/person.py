@@ -1,0 +1,203 @@
+"""A seat whose decisions are typed."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from fleetfire import Connection, Ended, Player, Refused, RuleError
+from fleetfire.games.moves import Move
+from fleetfire.games.naval.fleet import Fleet
+from fleetfire.protocol.events import Event, Finished
+from fleetfire.strategies.line.view import LineView
+from fleetfire_cli.play import wording
+from fleetfire_cli.play.console import Console, Page
+from fleetfire_cli.play.notation import plain_words
+from fleetfire_cli.play.placing import Placing
+from fleetfire_cli.play.questions import Aiming, Drawing, Question, Rematch, split_weapon
+from fleetfire_cli.play.scene import Scene
+from fleetfire_cli.play.text import harmless
+
+T = TypeVar("T")
+
+_PAGES: dict[str, Page] = {"help": "help", "?": "help", "rules": "help", "log": "log", "board": "board"}
+_SURRENDERS = ("end", "surrender", "resign")
+_GOODBYES = ("quit", "exit", "leave", "q")
+_WATCH_SECONDS = 0.25
+
+
+class Quit(Exception):
+    """The player is leaving."""
+
+
+class InputEnded(Quit):
+    pass
+
+
+class Person(Player):
+    def __init__(self, connection: Connection, console: Console, link: str) -> None:
+        super().__init__(connection)
+        self.scene = Scene(self.table, connection, link)
+        self._console = console
+        self._answer: asyncio.Future[Any] = asyncio.Future()
+        self._changed = asyncio.Event()
+        self._tasks = asyncio.TaskGroup()
+        # A move typed before its turn.
+        self._ahead: str | None = None
+
+    async def sit(self) -> None:
+        """Play until the room has no more to offer, or raise `Quit`."""
+        try:
+            async with self._tasks:
+                chores = [self._tasks.create_task(chore) for chore in (self._listen(), self._watch_line())]
+                await self.play()
+                for chore in chores:
+                    chore.cancel()
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, Finished):
+            self._ahead = None
+        if news := self.scene.notice(event):
+            self._console.tell(*news)
+        if self.connection.caught_up:
+            self._console.refresh()
+        self._changed.set()
+
+    async def place(self) -> Fleet:
+        game, confirms = self.table.opened.game, not self._console.is_scripted
+        placing = Placing(game, self._naval_rules, self.scene.notation, confirms=confirms)
+        self.scene.fleet = await self._ask(placing)
+        return self.scene.fleet
+
+    async def move(self) -> Move:
+        view, notation = self.table.view, self.scene.notation
+        if isinstance(view, LineView):
+            return await self._ask(Drawing(view, notation))
+        return await self._ask(Aiming(view, notation))
+
+    async def again(self) -> bool:
+        if not await self._ask(Rematch()):
+            raise Quit
+        return True
+
+    async def _ask(self, question: Question[T]) -> T:
+        answer: asyncio.Future[T] = asyncio.Future()
+        self.scene.question, self._answer = question, answer
+        self._changed.set()
+        try:
+            ahead, self._ahead = self._ahead, None
+            if ahead is None:
+                self._console.ask()
+            else:
+                self._reply(question, ahead)
+            return await answer
+        finally:
+            self.scene.question = None
+            self._changed.set()
+            self._console.refresh()
+
+    async def _listen(self) -> None:
+        while True:
+            line = await self._console.read()
+            while not self.scene.is_set:
+                await self._change()
+            if line is None:
+                # A script's last move may yet win the game.
+                while self._console.is_scripted and self.scene.has_opponent and not self._question:
+                    await self._change()
+                raise InputEnded
+            await self._obey(harmless(line))
+
+    async def _obey(self, line: str) -> None:
+        words = plain_words(line).removeprefix("/")
+        if words.partition(" ")[0] in ("say", "chat"):
+            await self._send(self.connection.chat(line.partition(" ")[2]))
+        elif words in _PAGES:
+            self._console.turn_to(_PAGES[words])
+        else:
+            while self._is_early(words):
+                await self._change()
+            await self._play(words)
+
+    def _is_early(self, words: str) -> bool:
+        """A script's line waits for the next question, and so does one typed while the room is opening."""
+        if self._question or (words in _GOODBYES and not self.scene.has_opponent):
+            return False
+        return self._console.is_scripted or (self.table.duty == "READY" and not self.scene.fleet)
+
+    async def _play(self, words: str) -> None:
+        is_playing = self.scene.has_opponent and not self.table.round.over
+        if words in _GOODBYES or (words in _SURRENDERS and not is_playing):
+            raise Quit
+        if words in _SURRENDERS:
+            await self._send(self._surrender())
+        elif self._question:
+            self._reply(self._question, words)
+        elif words:
+            self._hold(words)
+
+    @property
+    def _question(self) -> Question[Any] | None:
+        return None if self._answer.done() else self.scene.question
+
+    def _reply(self, question: Question[Any], words: str) -> None:
+        try:
+            answer = question.take(words)
+        except RuleError as error:
+            self._console.tell("fault", str(error))
+            answer = None
+        if answer is None:
+            self._console.ask()
+        else:
+            self._answer.set_result(answer)
+
+    def _hold(self, words: str) -> None:
+        if words == "undo" and self._ahead:
+            self._ahead = None
+            self._console.tell("note", "Dropped.")
+        elif self._names_cells(words) and not self.table.round.over:
+            self._ahead = words
+            self._console.tell("note", f'"{words}" waits for your turn. Type undo to drop it.')
+        else:
+            state = wording.headline(self.table, self.scene.seat).rstrip(".!")
+            self._console.tell("fault", f"{state}. To chat, start with say.")
+
+    def _names_cells(self, words: str) -> bool:
+        try:
+            self.scene.notation.parse(split_weapon(words)[1])
+        except RuleError:
+            return False
+        return True
+
+    async def _surrender(self) -> None:
+        overtaken = self.scene.question
+        await self.connection.resign()
+        # Or a script's next line might answer it.
+        if self.scene.question is overtaken:
+            self.scene.question = None
+
+    async def _send(self, command: Coroutine[Any, Any, object]) -> None:
+        """A script's lines keep their order. A person's prompt stays alive, even while the line is down."""
+        sending = self._tasks.create_task(self._explaining_refusal(command))
+        if self._console.is_scripted:
+            await asyncio.wait([sending])
+
+    async def _explaining_refusal(self, command: Coroutine[Any, Any, object]) -> None:
+        try:
+            await command
+        except (Refused, Ended) as error:
+            self._console.tell("fault", str(error))
+
+    async def _watch_line(self) -> None:
+        was_connected = True
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            if self.connection.connected != was_connected:
+                was_connected = not was_connected
+                lost = "The connection is lost. Reconnecting; your seat is kept."
+                self._console.tell("note", "Connected again." if was_connected else lost)
+
+    async def _change(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()

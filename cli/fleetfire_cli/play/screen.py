@@ -1,0 +1,183 @@
+"""The console for a terminal: boards that stay put, messages under them, and a prompt that nothing spoils."""
+
+import asyncio
+import signal
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from prompt_toolkit import Application, print_formatted_text
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import BufferControl, FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.layout.processors import AfterInput, BeforeInput
+from prompt_toolkit.styles import Style
+
+from fleetfire_cli.play.console import LONGEST_LINE, Page
+from fleetfire_cli.play.scene import Scene
+from fleetfire_cli.play.text import Line, harmless, shorten, wrap
+
+# The terminal's own sixteen colours, which its owner has chosen to be readable on its background.
+_STYLE = Style.from_dict(
+    {
+        "bar": "reverse",
+        "turn": "bold ansigreen",
+        "alarm": "bold ansired",
+        "title": "bold",
+        "note": "dim",
+        "good": "ansigreen",
+        "bad": "ansired",
+        "fault": "bold ansiyellow",
+        "chat": "bold ansimagenta",
+        "water": "ansiblue",
+        "miss": "ansicyan",
+        "ship": "bold ansigreen",
+        "hit": "bold ansibrightred",
+        "sunk": "ansired",
+        "burning": "bold ansiyellow",
+        "aimed": "bold ansiyellow",
+        "latest": "reverse",
+    }
+)
+_FEWEST_MESSAGE_ROWS = 2
+_MESSAGES_KEPT = 200
+# Twice a second, so that the clock skips no number.
+_TICK_SECONDS = 0.5
+
+
+class Screen:
+    is_scripted = False
+
+    def __init__(self) -> None:
+        self._scene: Scene
+        self._typed: asyncio.Queue[str | None] = asyncio.Queue()
+        self._messages: deque[tuple[str, str]] = deque(maxlen=_MESSAGES_KEPT)
+        self._page: Page = "board"
+        self._scrolled = self._page_rows = 0
+        self._buffer = Buffer(multiline=False, accept_handler=self._accept)
+        prompt = BufferControl(self._buffer, [BeforeInput(self._prompt), AfterInput(self._hint)])
+        self._app: Application[None] = Application(
+            Layout(HSplit([Window(FormattedTextControl(self._frame)), Window(prompt, height=1)]), prompt),
+            key_bindings=self._keys(),
+            style=_STYLE,
+            full_screen=True,
+            refresh_interval=_TICK_SECONDS,
+        )
+
+    @asynccontextmanager
+    async def showing(self, scene: Scene) -> AsyncIterator[None]:
+        self._scene = scene
+        running = asyncio.create_task(self._run())
+        try:
+            yield
+        finally:
+            running.cancel()
+            await asyncio.wait([running])
+
+    async def read(self) -> str | None:
+        return await self._typed.get()
+
+    def tell(self, style: str, message: str) -> None:
+        self._messages.append((style, harmless(message)))
+        self.refresh()
+
+    def turn_to(self, page: Page) -> None:
+        self._page, self._scrolled = page, 0
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._app.invalidate()
+
+    def ask(self) -> None:
+        self.refresh()
+
+    def keep_last_sight(self) -> None:
+        width = self._app.output.get_size().columns
+        lines = [*self._scene.boards(width)[:-1], *self._message_rows(width, 3)]
+        print_formatted_text(_formatted(lines), style=_STYLE)
+
+    async def _run(self) -> None:
+        try:
+            with suppress(EOFError):
+                await self._app.run_async(handle_sigint=False, set_exception_handler=False)
+        except Exception:
+            self._typed.put_nowait(None)
+            raise
+        self._typed.put_nowait(None)
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+        # In raw mode the terminal sends no signals of its own.
+        keys.add("c-c")(lambda _: signal.raise_signal(signal.SIGINT))
+        keys.add("c-z")(lambda _: self._app.suspend_to_background())
+        keys.add("c-d", filter=Condition(lambda: not self._buffer.text))(
+            lambda _: self._typed.put_nowait(None)
+        )
+        keys.add("pageup")(lambda _: self._scroll(-1))
+        keys.add("pagedown")(lambda _: self._scroll(1))
+        return keys
+
+    def _scroll(self, direction: int) -> None:
+        self._scrolled += direction * max(1, self._page_rows - 2)
+
+    def _accept(self, buffer: Buffer) -> bool:
+        was_away = self._page != "board"
+        if was_away:
+            self.turn_to("board")
+        if buffer.text or not was_away:
+            for line in buffer.text.splitlines() or [""]:
+                self._typed.put_nowait(line[:LONGEST_LINE])
+        return False
+
+    def _prompt(self) -> FormattedText:
+        question = self._scene.question
+        return _formatted([[("title", f"{question.prompt if question else ''}> ")]])
+
+    def _hint(self) -> FormattedText:
+        question = self._scene.question
+        prompt, hint = (question.prompt, question.hint) if question else ("", "")
+        if self._page != "board":
+            hint = "Enter to go back"
+        room = self._app.output.get_size().columns - len(prompt) - 4
+        return _formatted([[("note", "" if self._buffer.text or room < 10 else " " + shorten(hint, room))]])
+
+    def _frame(self) -> FormattedText:
+        scene, (height, width) = self._scene, self._app.output.get_size()
+        if not scene.is_set:
+            return _formatted([])
+        # All but the status and the prompt.
+        rows = height - 2
+        if self._page == "log":
+            return _formatted([scene.status(width), *self._message_rows(width, rows)])
+        invitation = wrap(scene.invitation() or "", width, "fault") if scene.invitation() else []
+        body = scene.help(width) if self._page == "help" else scene.boards(width)
+        body = self._fitted(body, rows - len(invitation) - _FEWEST_MESSAGE_ROWS) + invitation
+        # Air, where the messages can spare it.
+        body = [[], *body, []] if rows - len(body) >= 8 else body
+        rows -= len(body)
+        messages = self._message_rows(width, rows)
+        padding: list[Line] = [[]] * (rows - len(messages))
+        return _formatted([scene.status(width), *body, *padding, *messages])
+
+    def _fitted(self, body: list[Line], rows: int) -> list[Line]:
+        if len(body) <= rows:
+            return body
+        self._page_rows = shown = max(1, rows - 1)
+        self._scrolled = max(0, min(self._scrolled, len(body) - shown))
+        advice = f"PageUp and PageDown show more. A window {len(body) - rows} rows taller shows it all."
+        return [*body[self._scrolled : self._scrolled + shown], [("fault", advice)]]
+
+    def _message_rows(self, width: int, count: int) -> list[Line]:
+        rows: list[Line] = []
+        for style, message in reversed(self._messages):
+            if len(rows) >= count:
+                break
+            rows[:0] = wrap(message, width, style)
+        return rows[max(0, len(rows) - count) :]
+
+
+def _formatted(lines: list[Line]) -> FormattedText:
+    parts = [part for line in lines for part in (*line, ("", "\n"))][:-1]
+    return FormattedText([(f"class:{style}" if style else "", text) for style, text in parts])
