@@ -9,7 +9,7 @@ import sys
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 
-from fleetfire import ClientError, Connection, Refused, Server, Ticket
+from fleetfire import ClientError, Connection, Refused, Server
 from fleetfire.games.catalog import LAYOUTS
 from fleetfire.settings import Settings
 from fleetfire.telemetry.logs import configure_logging
@@ -19,10 +19,10 @@ from fleetfire_cli.errors import CommandError
 from fleetfire_cli.play import briefing, wording
 from fleetfire_cli.play.console import Console
 from fleetfire_cli.play.person import InputEnded, Person, Quit
-from fleetfire_cli.play.plan import Plan
 from fleetfire_cli.play.screen import Screen
 from fleetfire_cli.play.text import harmless
 from fleetfire_cli.play.transcript import Transcript
+from fleetfire_cli.seating import Plan, take_seat
 
 # Long enough for any working line, and short enough for someone who has pressed Ctrl-C.
 _LEAVE_SECONDS = 2
@@ -87,7 +87,7 @@ async def _visit(plan: Plan, console: Console) -> None:
         url = plan.server or await stack.enter_async_context(local_server(_private_settings()))
         server = await stack.enter_async_context(Server(url))
         for _ in range(_MATCH_ATTEMPTS):
-            ticket = await _take_seat(server, plan)
+            ticket = await take_seat(server, plan)
             try:
                 async with server.connect(ticket) as connection:
                     link = "" if plan.ai else server.link(ticket.room_code)
@@ -98,16 +98,6 @@ async def _visit(plan: Plan, console: Console) -> None:
                     raise
             console.tell("note", "That stranger did not turn up. Looking for another.")
     raise CommandError("No stranger has turned up. Try again later.")
-
-
-async def _take_seat(server: Server, plan: Plan) -> Ticket:
-    if plan.room is not None:
-        return await server.join(plan.room, name=plan.name)
-    if plan.quick:
-        return await server.quick_match(plan.game, name=plan.name)
-    return await server.create(
-        plan.game, rules=plan.rules, name=plan.name, ai=plan.ai, turn_seconds=plan.clock
-    )
 
 
 async def _play(person: Person, console: Console) -> bool:

@@ -1,14 +1,16 @@
-"""What the flags ask for, checked before anything is dialled."""
+"""From a command's flags to a seat. The flags are checked before anything is dialled."""
 
-import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from fleetfire import Server, Ticket
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.errors import RuleError
 from fleetfire.protocol.http import Level
 from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
+from fleetfire_cli.rule_flags import parse_rule_flags
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,14 @@ def make_plan(
     quick: bool,
     name: str | None,
     clock: float | None,
-    rules: str | None,
+    rules: Sequence[str],
 ) -> Plan:
     if [room is not None, ai is not None, quick].count(True) > 1:
         raise CommandError("Choose one opponent: a friend's code or link, --ai or --quick.")
-    if room is not None and (game, clock, rules) != (None, None, None):
-        raise CommandError("The host has chosen the game, so leave out --game, --clock and --rules.")
-    if quick and (clock, rules) != (None, None):
-        raise CommandError("A quick match has its own clock and rules, so leave out --clock and --rules.")
+    if room is not None and (game is not None or clock is not None or rules):
+        raise CommandError("The host has chosen the game, so leave out --game, --clock and --rule.")
+    if quick and (clock is not None or rules):
+        raise CommandError("A quick match has its own clock and rules, so leave out --clock and --rule.")
     if server is None:
         server = room if room is not None and "/join/" in room.lower() else configure().settings.server
     if server is None and room is not None:
@@ -50,7 +52,7 @@ def make_plan(
         raise CommandError("Strangers meet on a server. Name one, as in --server localhost:8080")
     if ai is not None or server is None:
         ai = _level(ai or "medium")
-    game, changes = (game or "classic").strip().lower(), _changes(rules)
+    game, changes = (game or "classic").strip().lower(), parse_rule_flags(rules) or None
     try:
         resolve_rules(game, changes)
     except RuleError as error:
@@ -58,20 +60,18 @@ def make_plan(
     return Plan(server, room, game, ai, quick, name, clock, changes)
 
 
+async def take_seat(server: Server, plan: Plan) -> Ticket:
+    if plan.room is not None:
+        return await server.join(plan.room, name=plan.name)
+    if plan.quick:
+        return await server.quick_match(plan.game, name=plan.name)
+    return await server.create(
+        plan.game, rules=plan.rules, name=plan.name, ai=plan.ai, turn_seconds=plan.clock
+    )
+
+
 def _level(typed: str) -> str:
     level = typed.strip().lower()
     if level not in get_args(Level):
         raise CommandError(f"There is no level {typed[:40]!r}. Choose from {', '.join(get_args(Level))}.")
     return level
-
-
-def _changes(rules: str | None) -> dict[str, Any] | None:
-    if rules is None:
-        return None
-    try:
-        changes = json.loads(rules)
-    except (ValueError, RecursionError):
-        changes = None
-    if not isinstance(changes, dict):
-        raise CommandError("""--rules should be a JSON object, as in --rules '{"size": 12}'""")
-    return changes
