@@ -44,7 +44,8 @@ def configure(**flags: str | None) -> Configuration:
 
 
 def _flag(field: str) -> str:
-    return "--" + field.replace("_", "-")
+    # `fleetfire bridge xl` has said "xl" already.
+    return "--" + field.removeprefix("xl_").replace("_", "-")
 
 
 def _excerpt(field: str, value: object) -> str | None:

@@ -50,6 +50,13 @@ def _parse_network(value: Any) -> IPv4Network | IPv6Network:
         raise ValueError("should be networks, separated by commas, such as 10.0.0.0/8,fd00::/8") from None
 
 
+def _parse_host_and_port(text: str) -> str:
+    match = re.fullmatch(r"(?:[\w.-]{1,253}|\[[0-9a-fA-F:.]{2,45}\]):(\d{1,5})", text, re.ASCII)
+    if match is None or not 0 < int(match[1]) <= 65535:
+        raise ValueError("should be a host and a port, such as 192.168.1.20:8077")
+    return text
+
+
 def _split_url(text: str, schemes: tuple[str, ...], advice: str) -> SplitResult:
     try:
         url = urlsplit(text)
@@ -97,6 +104,7 @@ Networks = Annotated[tuple[Network, ...], BeforeValidator(_split_commas)]
 PublicUrl = Annotated[str, AfterValidator(_parse_web_url)]
 ServerUrl = Annotated[str, AfterValidator(_default_scheme("http")), AfterValidator(_parse_web_url)]
 NatsUrl = Annotated[str, AfterValidator(_default_scheme("nats")), AfterValidator(_parse_nats_url)]
+PilotName = Annotated[str, Field(min_length=1, max_length=80)]
 LogLevel = Literal["debug", "info", "warning", "error"]
 LogFormat = Literal["auto", "console", "json"]
 
@@ -183,6 +191,22 @@ class Settings(BaseSettings):
     ai_seed: int | None = None
     # For each replica. Each seat is a socket; further ones wait in the queue for a replica with room.
     ai_max_seats: Count = 2_000
+
+    # The xl bridge.
+
+    # Unset, the AI plays.
+    xl_user_id: PilotName | None = None
+    xl_full_name: PilotName | None = None
+    xl_level: Annotated[Literal["easy", "medium", "hard", "expert"], BeforeValidator(_lower)] = "hard"
+    # Strangers say where to call them, so unset means loopback alone.
+    xl_allow_peer: Networks | None = None
+    xl_advertise: Annotated[str, AfterValidator(_parse_host_and_port)] | None = None
+    # Within the rooms that one address may open in a minute.
+    xl_max_games: Count = 20
+    # A peer answers without asking its player.
+    xl_call_seconds: Seconds = 10
+    # A peer's player may be a person, and nothing tells us when one walks away.
+    xl_turn_seconds: Seconds = 600
 
     # NATS.
 

@@ -9,9 +9,11 @@ import { render } from "preact";
 import { App } from "./app";
 import { install } from "./install";
 import { loadConfig } from "./net/remembered";
+import { acceptHandover } from "./table/handover";
 import { forgetOldSeats } from "./table/saved-seat";
 
 forgetOldSeats(Date.now());
+acceptHandover();
 void install();
 void loadConfig();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,0 +1,126 @@
+"""A game's room: both of its seats, and the pilot's fleet."""
+
+import asyncio
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from fleetfire import ClientError, Connection, Ready, Secret, Server, Table
+from fleetfire.client.secret import commitment_to, report, seal, unpredictable_fleet
+from fleetfire.games.facts import Action, Result
+from fleetfire.games.grid import Cell
+from fleetfire.games.moves import Move
+from fleetfire.games.naval.presets import XL
+from fleetfire.games.seats import Seat
+from fleetfire.protocol.events import Event
+from fleetfire_bridges.bridge import FAREWELL_SECONDS
+from fleetfire_bridges.xl.helm import Helm
+
+PILOT: Seat = "host"
+PEER: Seat = "guest"
+# The most that a room allows. The bridge has limits of its own, and can say who broke them.
+_READ_SECONDS = 3600
+
+
+class Room:
+    """`table` is the room as the pilot sees it. It is current while `follow` runs."""
+
+    def __init__(self, helm: Helm, envoy: Connection, secret: Secret) -> None:
+        self.table = Table(PILOT)
+        self.code = envoy.room_code
+        self.ship_cells = [cell for ship in secret.fleet for cell in ship.cells]
+        self.helm = helm
+        # The peer's seat.
+        self.envoy = envoy
+        # Whose turn it is. It stays theirs until the salvo has been answered.
+        self.shooter = PILOT
+        self._secret = secret
+        self._changed = asyncio.Event()
+
+    @classmethod
+    async def open(cls, server: Server, rules: Mapping[str, Any], *, pilot: str, peer: str) -> Self:
+        """Returns with both fleets placed: XL-Spaceship has no time for placing, so a salvo may be next."""
+        secret = seal(XL, await asyncio.to_thread(unpredictable_fleet, XL))
+        host = await server.create("xl", rules=rules, name=pilot, read_seconds=_READ_SECONDS, watchable=True)
+        room = cls(Helm(server, host), server.connect(await server.join(host.room_code, name=peer)), secret)
+        try:
+            await room.helm.send(Ready(commitment=commitment_to(secret)), since=0)
+            await room.envoy.open()
+            placed = await room.envoy.send(Ready())
+            while room.table.n < placed.n:
+                room._apply(await anext(room.envoy))
+        except BaseException:
+            await room.hang_up()
+            raise
+        return room
+
+    async def follow(self) -> None:
+        async for event in self.envoy:
+            self._apply(event)
+
+    def _apply(self, event: Event) -> None:
+        self.table.apply(event)
+        if event.next is not None and event.next.action == "FIRE":
+            self.shooter = event.next.seats[0]
+        self.stir()
+
+    def stir(self) -> None:
+        """Have everyone in `until` look again."""
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def until(self, condition: Callable[[], object], seconds: float | None = None) -> bool:
+        """False if the time ran out first."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    await self._changed.wait()
+        return bool(condition())
+
+    def awaits(self, action: Action, seat: Seat) -> bool:
+        awaited = self.table.next
+        return awaited is not None and awaited.action == action and seat in awaited.seats
+
+    @property
+    def pending(self) -> list[Cell]:
+        """The cells that await an answer."""
+        return (self.table.next and self.table.next.cells) or []
+
+    @property
+    def progress(self) -> object:
+        """Differs after each salvo and each answer."""
+        return len(self.sea(PILOT)), len(self.sea(PEER)), bool(self.pending)
+
+    def sea(self, seat: Seat) -> list[Result]:
+        return self.table.round.seas[seat]
+
+    def afloat(self, seat: Seat) -> int:
+        return max(len(XL.fleet) - sum(result.outcome == "SUNK" for result in self.sea(seat)), 0)
+
+    def truth(self) -> Move:
+        """The pilot's answer to the pending salvo."""
+        return report(XL, self._secret, self.sea(PILOT), self.pending)
+
+    def seat_path(self) -> str:
+        """Where the web app takes the pilot's seat. A browser sends a fragment to no server."""
+        secret = json.dumps({"round": 1, **self._secret.model_dump(mode="json")}, separators=(",", ":"))
+        return f"/room/{self.code}/{PILOT}#{urlencode({'token': self.helm.ticket.token, 'secret': secret})}"
+
+    async def close(self, last_words: str, *, forfeit: bool) -> None:
+        """Leave from the peer's seat. With `forfeit`, that seat resigns first."""
+        try:
+            with suppress(ClientError, TimeoutError):
+                async with asyncio.timeout(FAREWELL_SECONDS):
+                    await self.envoy.chat(last_words)
+                    if forfeit:
+                        with suppress(ClientError):
+                            await self.envoy.resign()
+                    await self.envoy.leave()
+        finally:
+            await self.hang_up()
+
+    async def hang_up(self) -> None:
+        await self.helm.close()
+        await self.envoy.close()
