@@ -11,11 +11,18 @@ commands = typer.Typer()
 
 @commands.command()
 def xl(
-    server: Annotated[Flag, typer.Option(metavar="URL", help="The Fleetfire server that holds the games.")] = None,
-    user_id: Annotated[Flag, typer.Option(metavar="ID", help="Play as this person. Without it, the AI plays.")] = None,
+    server: Annotated[
+        Flag, typer.Option(metavar="URL", help="The Fleetfire server that holds the games.")
+    ] = None,
+    user_id: Annotated[
+        Flag, typer.Option(metavar="ID", help="Play as this person. Without it, the AI plays.")
+    ] = None,
     full_name: Annotated[Flag, typer.Option(metavar="NAME", help="The name that peers see.")] = None,
     level: Annotated[Flag, typer.Option(metavar="NAME", help="The AI's level: hard by default.")] = None,
-    allow_peer: Annotated[list[str] | None, typer.Option(metavar="NETWORK,...", help="The only addresses to call: loopback by default.")] = None,
+    allow_peer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NETWORK,...", help="The only addresses to call: loopback by default."),
+    ] = None,
     advertise: Annotated[Flag, typer.Option(metavar="HOST:PORT", help="Where peers call back.")] = None,
     host: Host = None,
     port: Annotated[Flag, typer.Option(metavar="N", help="For peers and the page: 8077 by default.")] = None,

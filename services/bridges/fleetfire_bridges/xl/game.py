@@ -93,7 +93,9 @@ class Game:
         room = self.room
         async with self._firing[seat]:
             # The peer's salvo may overtake its answer to ours.
-            await room.until(lambda: self.ending or (room.awaits("FIRE", room.shooter) and not self._is_relaying))
+            await room.until(
+                lambda: self.ending or (room.awaits("FIRE", room.shooter) and not self._is_relaying)
+            )
             if self.ending:
                 return None
             if not room.awaits("FIRE", seat):
@@ -199,7 +201,9 @@ class Game:
             async with asyncio.timeout(seconds):
                 while not has_moved():
                     await room.until(lambda: has_moved() or PILOT in room.table.away)
-                    if not await room.until(lambda: has_moved() or PILOT not in room.table.away, _BROWSER_SECONDS):
+                    if not await room.until(
+                        lambda: has_moved() or PILOT not in room.table.away, _BROWSER_SECONDS
+                    ):
                         await room.helm.take(room.table.n)
         return has_moved()
 
