@@ -43,6 +43,16 @@ x-fleetfire: &fleetfire
         ops.request("GET", "/readyz")
         sys.exit(ops.getresponse().status != 200)
 
+# Off unless a profile names them: docker compose --profile bridges up. See docs/bridges.md.
+x-bridge: &bridge
+  <<: *fleetfire
+  depends_on:
+    gateway:
+      condition: service_healthy
+
+x-client: &client
+  FLEETFIRE_SERVER: http://gateway:8080
+
 services:
   proxy:
     <<: *service
@@ -87,6 +97,36 @@ services:
       <<: *settings
       FLEETFIRE_OPS_PORT: "9466"
       FLEETFIRE_SERVER: http://gateway:8080
+
+  bridge-udp:
+    <<: *bridge
+    profiles: [bridges, udp]
+    command: [bridge, udp]
+    ports: ["${UDP_BRIDGE_PORT:-5001}:5001/udp"]
+    environment:
+      <<: *client
+      FLEETFIRE_PORT: "5001"
+      FLEETFIRE_OPS_PORT: "9467"
+
+  bridge-xl:
+    <<: *bridge
+    profiles: [bridges, xl]
+    command: [bridge, xl]
+    ports: ["${XL_BRIDGE_PORT:-8077}:8077"]
+    environment:
+      <<: *client
+      FLEETFIRE_PORT: "8077"
+      FLEETFIRE_OPS_PORT: "9468"
+
+  bridge-line:
+    <<: *bridge
+    profiles: [bridges, line]
+    command: [bridge, line]
+    ports: ["${LINE_BRIDGE_PORT:-8081}:8081"]
+    environment:
+      <<: *client
+      FLEETFIRE_PORT: "8081"
+      FLEETFIRE_OPS_PORT: "9469"
 
   nats:
     <<: *service

@@ -16,3 +16,13 @@ scrape_configs:
   - job_name: fleetfire-ai
     dns_sd_configs:
       - { names: [ai], type: A, port: 9466, refresh_interval: 10s }
+  # A bridge that is not started has no address, and so is no target.
+  - job_name: fleetfire-bridge-udp
+    dns_sd_configs:
+      - { names: [bridge-udp], type: A, port: 9467, refresh_interval: 10s }
+  - job_name: fleetfire-bridge-xl
+    dns_sd_configs:
+      - { names: [bridge-xl], type: A, port: 9468, refresh_interval: 10s }
+  - job_name: fleetfire-bridge-line
+    dns_sd_configs:
+      - { names: [bridge-line], type: A, port: 9469, refresh_interval: 10s }

@@ -45,7 +45,7 @@ def configure(**flags: str | None) -> Configuration:
 
 def _flag(field: str) -> str:
     # `fleetfire bridge xl` has said "xl" already.
-    return "--" + field.removeprefix("xl_").replace("_", "-")
+    return "--" + field.removeprefix("xl_").removeprefix("udp_").replace("_", "-")
 
 
 def _excerpt(field: str, value: object) -> str | None:

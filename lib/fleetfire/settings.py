@@ -12,6 +12,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 from pydantic.alias_generators import to_pascal
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
+from fleetfire.protocol.http import Level
+
 # Existing deployments spell these `Battleship__MaxRooms` and so on.
 LEGACY_FIELDS = (
     "max_rooms",
@@ -181,6 +183,17 @@ class Settings(BaseSettings):
     # Together, ten seconds for a v1 host to connect to the room that it has made.
     join_retry_count: Annotated[int, Field(ge=0, le=10_000)] = 20
     join_retry_delay_ms: MillisecondsOrZero = 500
+
+    # The udp and line bridges.
+
+    # All that MAX_ROOMS_PER_ADDRESS lets a bridge hold.
+    bridge_max_games: Count = 100
+    # A class behind one address, yet one address cannot hold every game.
+    bridge_max_games_per_address: Count = 30
+    # A udp player places ships by hand within the first turn. The bounds are those of a room's clock.
+    bridge_idle_seconds: Annotated[float, Field(ge=1, le=3600)] = 600
+    # Unset, udp players meet each other.
+    udp_ai: Annotated[Level, BeforeValidator(_lower)] | None = None
 
     # The AI.
 

@@ -43,6 +43,9 @@ class Workload:
         self.pod = self.spec["template"]["spec"]
         (self.container,) = self.pod["containers"]
         self.ports = {port["name"]: port["containerPort"] for port in self.container["ports"]}
+        self.protocols = {
+            port["containerPort"]: port.get("protocol", "TCP") for port in self.container["ports"]
+        }
 
     def probes(self):
         for kind in ("startupProbe", "livenessProbe", "readinessProbe"):
@@ -57,6 +60,8 @@ class Manifests:
         self._objects = list(yaml.safe_load_all(done.stdout))
         self.deployments = [Workload(manifest) for manifest in self.all("Deployment").values()]
         (self.nats,) = [Workload(manifest) for manifest in self.all("StatefulSet").values()]
+        self.bridges = [d for d in self.deployments if d.container["args"][0] == "bridge"]
+        self.services = [d for d in self.deployments if d not in self.bridges]
         self.workloads = [*self.deployments, self.nats]
 
     def all(self, kind):
@@ -103,7 +108,8 @@ class Manifests:
         def admits(rule):
             peers = [peer["podSelector"] for peer in rule.get("from", ()) if "podSelector" in peer]
             known = "from" not in rule or (source and any(selects(peer, source.labels) for peer in peers))
-            return known and {"port": port} in rule["ports"]
+            opened = [(entry["port"], entry.get("protocol", "TCP")) for entry in rule["ports"]]
+            return known and (port, target.protocols[port]) in opened
 
         policies = [policy["spec"] for policy in self.all("NetworkPolicy").values()]
         policies = [policy for policy in policies if selects(policy["podSelector"], target.labels)]

@@ -9,12 +9,17 @@ from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
+import httpx
+from websockets.asyncio.client import connect
+
 from fleetfire import Player, Server
-from fleetfire_cli.roles import OPS_PORTS
+from fleetfire_cli.roles import BRIDGE_PORTS, OPS_PORTS
 from tests.deploy.files import image_variables, settings_from
 from tests.harness import Process, free_port, wait_until
 from tests.harness.nats import cluster_program
 from tests.harness.probes import fetch
+from tests.services.bridges.line.page import SocketPage
+from tests.services.bridges.udp.console import Console, pair, trade
 
 _ADDRESS = re.compile(r"(?<![\w.-])([a-z][a-z0-9.-]*|0\.0\.0\.0|127\.0\.0\.1):(\d{4})\b")
 
@@ -46,10 +51,12 @@ class Rehearsal(ExitStack):
         variables = image_variables() | variables
         settings = settings_from(variables)
         assert settings.host == "0.0.0.0", "Nothing outside the container could reach it."
+        role = arguments[-1]
+        port = settings.port if "port" in settings.model_fields_set else BRIDGE_PORTS.get(role, settings.port)
         local = {name: self.localise(value, host) for name, value in variables.items()} | {
             "FLEETFIRE_HOST": "127.0.0.1",
-            "FLEETFIRE_PORT": str(self.ports[host, settings.port]),
-            "FLEETFIRE_OPS_PORT": str(self.ports[host, settings.ops_port or OPS_PORTS[arguments[0]]]),
+            "FLEETFIRE_PORT": str(self.ports[host, port]),
+            "FLEETFIRE_OPS_PORT": str(self.ports[host, settings.ops_port or OPS_PORTS[role]]),
             "FLEETFIRE_AI_MOVE_DELAY_MS": "0",
             "FLEETFIRE_MESSAGES_PER_SECOND": "10000",
         }
@@ -79,3 +86,13 @@ async def play_the_ai(port):
     ):
         table = await Player(seat, "medium").play()
     assert [result.reason for result in table.results] == ["sunk"]
+
+
+async def play_through_bridges(*, udp, xl, line):
+    """Each argument is that bridge's port."""
+    a, b = await pair(Console(udp), Console(udp))
+    with a.socket, b.socket:
+        await trade(a, b, (1, 1))
+    async with connect(f"ws://127.0.0.1:{line}/", proxy=None) as socket:
+        await SocketPage(socket).play_whole_game()
+    assert httpx.get(f"http://127.0.0.1:{xl}/health", trust_env=False).status_code == 200

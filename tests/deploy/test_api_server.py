@@ -53,12 +53,13 @@ def stand_in_definition(kind):
     }
 
 
-def test_all_pods_are_admitted(kubernetes, overlay):
-    def pods():
-        found = json.loads(kubernetes.kubectl("-n", "fleetfire", "get", "pods", "-o", "json"))["items"]
-        return Counter(pod["metadata"]["labels"]["app.kubernetes.io/component"] for pod in found)
+def pods(kubernetes):
+    found = json.loads(kubernetes.kubectl("-n", "fleetfire", "get", "pods", "-o", "json"))["items"]
+    return Counter(pod["metadata"]["labels"]["app.kubernetes.io/component"] for pod in found)
 
-    wait_until(lambda: pods() == PODS[overlay], timeout=90)
+
+def test_all_pods_are_admitted(kubernetes, overlay):
+    wait_until(lambda: pods(kubernetes) == PODS[overlay], timeout=90)
 
 
 @pytest.mark.parametrize("what", [("run", "plain"), ("create", "deployment", "plain")])
@@ -74,3 +75,5 @@ def test_components_can_be_added_to_a_running_deployment(kubernetes, overlay, tm
     wait_until(lambda: kubernetes.attempt("get", "servicemonitors,prometheusrules").returncode == 0)
     said = kubernetes.kubectl(*APPLY, "-k", with_components(overlay, COMPONENTS, tmp_path))
     assert "servicemonitor.monitoring.coreos.com/fleetfire created" in said
+    bridges = {"bridge-udp": 1, "bridge-xl": 1, "bridge-line": 1}
+    wait_until(lambda: pods(kubernetes) == PODS[overlay] | bridges, timeout=90)

@@ -14,14 +14,16 @@ from typer.testing import CliRunner
 
 from fleetfire_cli.assembly import STOP_SECONDS
 from fleetfire_cli.main import app
+from fleetfire_cli.roles import BRIDGE_PORTS
 from tests.deploy.dns import name_server
 from tests.deploy.files import compose_services, read_yaml, settings_from
-from tests.deploy.rehearsal import Rehearsal, play_the_ai
+from tests.deploy.rehearsal import Rehearsal, play_the_ai, play_through_bridges
 from tests.harness import find_program, wait_until
 from tests.harness.programs import ROOT
 
 SERVICES = compose_services()
 OURS = [name for name, service in SERVICES.items() if "build" in service]
+BRIDGES = [f"bridge-{name}" for name in BRIDGE_PORTS]
 
 
 def mounts(service):
@@ -37,7 +39,7 @@ def mounted(service, path):
 
 def inner_port(service):
     (published,) = SERVICES[service]["ports"]
-    return int(published.rpartition(":")[2])
+    return int(published.rpartition(":")[2].removesuffix("/udp"))
 
 
 def test_every_service_is_pinned_checked_and_given_files_that_exist():
@@ -48,10 +50,18 @@ def test_every_service_is_pinned_checked_and_given_files_that_exist():
             assert not source.startswith(".") or (ROOT / source).exists()
 
 
-def test_only_the_game_is_open_to_the_network():
+def test_only_the_game_and_its_bridges_are_open_to_the_network():
     published = {name: service["ports"] for name, service in SERVICES.items() if "ports" in service}
-    assert set(published) == {"proxy", "prometheus", "grafana"}
+    assert set(published) == {"proxy", "prometheus", "grafana", *BRIDGES}
     assert all(port.startswith("127.0.0.1:") for port in published["prometheus"] + published["grafana"])
+
+
+def test_bridges_alone_are_optional_and_each_publishes_the_port_that_its_clients_know():
+    assert [name for name, service in SERVICES.items() if "profiles" in service] == BRIDGES
+    for name, port in BRIDGE_PORTS.items():
+        service = SERVICES[f"bridge-{name}"]
+        assert inner_port(f"bridge-{name}") == settings_from(service["environment"]).port == port
+        assert service["ports"][0].endswith("/udp") == (name == "udp")
 
 
 @pytest.mark.parametrize("name", OURS)
@@ -84,10 +94,10 @@ def test_grafana_finds_prometheus_and_the_dashboards():
 class Compose(Rehearsal):
     """One of each service, but for the monitoring."""
 
-    def up(self):
+    def up(self, *, bridges=False):
         self.gateway_addresses = ["127.0.0.1"]
         nats = self._start_nats()
-        self.ours = {name: self.replica(name) for name in OURS}
+        self.ours = {name: self.replica(name) for name in OURS if bridges or name not in BRIDGES}
         self._await_wget(nats)
         for container in self.ours.values():
             wait_until(lambda container=container: self.is_healthy(container), what=container.name)
@@ -136,8 +146,10 @@ def test_command_exists(name):
 @pytest.mark.deploy
 async def test_services_as_configured_turn_healthy_and_play_through_the_proxy(tmp_path):
     with Compose(tmp_path) as compose:
-        compose.up()
+        compose.up(bridges=True)
         await play_the_ai(compose.port)
+        ports = {name: compose.ports[f"bridge-{name}", inner_port(f"bridge-{name}")] for name in BRIDGE_PORTS}
+        await play_through_bridges(**ports)
         compose.ours["rooms"].kill()
         wait_until(lambda: not compose.is_healthy(compose.ours["gateway"]))
 
@@ -182,16 +194,18 @@ def test_proxy_follows_gateways_that_come_and_go_while_it_runs(tmp_path):
 
 @pytest.mark.deploy
 def test_compose_accepts_the_file_and_passes_on_the_operators_settings(tmp_path):
-    def config():
-        command = [find_program("docker-compose"), "config", "--format", "json"]
+    def config(*flags):
+        command = [find_program("docker-compose"), *flags, "config", "--format", "json"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")
         return json.loads(done.stdout)["services"]
 
     shutil.copy(ROOT / "docker-compose.yml", tmp_path)
     assert config()["proxy"]["ports"][0]["published"] == "8080"
+    assert not set(config()) & set(BRIDGES)
+    assert set(config("--profile", "udp")) & set(BRIDGES) == {"bridge-udp"}
 
     (tmp_path / ".env").write_text("GAME_PORT=80\nFLEETFIRE_MAX_ROOMS=7\n")
-    services = config()
+    services = config("--profile", "bridges")
     assert services["proxy"]["ports"][0]["published"] == "80"
     assert [settings_from(services[name]["environment"]).max_rooms for name in OURS] == [7] * len(OURS)

@@ -2,14 +2,16 @@
 
 import json
 import re
+import shutil
 from urllib.parse import urlsplit
 
 import pytest
 
 from fleetfire_cli.assembly import STOP_SECONDS
-from tests.deploy.files import COMPONENTS, OVERLAYS, read_yaml, settings_from
+from fleetfire_cli.roles import BRIDGE_PORTS
+from tests.deploy.files import COMPONENTS, K8S, OVERLAYS, read_yaml, settings_from
 from tests.deploy.manifests import Manifests, selects, with_components
-from tests.deploy.rehearsal import Rehearsal, play_the_ai
+from tests.deploy.rehearsal import Rehearsal, play_the_ai, play_through_bridges
 from tests.harness import wait_until
 from tests.harness.probes import fetch
 from tests.harness.programs import ROOT
@@ -22,13 +24,44 @@ def manifests(request, tmp_path_factory):
     return Manifests(with_components(request.param, COMPONENTS, tmp_path_factory.mktemp("overlay")))
 
 
-def test_every_workload_is_spread_budgeted_and_given_resources(manifests):
+def test_every_service_is_spread_budgeted_and_given_resources(manifests):
     budgets = [budget["spec"]["selector"] for budget in manifests.all("PodDisruptionBudget").values()]
-    for workload in manifests.workloads:
+    for workload in (*manifests.services, manifests.nats):
         assert [manifests.selected(s) for s in budgets if selects(s, workload.labels)] == [[workload]]
         spreads = workload.pod["topologySpreadConstraints"]
         assert [manifests.selected(spread["labelSelector"]) for spread in spreads] == [[workload]] * 2
         assert set(workload.container["resources"]["requests"]) == {"cpu", "memory"}
+
+
+def test_each_bridge_is_one_pod_with_no_password_behind_the_port_that_its_clients_know(manifests):
+    assert sorted(bridge.container["args"][1] for bridge in manifests.bridges) == sorted(BRIDGE_PORTS)
+    for bridge in manifests.bridges:
+        name = bridge.container["args"][1]
+        assert (bridge.spec["replicas"], bridge.spec["strategy"]) == (1, {"type": "Recreate"})
+        assert set(bridge.container["resources"]["requests"]) == {"cpu", "memory"}
+        assert settings_from(manifests.variables(bridge)).nats_password is None
+        assert manifests.behind(bridge.name) is bridge
+        (port,) = manifests.all("Service")[bridge.name]["spec"]["ports"]
+        assert port["port"] == BRIDGE_PORTS[name]
+        assert port["protocol"] == bridge.protocols[port["port"]] == ("UDP" if name == "udp" else "TCP")
+
+
+def test_xl_bridge_may_reach_exactly_the_peers_that_it_allows(manifests):
+    (rule,) = manifests.all("NetworkPolicy")["fleetfire-bridge-xl"]["spec"]["egress"]
+    allowed = settings_from(manifests.variables(manifests.behind("fleetfire-bridge-xl"))).xl_allow_peer
+    assert [peer["ipBlock"]["cidr"] for peer in rule["to"]] == list(map(str, allowed))
+
+
+@pytest.mark.parametrize("overlay", OVERLAYS)
+def test_bridges_are_off_until_an_overlay_names_them_and_then_run_its_image(overlay, tmp_path):
+    folder = shutil.copytree(K8S, tmp_path / "k8s") / "overlays" / overlay
+    assert Manifests(folder).bridges == []
+
+    file = folder / "kustomization.yaml"
+    file.write_text(re.sub(r"^# (components:|  - \S+/bridges)$", r"\1", file.read_text(), flags=re.MULTILINE))
+    manifests = Manifests(folder)
+    assert len(manifests.bridges) == len(BRIDGE_PORTS)
+    assert len({deployment.container["image"] for deployment in manifests.deployments}) == 1
 
 
 def test_drain_fits_the_grace_period(manifests):
@@ -64,7 +97,8 @@ def test_network_policies_let_in_what_is_needed_and_no_more(manifests):
     }
     assert admitted == {
         *((source, gateway, "http") for source in everyone),
-        *((source, nats, "client") for source in manifests.deployments),
+        *((source, nats, "client") for source in manifests.services),
+        *((source, bridge, "clients") for source in everyone for bridge in manifests.bridges),
         (nats, nats, "route"),
     }
 
@@ -162,6 +196,9 @@ async def test_containers_as_configured_pass_their_probes_and_play_with_a_nats_n
 
         port = ingress_port(rehearsal, manifests)
         await play_the_ai(port)
+        await play_through_bridges(
+            **{name: rehearsal.ports[f"fleetfire-bridge-{name}", n] for name, n in BRIDGE_PORTS.items()}
+        )
         first = urlsplit(settings_from(manifests.variables(manifests.deployments[0])).nats[0]).hostname
         next(node for node in nodes if node.name == first).stop()
         wait_until(lambda: fetch(port, "/api/v2/rooms/ABC234")[0] == 404)

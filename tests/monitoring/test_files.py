@@ -4,7 +4,7 @@ import subprocess
 import pytest
 import yaml
 
-from fleetfire_cli.roles import OPS_PORTS
+from fleetfire_cli.roles import BRIDGE_PORTS, OPS_PORTS
 from monitoring.generator.boards import BOARDS
 from monitoring.generator.layout import OUTPUT
 from tests.harness import find_program
@@ -46,7 +46,9 @@ def test_prometheus_configuration_is_valid_and_names_each_services_ops_port():
         for job in yaml.safe_load(path.read_text())["scrape_configs"]
         for lookup in job["dns_sd_configs"]
     }
-    assert found == {f"fleetfire-{role}": ([role], OPS_PORTS[role]) for role in ("gateway", "rooms", "ai")}
+    ports = {role: OPS_PORTS[role] for role in ("gateway", "rooms", "ai")}
+    ports |= {f"bridge-{name}": OPS_PORTS[name] for name in BRIDGE_PORTS}
+    assert found == {f"fleetfire-{host}": ([host], port) for host, port in ports.items()}
 
 
 def test_each_alert_has_a_runbook_entry_with_its_severity():

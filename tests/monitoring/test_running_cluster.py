@@ -39,6 +39,14 @@ def deployments(tmp_path_factory):
         yield watchers
 
 
+@pytest.fixture(scope="module")
+def bridge(deployments):
+    """All three have the same metrics."""
+    lone, _ = deployments["lone"]
+    with Fleetfire("bridge udp", server=lone.url, directory=lone.directory) as running:
+        yield running
+
+
 @pytest.fixture
 def cluster(deployments):
     return deployments["cluster"][0]
@@ -110,20 +118,20 @@ async def test_every_dashboard_query_has_data_and_no_alert_stirs(deployments, sh
     await eventually(lambda: not prometheus.query(stirring))
 
 
-def test_promtool_finds_no_fault_in_any_services_metrics(cluster, deployments):
-    for service in (cluster.gateways[0], cluster.rooms[0], cluster.ai[0], deployments["lone"][0]):
+def test_promtool_finds_no_fault_in_any_services_metrics(cluster, deployments, bridge):
+    for service in (cluster.gateways[0], cluster.rooms[0], cluster.ai[0], deployments["lone"][0], bridge):
         check = [find_program("promtool"), "check", "metrics"]
         ran = subprocess.run(check, input=service.metrics(), capture_output=True, text=True)
         assert (ran.returncode, ran.stdout + ran.stderr) == (0, ""), service.name
 
 
-def test_manual_names_exactly_the_metrics_that_exist(cluster):
+def test_manual_names_exactly_the_metrics_that_exist(cluster, bridge):
     exported = {
         family.name + ("_total" if family.type == "counter" else ""): (
             family.type,
             {label for sample in family.samples for label in sample.labels} - {"le"},
         )
-        for service in cluster.services
+        for service in (*cluster.services, bridge)
         for family in families(service)
         if not family.name.startswith(("python_", "process_"))
     }

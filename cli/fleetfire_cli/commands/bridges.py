@@ -1,13 +1,45 @@
 """The commands that let older programs' clients play."""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from fleetfire_cli.commands import xl_bridge
-from fleetfire_cli.commands.services import Flag
+from fleetfire_cli.commands.services import Flag, Host, OpsPort
+from fleetfire_cli.errors import CommandError
 
 commands = typer.Typer(no_args_is_help=True, help="Let an older program's clients play on a server.")
 commands.add_typer(xl_bridge.commands)
 
 Server = Annotated[Flag, typer.Option(metavar="URL", help="The Fleetfire server that holds the games.")]
+UdpPort = Annotated[Flag, typer.Option(metavar="N", help="The UDP port: 5001 by default, 0 for any.")]
+LinePort = Annotated[Flag, typer.Option(metavar="N", help="The page's port: 8081 by default, 0 for any.")]
+Ai = Annotated[Flag, typer.Option(metavar="LEVEL", help="Give each player the AI, at this level, to play.")]
+
+
+@commands.command()
+def udp(
+    server: Server = None, ai: Ai = None, host: Host = None, port: UdpPort = None, ops_port: OpsPort = None
+) -> None:
+    """Serve console Battleship clients, over UDP."""
+    if sys.platform == "win32":
+        raise CommandError("Windows lacks socket options that this needs. Run it in WSL or a container.")
+
+    from fleetfire_bridges.udp.service import Udp
+    from fleetfire_cli.configuration import configure
+    from fleetfire_cli.roles import run_bridge
+
+    config = configure(host=host, port=port, ops_port=ops_port, server=server, udp_ai=ai)
+    run_bridge(config, "udp", lambda listener: Udp(config.settings, listener))
+
+
+@commands.command()
+def line(server: Server = None, host: Host = None, port: LinePort = None, ops_port: OpsPort = None) -> None:
+    """Serve the Hold That Line page, over WebSocket and HTTP."""
+    from fleetfire_bridges.line.service import Line
+    from fleetfire_cli.configuration import configure
+    from fleetfire_cli.roles import run_bridge
+
+    config = configure(host=host, port=port, ops_port=ops_port, server=server)
+    run_bridge(config, "line", lambda listener: Line(config.settings, listener))

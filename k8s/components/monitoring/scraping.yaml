@@ -32,6 +32,10 @@ spec:
         - port: 9464
         - port: 9465
         - port: 9466
+        # The bridges, if there are any.
+        - port: 9467
+        - port: 9468
+        - port: 9469
 ---
 apiVersion: v1
 kind: Service

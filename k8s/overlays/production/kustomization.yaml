@@ -7,6 +7,7 @@ resources:
   - ../../base
 
 # components:
+#   - ../../components/bridges
 #   - ../../components/monitoring
 #   - ../../components/scale-on-sockets
 

@@ -2,8 +2,8 @@ from ipaddress import ip_network
 
 import pytest
 
+from fleetfire.addresses import client_address
 from fleetfire.link.clients import client_key
-from fleetfire_gateway.addresses import client_address
 
 PROXIES = [ip_network("10.0.0.0/8"), ip_network("fd00::/8")]
 

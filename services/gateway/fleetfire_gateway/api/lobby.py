@@ -5,6 +5,7 @@ import asyncio
 from fastapi import Request
 from msgspec import json
 
+from fleetfire.addresses import Address, client_address
 from fleetfire.broker import Broker, Unavailable
 from fleetfire.clock import now
 from fleetfire.games.catalog import preset_of
@@ -15,7 +16,6 @@ from fleetfire.protocol.events import for_spectator
 from fleetfire.protocol.http import CreateRoom, FindMatch, TakeSeat, Ticket
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.settings import Settings
-from fleetfire_gateway.addresses import Address, client_address
 from fleetfire_gateway.tokens import hash_token, mint_token
 
 # Time to pass over a dead replica, and still well within a client's own timeout.

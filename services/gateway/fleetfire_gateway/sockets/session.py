@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import structlog
 
+from fleetfire.addresses import Address
 from fleetfire.clock import Millis
 from fleetfire.games.seats import Seat
 from fleetfire.link.caller import Caller
@@ -21,7 +22,6 @@ from fleetfire.protocol.framing import BadFrame, ErrorCode
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.settings import Settings
 from fleetfire.telemetry.refusals import count_refusal
-from fleetfire_gateway.addresses import Address
 from fleetfire_gateway.metrics import COMMAND_SECONDS, SocketMetrics
 from fleetfire_gateway.refusals import ANSWERS
 from fleetfire_gateway.sockets.budget import MessageBudget

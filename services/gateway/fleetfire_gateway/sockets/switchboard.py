@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, unquote
 
 from websockets.http11 import Request
 
+from fleetfire.addresses import client_address
 from fleetfire.games.errors import Malformed
 from fleetfire.link.clients import client_key
 from fleetfire.protocol.closes import Close
@@ -15,7 +16,6 @@ from fleetfire.protocol.room_code import RoomCode, parse_room_code
 from fleetfire.stagger import staggered
 from fleetfire.tasks import Tasks
 from fleetfire.telemetry.refusals import count_refusal
-from fleetfire_gateway.addresses import client_address
 from fleetfire_gateway.hosting import sub_path, without_sub_path
 from fleetfire_gateway.metrics import SOCKET_CAP
 from fleetfire_gateway.sockets.session import Backend, Session

@@ -1,0 +1,1 @@
+"""Hold That Line, for a web page that two players share and that knows no rules."""

@@ -1,0 +1,1 @@
+"""Console Battleship, whose clients send one UDP datagram for each message."""
