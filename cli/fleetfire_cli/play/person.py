@@ -193,7 +193,7 @@ class Person(Player):
         was_connected = True
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
-            if self.connection.connected != was_connected:
+            if self.connection.connected != was_connected and self.table.closed is None:
                 was_connected = not was_connected
                 lost = "The connection is lost. Reconnecting; your seat is kept."
                 self._console.tell("note", "Connected again." if was_connected else lost)

@@ -86,7 +86,10 @@ class Scene:
             winners = [result.winner for result in table.results]
             facts.append(f"score {winners.count(self.seat)}-{winners.count(other(self.seat))}")
         facts.append(f"elapsed {wording.minutes_and_seconds((self._ended or now) - self._began)}")
-        left, right = [(style, f" {headline} ")], "  ".join(facts) + " "
+        left = [(style, f" {headline} ")]
+        while facts and width_of([left]) + len("  ".join(facts)) + 2 > width:
+            facts.pop()
+        right = "  ".join(facts) + " "
         room = width - width_of([left]) - len(right)
         names = " vs ".join(wording.name_of(table, seat) for seat in (self.seat, other(self.seat)))
         middle = shorten(f"  {names}", room - 2) if self.has_opponent and room > 12 else ""

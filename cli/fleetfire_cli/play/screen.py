@@ -75,6 +75,8 @@ class Screen:
         finally:
             running.cancel()
             await asyncio.wait([running])
+            if not running.cancelled():
+                running.result()
 
     async def read(self) -> str | None:
         return await self._typed.get()
@@ -102,10 +104,10 @@ class Screen:
         try:
             with suppress(EOFError):
                 await self._app.run_async(handle_sigint=False, set_exception_handler=False)
-        except Exception:
-            self._typed.put_nowait(None)
-            raise
-        self._typed.put_nowait(None)
+        finally:
+            # Nobody can type any more, unless it is we who have taken the screen down.
+            if not (task := asyncio.current_task()) or not task.cancelling():
+                self._typed.put_nowait(None)
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()

@@ -59,10 +59,19 @@ def _agree(plan: Plan, url: str, *, is_typed: bool) -> Plan:
     if lines:
         print(harmless(" ".join(lines)), flush=True)
     if is_typed and plan.name is None:
-        return replace(plan, name=input("Your name (Enter for none): "))
+        return replace(plan, name=_input("Your name (Enter for none): "))
     if is_typed and has_proof and not plan.quick:
-        input("Enter takes the seat, and Ctrl-C does not: ")
+        _input("Enter takes the seat, and Ctrl-C does not: ")
     return plan
+
+
+def _input(prompt: str) -> str:
+    try:
+        return input(prompt)
+    except (KeyboardInterrupt, EOFError):
+        # The last word gets a line of its own.
+        print()
+        raise
 
 
 async def _terms(plan: Plan, url: str) -> tuple[list[str], bool]:

@@ -75,3 +75,21 @@ class Terminal:
         self.process.wait()
         os.close(self._master)
         os.close(self._slave)
+
+    def sea(self, title):
+        """The mark in each cell of a board, by the labels of its row and its column."""
+        rows = self.rows
+        top = next(index for index, row in enumerate(rows) if title in row)
+        left = rows[top].index(title)
+        ruler = rows[top + 1][left:].split("   ")[0]
+        columns = {label[0]: left + label.end() - 1 for label in re.finditer(r"\S+", ruler)}
+        board = rows[top + 2 : top + 2 + len(columns)]
+        return {(row[left], column): row[at] for row in board for column, at in columns.items()}
+
+    def has_turn(self):
+        """Waits for this player's turn. False if the round ends instead."""
+        return self.sees(r"^(Fire at|Shot 1 of \d|Draw|Rematch\?)>")[1] != "Rematch?"
+
+    def fire(self, typed, cell):
+        self.type(typed)
+        wait_until(lambda: self.sea("Enemy waters")[cell] not in ".+", what=f"an answer to {typed}")
