@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from pydantic import ValidationError
+
 from fleetfire import Server, Ticket
 from fleetfire.games.catalog import resolve_rules
-from fleetfire.games.errors import RuleError
-from fleetfire.protocol.http import Level
+from fleetfire.games.errors import RuleError, explain
+from fleetfire.protocol.http import CreateRoom, Level
 from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.rule_flags import parse_rule_flags
@@ -55,8 +57,11 @@ def make_plan(
     game, changes = (game or "classic").strip().lower(), parse_rule_flags(rules) or None
     try:
         resolve_rules(game, changes)
+        CreateRoom(turn_seconds=clock)
     except RuleError as error:
         raise CommandError(str(error)) from None
+    except ValidationError as error:
+        raise CommandError(f"--clock {explain(error).partition('Input ')[2] or 'is not valid.'}") from None
     return Plan(server, room, game, ai, quick, name, clock, changes)
 
 

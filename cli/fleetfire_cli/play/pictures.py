@@ -38,15 +38,16 @@ def marks_of(attack: NavalView, ships: Collection[Cell], aimed: Collection[Cell]
     return {cell: mark for mark, cells in layers.items() for cell in cells}
 
 
-def afloat(attack: NavalView) -> str:
+def afloat(attack: NavalView, *, briefly: bool) -> str:
     """The ships' lengths where that says which they are, or else their number."""
     rules = attack.rules
     if rules.announce == "hit":
         return f"{len(attack.hits)} of {rules.fleet_cells} hit"
     count = len(rules.fleet) - sum(shot.outcome == "SUNK" for shot in attack.shots)
     shapes = list(_wrecks(attack).afloat.elements())
-    if shapes and len(shapes) == count <= 10 and all(is_straight(ship.shape) for ship in rules.fleet):
-        return "afloat " + " ".join(str("".join(shape).count("*")) for shape in shapes)
+    has_sizes = 0 < len(shapes) == count <= 10 and all(is_straight(ship.shape) for ship in rules.fleet)
+    if has_sizes and not briefly:
+        return "sizes left " + " ".join(str("".join(shape).count("*")) for shape in shapes)
     return f"{count} afloat"
 
 

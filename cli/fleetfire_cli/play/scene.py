@@ -22,6 +22,8 @@ from fleetfire_cli.play.text import GAP, Line, beside, harmless, shorten, width_
 
 # Prose that would be narrower than this goes above the board instead.
 _NARROWEST_PROSE = 30
+# In 24 rows, a taller sea has none to spare for the facts under it.
+_TALLEST_WITH_FOOT = 13
 
 
 class Scene:
@@ -145,11 +147,12 @@ class Scene:
         picture = pictures.sea(self.notation, marks, self._latest.get(owner, ()), width)
         own_view = self.table.view if owner == self.seat else self._enemy_view
         assert isinstance(own_view, NavalView)
-        facts = pictures.afloat(attack) + ("" if own_view.ammo is None else f"  ammo {own_view.ammo}")
-        if len(picture) > 13:
-            # A tall sea has no row to spare.
+        is_tall = len(picture) > _TALLEST_WITH_FOOT
+        facts = pictures.afloat(attack, briefly=is_tall)
+        facts += "" if own_view.ammo is None else f"  ammo {own_view.ammo}"
+        if is_tall:
             return [[("title", title), ("", f"  {facts}")], *picture]
-        return [[("title", title)], *picture, [("", f"  {facts}")]]
+        return [[("title", title)], *picture, [("", facts)]]
 
     def _legend(self) -> Line:
         rules = self.table.rules

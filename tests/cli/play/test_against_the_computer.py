@@ -70,6 +70,8 @@ def test_mistakes_cost_no_turn_and_the_boards_read_without_colour(play):
     terminal.sees(r'You have already fired at B7.\nK1 is off the board.*\n"torpedo" is no cell.*\nFire at>')
     assert sum(mark != "." for mark in terminal.sea("Enemy waters").values()) == 1
     assert sum(mark in "oX" for mark in terminal.sea("Your fleet").values()) == 1
+    terminal.press("\x1b[A")
+    terminal.sees("^Fire at> torpedo$")
     assert not re.search(rb"\x1b\[[\d;]*\b[349]\d[;m]", terminal.output)
 
     terminal.press("\x03")
@@ -94,8 +96,11 @@ def test_sea_too_large_for_the_window_scrolls_and_follows_a_resize(play):
     assert terminal.ends() == (1, ["fleetfire: The input ended before the game did."])
 
 
-def test_termination_gives_the_terminal_back(play):
-    terminal = play("--game", "line")
-    assert terminal.has_turn()
+def test_sea_of_16_with_ammunition_fits_and_termination_gives_the_terminal_back(play):
+    terminal = play("--game", "arsenal", "--rule", "size=16")
+    terminal.type("coast", "")
+    terminal.sees("^Your fleet  5 afloat  ammo 100 +Enemy waters  5 afloat  ammo 100$")
+    terminal.sees("^P .* P .*\n# ship")
+
     terminal.process.send_signal(signal.SIGTERM)
     assert terminal.ends() == (1, ["fleetfire: Stopped by a signal."])

@@ -65,6 +65,7 @@ def test_wrong_code_is_one_line(cluster):
         ({"quick": True, "ai": "easy"}, "Choose one opponent"),
         ({"room": "ABC234", "game": "xl"}, "The host has chosen"),
         ({"ai": "brutal"}, "Choose from easy, medium"),
+        ({"clock": 0}, "--clock should be greater than or equal to 1"),
         ({"game": "chess"}, "Choose from classic"),
         ({"rules": ["size"]}, "a name and a value"),
         ({"rules": ["size=99"]}, "less than or equal to 26"),
