@@ -154,7 +154,7 @@ class Game:
             await self.room.follow()
             self._note_result()
         except ClientError as error:
-            self.end(PEER, str(error))
+            self.end(PEER, f"The game's room is lost. {error}")
         finally:
             self.end(PEER, "The room has closed.")
 
@@ -166,7 +166,7 @@ class Game:
             self.end(PILOT, str(fault))
         except ClientError as error:
             self._note_result()
-            self.end(PEER, str(error))
+            self.end(PEER, f"The game's room is lost. {error}")
         except Exception:
             log.exception("a game failed", room=self.room.code)
             self.end(PEER, "The bridge has failed.")
@@ -211,13 +211,16 @@ class Game:
         """Make a move for the pilot, unless a browser does first."""
         room, before = self.room, self.room.progress
         try:
-            made = await room.helm.send(move, room.table.n)
+            seat = await room.helm.take(room.table.n)
+            if room.progress != before:
+                return
+            made = await seat.send(move)
         except (Refused, Replaced) as error:
             if isinstance(error, Refused) and error.code != "CONFLICT":
                 raise
             await room.until(lambda: room.progress != before or room.table.round.over, seconds=1)
         else:
-            await room.until(lambda: room.table.n >= made)
+            await room.until(lambda: room.table.n >= made.n)
 
     async def _relay(self) -> None:
         room = self.room

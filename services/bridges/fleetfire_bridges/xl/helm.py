@@ -30,9 +30,8 @@ class Helm:
                 self._reading = asyncio.create_task(_read_until_replaced(self._connection))
             return self._connection
 
-    async def send(self, move: Move, since: int) -> int:
-        """The number of the move's event."""
-        return (await (await self.take(since)).send(move)).n
+    async def send(self, move: Move, since: int) -> None:
+        await (await self.take(since)).send(move)
 
     async def close(self) -> None:
         if self._connection is not None:

@@ -1,7 +1,9 @@
 """Whole games."""
 
 import json
+from urllib.parse import parse_qs, urlsplit
 
+from fleetfire import Server, Ticket
 from tests.harness import wait_until
 from tests.services.bridges.xl.peers import PostInstance, http
 
@@ -92,6 +94,20 @@ def test_peer_wins(alice, new_peer):
 
     assert peer.fire(targets[40]).json() == {"salvo": {targets[40]: "kill"}, "game": {"won": "bob"}}
     assert alice.look(game_id)["aliveShips"] == 0
+
+
+async def test_peer_learns_of_a_resignation_with_its_next_salvo(alice, new_peer, cluster):
+    peer = new_peer(starts=True, fires=False)
+    game_id = alice.challenge(peer)
+    link = urlsplit(alice.listed(game_id)["link"])
+    ticket = Ticket(room_code=link.path.split("/")[2], seat="host", token=parse_qs(link.fragment)["token"][0])
+
+    async with Server(cluster.url) as server, server.connect(ticket) as seat:
+        await seat.resign()
+
+    assert alice.ending(game_id)["reason"] == "Pilot alice resigned."
+    late = peer.fire("0x0")
+    assert (late.status_code, late.json()["game"]) == (404, {"won": "bob"})
 
 
 def test_one_bridge_against_another(alice, robot):

@@ -31,6 +31,10 @@ def test_person_challenges_from_the_page_and_plays_in_the_web_app(alice, new_pee
     seated = Player(opened.value, "", by_touch=False)
     assert seated.has_turn()
     assert "#" not in seated.page.url
+    address = seated.page.url
+    seated.page.goto("about:blank")
+    seated.page.goto(f"{address}#token=forged&secret=null")
+    assert seated.has_turn()
     ships = alice.cells(peer.game_id, "*")
     assert sorted(seated.ship_cells()) == ships
 
