@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fleetfire.client.connection import Connection
     from fleetfire.client.errors import ClientError, Ended, FleetLost, Refused, Replaced, Unreachable
+    from fleetfire.client.fleets import random_fleet
     from fleetfire.client.player import Player
     from fleetfire.client.secret import Secret
     from fleetfire.client.server import Server
@@ -36,12 +37,14 @@ __all__ = [
     "Ticket",
     "Timing",
     "Unreachable",
+    "random_fleet",
 ]
 
 # Loaded on first use: every service imports this package, and most need neither the client nor NumPy.
 _HOMES = {
     "client.connection": ("Connection",),
     "client.errors": ("ClientError", "Ended", "FleetLost", "Refused", "Replaced", "Unreachable"),
+    "client.fleets": ("random_fleet",),
     "client.player": ("Player",),
     "client.secret": ("Secret",),
     "client.server": ("Server",),

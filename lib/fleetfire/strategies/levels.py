@@ -14,6 +14,7 @@ from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import Seat
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.line.easy import easy as line_easy
+from fleetfire.strategies.line.expert import expert as line_expert
 from fleetfire.strategies.line.hard import hard as line_hard
 from fleetfire.strategies.line.medium import medium as line_medium
 from fleetfire.strategies.line.view import LineView
@@ -34,7 +35,7 @@ Placement = Callable[[NavalRules, Random], Fleet]
 
 _LEVELS: Mapping[type[Rules], Mapping[str, Strategy]] = {
     NavalRules: {"easy": naval_easy, "medium": naval_medium, "hard": naval_hard, "expert": naval_expert},
-    LineRules: {"easy": line_easy, "medium": line_medium, "hard": line_hard, "expert": line_hard},
+    LineRules: {"easy": line_easy, "medium": line_medium, "hard": line_hard, "expert": line_expert},
 }
 
 

@@ -28,19 +28,45 @@ _REFUTATIONS = {
     "B2-C3": "",
 }
 
+# Each opening that wins, with the replies that leave its player the most ways to go wrong.
+_TRAPS = {
+    "A1-A4": "A1-B2 A4-B3",
+    "A1-D4": "A1-A2 A1-B1 D4-C4 D4-D3",
+    "A2-A3": "A2-B3 A3-B2",
+    "A2-B1": "A2-A4 B1-D1",
+    "A2-D2": "A2-C4 D2-B4",
+    "B2-B3": "B2-C1 B3-C4",
+    "B2-C3": "B2-A1 C3-D4",
+}
+
 
 def winning_strokes(rules: LineRules, path: Path) -> tuple[Stroke, ...] | None:
     """All that win from here, which may be none. None: the position is not in the book."""
     return _book(rules).get(path) if rules.size == _SIZE else None
 
 
+def best_traps(rules: LineRules, path: Path) -> tuple[Stroke, ...]:
+    """Empty unless the position is in the book, and lost."""
+    return _trap_book(rules).get(path, ()) if rules.size == _SIZE else ()
+
+
 @cache
 def _book(rules: LineRules) -> dict[Path, tuple[Stroke, ...]]:
+    book = _in_every_aspect(rules, _REFUTATIONS)
+    book[Path()] = tuple(stroke for stroke in legal_strokes(_SIZE, Path()) if not book[Path().after(stroke)])
+    return book
+
+
+@cache
+def _trap_book(rules: LineRules) -> dict[Path, tuple[Stroke, ...]]:
+    return _in_every_aspect(rules, _TRAPS)
+
+
+def _in_every_aspect(rules: LineRules, pages: dict[str, str]) -> dict[Path, tuple[Stroke, ...]]:
     book = {}
-    for (opening, replies), flips in product(_REFUTATIONS.items(), product((False, True), repeat=3)):
+    for (opening, replies), flips in product(pages.items(), product((False, True), repeat=3)):
         path = Path().after(_flipped(rules, opening, *flips))
         book[path] = tuple(_flipped(rules, reply, *flips) for reply in replies.split())
-    book[Path()] = tuple(stroke for stroke in legal_strokes(_SIZE, Path()) if not book[Path().after(stroke)])
     return book
 
 

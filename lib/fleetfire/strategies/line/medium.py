@@ -9,12 +9,12 @@ from fleetfire.strategies.line.view import LineView
 
 
 def medium(view: LineView, rng: Random, budget: Budget) -> Draw:
-    return view.draw(rng.choice(best_in_sight(view)))
+    return view.draw(rng.choice(best_in_sight(view.rules.size, view.path)))
 
 
-def best_in_sight(view: LineView) -> list[Stroke]:
+def best_in_sight(size: int, path: Path) -> list[Stroke]:
     """The strokes that force the last line on the opponent; failing that, those that are not the last."""
-    outlooks = {stroke: _outlook(view.rules.size, view.path.after(stroke)) for stroke in view.strokes}
+    outlooks = {stroke: _outlook(size, path.after(stroke)) for stroke in legal_strokes(size, path)}
     best = max(outlooks.values())
     return [stroke for stroke, outlook in outlooks.items() if outlook == best]
 

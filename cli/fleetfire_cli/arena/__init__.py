@@ -1,0 +1,1 @@
+"""`fleetfire arena`: a local round robin of bot files and built-in levels."""

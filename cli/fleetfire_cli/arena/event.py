@@ -1,0 +1,55 @@
+"""Running an event from start to finish. Results go to standard output, and all else to standard error."""
+
+import sys
+from contextlib import closing
+from typing import Literal
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from fleetfire_cli.arena.plan import Plan
+from fleetfire_cli.arena.pool import play_all
+from fleetfire_cli.arena.replays import ReplayFolder
+from fleetfire_cli.arena.reports import as_csv, as_json, as_table, forfeit_lines
+from fleetfire_cli.arena.standings import Results, Standings
+
+Form = Literal["table", "json", "csv"]
+
+
+def hold(plan: Plan, *, workers: int, replays: ReplayFolder | None) -> Results:
+    for entrant in plan.entrants:
+        if entrant.broken is not None:
+            print(f"{entrant.name} does not load, and forfeits every game. {entrant.broken}", file=sys.stderr)
+    standings = Standings(plan)
+    progress = Progress(
+        BarColumn(),
+        MofNCompleteColumn(),
+        "games",
+        TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        # It would draw over what the bots print.
+        disable=plan.show_output or not sys.stderr.isatty(),
+    )
+    with progress, closing(play_all(plan, workers)) as games:
+        bar = progress.add_task("", total=plan.games)
+        for fixture, outcome in games:
+            standings.add(fixture, outcome)
+            if replays is not None and outcome.replay is not None:
+                replays.save(plan, fixture, outcome.replay)
+            progress.advance(bar)
+    return standings.results()
+
+
+def announce(results: Results, form: Form) -> None:
+    if form == "table":
+        # A file or a pipe has no edge to wrap at.
+        console = Console(width=None if sys.stdout.isatty() else 1000)
+        with console.capture() as table:
+            console.print(as_table(results))
+        sys.stdout.buffer.write(table.get().encode(console.encoding, errors="backslashreplace"))
+        return
+    sys.stdout.buffer.write((as_json if form == "json" else as_csv)(results).encode())
+    if form == "csv":
+        for line in forfeit_lines(results):
+            print(line, file=sys.stderr)

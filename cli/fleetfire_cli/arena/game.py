@@ -1,0 +1,143 @@
+"""One game between two bots, under the referee that a room uses."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fleetfire.client.secret import Secret, commitment_to
+from fleetfire.games.catalog import Rules, referee_for
+from fleetfire.games.errors import RuleError
+from fleetfire.games.facts import Ending, Fact, Next
+from fleetfire.games.moves import Move, Ready, Report
+from fleetfire.games.naval.fleet import Defence
+from fleetfire.games.naval.placement import random_fleet
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.seats import SEATS, Seat, other
+from fleetfire.protocol.events import Finished, Resigned, Revealed
+from fleetfire.strategies.levels import opening_view
+from fleetfire_cli.arena.entrants import Level
+from fleetfire_cli.bots.bot import Bot, Fault
+
+Story = list[tuple[Fact, Next | None]]
+
+
+class Outcome(Struct):
+    winner: Seat | None = None
+    # For each seat that sank the whole fleet: the cells that it had struck by then.
+    shots: dict[Seat, int] = {}
+    # The seat at fault, and the reason.
+    forfeit: tuple[Seat, str] | None = None
+    replay: str | None = None
+
+
+class _Forfeit(Exception):
+    def __init__(self, seat: Seat, fault: Fault) -> None:
+        self.seat = seat
+        self.fault = fault
+
+
+class Game:
+    """The host moves first. The fleets stay here, and a bot is handed nothing but its seat's view."""
+
+    def __init__(self, rules: Rules, bots: Mapping[Seat, Bot | Level], seed: str) -> None:
+        self._rules = rules
+        self._bots = bots
+        self._seed = seed
+        self._referee = referee_for(rules)
+        self._position: Any = self._referee.start("host")
+        self._views = {seat: opening_view(rules, seat) for seat in SEATS}
+        self._secrets: dict[Seat, Secret] = {}
+        self._defences: dict[Seat, Defence] = {}
+        self._outcome = Outcome()
+        self._story: Story = []
+
+    def play(self) -> tuple[Outcome, Story]:
+        """The outcome, and all that followed STARTED."""
+        try:
+            winner, reason = self._contest()
+        except _Forfeit as forfeit:
+            self._outcome.forfeit = forfeit.seat, str(forfeit.fault)
+            winner, reason = other(forfeit.seat), "timed_out" if forfeit.fault.timed_out else "resigned"
+            if reason == "resigned":
+                self._story.append((Resigned(seat=forfeit.seat), None))
+        self._outcome.winner = winner
+        story = [*self._story, (Finished(winner=winner, reason=reason), None), *self._reveals()]
+        if winner is not None and reason == "sunk":
+            self._count_shots(winner)
+        return self._outcome, story
+
+    def _contest(self) -> tuple[Seat | None, Ending]:
+        for seat in SEATS:
+            with self._answerable(seat):
+                self._bots[seat].begin(self._chance(seat, "bot").getrandbits(64))
+        while (verdict := self._referee.verdict(self._position)) is None:
+            self._step()
+        self._story[-1] = self._story[-1][0], None
+        return verdict
+
+    def _step(self) -> None:
+        awaited = self._referee.awaited(self._position)
+        seat = awaited.seats[0]
+        with self._answerable(seat):
+            move = self._move(seat, awaited)
+            try:
+                self._referee.check(move)
+                self._position, fact = self._referee.play(self._position, seat, move)
+            except RuleError as error:
+                raise self._bots[seat].blame(str(error)) from None
+        self._tell(fact)
+
+    def _tell(self, fact: Fact) -> None:
+        awaited = self._referee.awaited(self._position)
+        self._story.append((fact, awaited))
+        self._views = {seat: view.after(fact, awaited) for seat, view in self._views.items()}
+
+    def _move(self, seat: Seat, awaited: Next) -> Move:
+        if awaited.action == "REPORT":
+            return Report(results=self._defences[seat].answer(awaited.cells or ()))
+        if awaited.action != "READY":
+            return self._bots[seat].move(self._views[seat])
+        assert isinstance(self._rules, NavalRules)
+        fleet = self._bots[seat].place(self._rules) or random_fleet(self._rules, self._chance(seat, "fleet"))
+        self._secrets[seat] = Secret(salt=self._chance(seat, "salt").randbytes(16).hex(), fleet=list(fleet))
+        self._defences[seat] = Defence(self._rules, fleet)
+        return Ready(commitment=commitment_to(self._secrets[seat]))
+
+    def _reveals(self) -> Story:
+        return [
+            (Revealed(seat=seat, **dict(secret), honest=self._referee.audit(self._position, seat, secret)), None)
+            for seat, secret in self._secrets.items()
+        ]
+
+    def _count_shots(self, winner: Seat) -> None:
+        """The loser fires on alone. A mean over wins only would flatter whoever wins least."""
+        assert isinstance(self._rules, NavalRules)
+        loser = other(winner)
+        try:
+            while len(self._position.sea(winner).hits) < self._rules.fleet_cells:
+                self._position = replace(self._position, shooter=loser)
+                if self._referee.awaited(self._position).weapons == []:
+                    break
+                self._tell(Fact(type="AGAIN"))
+                self._step()  # Its shot,
+                self._step()  # and the answer.
+        except _Forfeit as forfeit:
+            self._outcome.forfeit = loser, str(forfeit.fault)
+        for seat in SEATS:
+            sea = self._position.sea(other(seat))
+            if len(sea.hits) == self._rules.fleet_cells:
+                self._outcome.shots[seat] = sea.struck.bit_count()
+
+    def _chance(self, seat: Seat, purpose: str) -> Random:
+        return Random(f"{self._seed}/{seat}/{purpose}")
+
+    @contextmanager
+    def _answerable(self, seat: Seat) -> Iterator[None]:
+        try:
+            yield
+        except Fault as fault:
+            raise _Forfeit(seat, fault) from None

@@ -1,0 +1,43 @@
+"""An event's terms, and the games that follow from them."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, product
+from math import comb
+from typing import NamedTuple
+
+from fleetfire.games.catalog import Rules
+from fleetfire_cli.arena.entrants import Entrant
+
+
+class Fixture(NamedTuple):
+    number: int
+    # Indexes of entrants. The host moves first.
+    host: int
+    guest: int
+    seed: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: str
+    rules: Rules
+    entrants: list[Entrant]
+    games_per_pair: int
+    seed: int
+    move_seconds: float
+    show_output: bool
+    keeps_replays: bool
+
+    @property
+    def games(self) -> int:
+        return comb(len(self.entrants), 2) * self.games_per_pair
+
+    def fixtures(self) -> Iterator[Fixture]:
+        """A game's seed leaves out its number, so a pair's games are the same whoever else is entered."""
+        pairs = combinations(range(len(self.entrants)), 2)
+        for number, (pair, leg) in enumerate(product(pairs, range(self.games_per_pair)), 1):
+            host, guest = reversed(pair) if leg % 2 else pair
+            names = self.entrants[host].name, self.entrants[guest].name
+            yield Fixture(number, host, guest, json.dumps([self.seed, *names, leg // 2]))

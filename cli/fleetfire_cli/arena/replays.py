@@ -1,0 +1,65 @@
+"""An arena's games as replay files, in the format that a server writes."""
+
+import re
+from pathlib import Path
+
+from fleetfire.games.catalog import referee_for
+from fleetfire.games.seats import SEATS
+from fleetfire.protocol.events import REPLAY_FORMAT, Closed, Joined, Opened, Started, stamp
+from fleetfire.protocol.room_code import room_code_for
+from fleetfire.protocol.text import clean_text
+from fleetfire_cli.arena.game import Story
+from fleetfire_cli.arena.plan import Fixture, Plan
+from fleetfire_cli.errors import CommandError
+
+
+def replay_of(plan: Plan, fixture: Fixture, story: Story) -> str:
+    """Every time in it is 0, so that the same game is the same file."""
+    referee = referee_for(plan.rules)
+    opened = Opened(
+        format=REPLAY_FORMAT,
+        room_code=room_code_for(fixture.seed),
+        game=plan.game,
+        rules=plan.rules,
+        turn_seconds=None,
+        read_seconds=60,
+        verified=False,
+        watchable=False,
+        quick_match=False,
+    )
+    whole: Story = [
+        (opened, None),
+        *((Joined(seat=s, name=plan.entrants[getattr(fixture, s)].name, bot=True), None) for s in SEATS),
+        (Started(round=1, first="host"), referee.awaited(referee.start("host"))),
+        *story,
+        (Closed(reason="left"), None),
+    ]
+    return "".join(stamp(fact, n=n, at=0, awaited=then) + "\n" for n, (fact, then) in enumerate(whole, 1))
+
+
+class ReplayFolder:
+    def __init__(self, path: Path) -> None:
+        self._path = path.expanduser()
+        try:
+            self._path.mkdir(parents=True, exist_ok=True)
+            is_used = any(self._path.glob("*.jsonl"))
+        except OSError as error:
+            raise self._refusal(error.strerror) from None
+        if is_used:
+            raise self._refusal("It has replays already. Choose another folder, or empty it")
+
+    def save(self, plan: Plan, fixture: Fixture, replay: str) -> None:
+        host, guest = (_slug(plan.entrants[index].name) for index in (fixture.host, fixture.guest))
+        name = f"{fixture.number:0{len(str(plan.games))}}-{host}-vs-{guest}.jsonl"
+        try:
+            with (self._path / name).open("xb") as file:
+                file.write(replay.encode())
+        except OSError as error:
+            raise self._refusal(error.strerror) from None
+
+    def _refusal(self, reason: str | None) -> CommandError:
+        return CommandError(f"Cannot write replays to {clean_text(str(self._path))}: {reason}.")
+
+
+def _slug(name: str) -> str:
+    return "_".join(re.findall("[a-z0-9]+", name.lower())) or "bot"

@@ -1,0 +1,138 @@
+"""What an event's games add up to. Sums are whole numbers, so the order of the games changes nothing."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from fleetfire.games.seats import Seat
+from fleetfire_cli.arena.game import Outcome
+from fleetfire_cli.arena.plan import Fixture, Plan
+
+CONFIDENCE = 0.95
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+# Student's t at that confidence for 1 to 4 degrees of freedom. From 5, a series is within 0.5%.
+_FEW_T = (12.706, 4.303, 3.182, 2.776)
+
+
+class Estimate(NamedTuple):
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+def share(successes: float, trials: int) -> Estimate:
+    """With Wilson's interval, which holds near 0 and 1 too."""
+    rate, pull = successes / trials, _Z**2 / trials
+    centre = (rate + pull / 2) / (1 + pull)
+    reach = sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    return Estimate(round(rate, 4), abs(round(centre - reach, 4)), round(centre + reach, 4))
+
+
+def mean(count: int, total: int, squares: int) -> Estimate:
+    """With Student's interval, for which one value is too few."""
+    if count < 2:
+        return Estimate(float(total) if count else None)
+    freedom, value = count - 1, total / count
+    series = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+    t = _FEW_T[freedom - 1] if freedom <= len(_FEW_T) else series
+    reach = t * sqrt((count * squares - total**2) / freedom) / count
+    return Estimate(round(value, 2), round(max(value - reach, 0.0), 2), round(value + reach, 2))
+
+
+class Row(Struct, rename="camel"):
+    bot: str
+    # None: against all of them.
+    opponent: str | None
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    win_rate: float | None
+    win_rate_low: float | None
+    win_rate_high: float | None
+    fleets_sunk: int
+    mean_shots: float | None
+    mean_shots_low: float | None
+    mean_shots_high: float | None
+
+
+class Forfeit(Struct, rename="camel"):
+    bot: str
+    reason: str
+    games: list[int]
+
+
+class Results(Struct, rename="camel"):
+    game: str
+    rules: dict[str, Any]
+    seed: int
+    games_per_pair: int
+    confidence: float
+    standings: list[Row]
+    pairs: list[Row]
+    forfeits: list[Forfeit]
+
+
+@dataclass
+class _Tally:
+    games: int = 0
+    wins: int = 0
+    draws: int = 0
+    forfeits: int = 0
+    sunk: int = 0
+    shots: int = 0
+    squares: int = 0
+
+    def add(self, seat: Seat, outcome: Outcome) -> None:
+        self.games += 1
+        self.wins += outcome.winner == seat
+        self.draws += outcome.winner is None
+        self.forfeits += outcome.forfeit is not None and outcome.forfeit[0] == seat
+        if shots := outcome.shots.get(seat):
+            self.sunk += 1
+            self.shots += shots
+            self.squares += shots**2
+
+    def row(self, bot: str, opponent: str | None) -> Row:
+        counts = self.games, self.wins, self.draws, self.games - self.wins - self.draws, self.forfeits
+        rate = share(self.wins + self.draws / 2, self.games)
+        return Row(bot, opponent, *counts, *rate, self.sunk, *mean(self.sunk, self.shots, self.squares))
+
+
+class Standings:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._tallies: defaultdict[tuple[str, str | None], _Tally] = defaultdict(_Tally)
+        self._forfeits: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+
+    def add(self, fixture: Fixture, outcome: Outcome) -> None:
+        host, guest = (self._plan.entrants[index].name for index in (fixture.host, fixture.guest))
+        sides: list[tuple[Seat, str, str]] = [("host", host, guest), ("guest", guest, host)]
+        for seat, bot, opponent in sides:
+            self._tallies[bot, None].add(seat, outcome)
+            self._tallies[bot, opponent].add(seat, outcome)
+            if outcome.forfeit is not None and outcome.forfeit[0] == seat:
+                self._forfeits[bot, outcome.forfeit[1]].append(fixture.number)
+
+    def results(self) -> Results:
+        """Once every game has been added."""
+        plan = self._plan
+        standings = [self._tallies[entrant.name, None].row(entrant.name, None) for entrant in plan.entrants]
+        standings.sort(key=lambda row: -(2 * row.wins + row.draws))
+        names = [row.bot for row in standings]
+        forfeits = [Forfeit(bot, reason, sorted(games)) for (bot, reason), games in self._forfeits.items()]
+        return Results(
+            game=plan.game,
+            rules=plan.rules.model_dump(mode="json"),
+            seed=plan.seed,
+            games_per_pair=plan.games_per_pair,
+            confidence=CONFIDENCE,
+            standings=standings,
+            pairs=[self._tallies[a, b].row(a, b) for a in names for b in names if a != b],
+            forfeits=sorted(forfeits, key=lambda forfeit: (-len(forfeit.games), forfeit.games[0])),
+        )
