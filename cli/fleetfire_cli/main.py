@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fleetfire_cli.commands import admin, bridges, play, services
+from fleetfire_cli.commands import admin, bots, bridges, play, services
 from fleetfire_cli.errors import CommandError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.add_typer(services.commands)
 app.add_typer(play.commands)
+app.add_typer(bots.commands)
 app.add_typer(bridges.commands, name="bridge")
 app.add_typer(admin.commands)
 

@@ -109,7 +109,10 @@ class Game:
 
     def _reveals(self) -> Story:
         return [
-            (Revealed(seat=seat, **dict(secret), honest=self._referee.audit(self._position, seat, secret)), None)
+            (
+                Revealed(seat=seat, **dict(secret), honest=self._referee.audit(self._position, seat, secret)),
+                None,
+            )
             for seat, secret in self._secrets.items()
         ]
 

@@ -1,14 +1,17 @@
 """An event's terms, and the games that follow from them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from math import comb
 from typing import NamedTuple
 
-from fleetfire.games.catalog import Rules
+from fleetfire.games.catalog import Rules, resolve_rules
+from fleetfire.games.errors import RuleError
 from fleetfire_cli.arena.entrants import Entrant
+from fleetfire_cli.errors import CommandError
+from fleetfire_cli.rule_flags import parse_rule_flags
 
 
 class Fixture(NamedTuple):
@@ -41,3 +44,13 @@ class Plan:
             host, guest = reversed(pair) if leg % 2 else pair
             names = self.entrants[host].name, self.entrants[guest].name
             yield Fixture(number, host, guest, json.dumps([self.seed, *names, leg // 2]))
+
+
+def rules_for(game: str, flags: Sequence[str]) -> Rules:
+    changes = parse_rule_flags(flags)
+    if "first" in changes:
+        raise CommandError("The arena swaps the first move from game to game, so leave out the rule first.")
+    try:
+        return resolve_rules(game, changes | {"first": "host"})
+    except RuleError as error:
+        raise CommandError(str(error)) from None

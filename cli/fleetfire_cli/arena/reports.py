@@ -27,7 +27,9 @@ def as_csv(results: Results) -> str:
     """Text is always quoted, so that a semicolon in a name starts no cell where those separate them."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    rows = [{k: v for k, v in msgspec.to_builtins(row).items() if k != "opponent"} for row in results.standings]
+    rows = [
+        {k: v for k, v in msgspec.to_builtins(row).items() if k != "opponent"} for row in results.standings
+    ]
     writer.writerow(rows[0])
     for row in rows:
         writer.writerow((row | {"bot": "'" * bool(_NOT_TEXT.match(row["bot"])) + row["bot"]}).values())
@@ -83,7 +85,9 @@ def _table(rows: list[Row]) -> Table:
 def _shots(row: Row) -> str:
     if row.mean_shots is None:
         return ""
-    interval = "" if row.mean_shots_low is None else f" ({row.mean_shots_low:.1f} to {row.mean_shots_high:.1f})"
+    interval = (
+        "" if row.mean_shots_low is None else f" ({row.mean_shots_low:.1f} to {row.mean_shots_high:.1f})"
+    )
     sample = "" if row.fleets_sunk == row.games else f" in {row.fleets_sunk}"
     return f"{row.mean_shots:.1f}{interval}{sample}"
 

@@ -74,8 +74,12 @@ class Bot:
         return Fault(f"{self._origin}. {refusal}")
 
     def close(self) -> None:
+        self._closed = True
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        """End its process, even while another thread waits for it."""
         with self._starting:
-            self._closed = True
             child, self._child = self._child, None
             if child is not None:
                 child.kill()
@@ -87,11 +91,16 @@ class Bot:
         try:
             reply = child.ask(request, Reply, seconds=seconds)
         except TimeoutError:
-            self._child = None
+            self._forget(child)
             raise Fault(f"{file}: {step} took more than {seconds:g} s.", timed_out=True) from None
         except ChildEnded as ending:
-            self._child = None
+            self._forget(child)
             raise Fault(f"{file}: The bot's process {ending}.") from None
         if reply.fault is not None:
             raise Fault(reply.fault)
         return reply
+
+    def _forget(self, child: Child) -> None:
+        with self._starting:
+            if self._child is child:
+                self._child = None

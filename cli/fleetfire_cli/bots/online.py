@@ -1,0 +1,93 @@
+"""One run of `fleetfire bot`: loading the file, finding or resuming a seat, and playing it."""
+
+import asyncio
+import io
+import secrets
+import sys
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fleetfire import ClientError, Refused, Server, Ticket
+from fleetfire.protocol.text import clean_text
+from fleetfire_cli.bots.bot import Bot, Fault
+from fleetfire_cli.bots.player import BotPlayer, say
+from fleetfire_cli.bots.seat_file import SavedSeat, SeatFile
+from fleetfire_cli.bots.source import read_source
+from fleetfire_cli.errors import CommandError
+from fleetfire_cli.seating import Plan
+from fleetfire_cli.sitting import cancel_on_signals, fell_through, find_game, leave, server_for, silence_logs
+
+
+def run(file: Path, plan: Plan, *, rounds: int, seat: Path | None) -> None:
+    silence_logs()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    seat_file = None if seat is None else SeatFile(seat)
+    if seat_file and not seat_file.saved and plan.server is None:
+        raise CommandError("With no server, a game ends with this process. Add --server, or drop --seat.")
+    try:
+        with closing(Bot(read_source(file), move_seconds=None, show_output=True)) as bot:
+            # A file that does not load takes nobody's seat.
+            bot.begin(secrets.randbits(256))
+            asyncio.run(_Outing(bot, replace(plan, name=plan.name or bot.name), rounds, seat_file).go())
+    except (Fault, ClientError) as error:
+        raise CommandError(clean_text(str(error), 500)) from None
+    except asyncio.CancelledError:
+        raise CommandError("Stopped by a signal.") from None
+
+
+@dataclass
+class _Outing:
+    bot: Bot
+    plan: Plan
+    rounds: int
+    seat_file: SeatFile | None
+
+    async def go(self) -> None:
+        cancel_on_signals()
+        if self.seat_file and self.seat_file.saved:
+            if await self._resume(self.seat_file.saved):
+                return
+            self.seat_file.discard()
+            say("That room has closed.")
+        async with server_for(self.plan) as server:
+            await find_game(server, self.plan, lambda ticket: self._sit_down(server, ticket), say)
+
+    async def _resume(self, saved: SavedSeat) -> bool:
+        say(f"Going back to room {saved.ticket.room_code}.")
+        try:
+            async with Server(saved.server) as server:
+                return await self._play(server, saved.ticket)
+        except Refused as refusal:
+            if refusal.code not in ("no-such-room", "bad-token"):
+                raise
+            return False
+
+    async def _sit_down(self, server: Server, ticket: Ticket) -> bool:
+        if self.seat_file and self.plan.server:
+            self.seat_file.save(SavedSeat(version=1, server=server.url, ticket=ticket))
+        if self.plan.quick:
+            say("Waiting for a stranger.")
+        elif self.plan.room is None and self.plan.ai is None:
+            say(f"The room is open. Send your opponent this link: {server.link(ticket.room_code)}")
+        return await self._play(server, ticket)
+
+    async def _play(self, server: Server, ticket: Ticket) -> bool:
+        async with server.connect(ticket) as connection:
+            try:
+                table = await BotPlayer(
+                    connection, self.bot, rounds=self.rounds, seat_file=self.seat_file
+                ).play()
+                if self.seat_file:
+                    self.seat_file.discard()
+            finally:
+                if self.seat_file and self.seat_file.saved:
+                    say("The seat is kept. Run the same command to go on.")
+                else:
+                    await leave(connection)
+        if fell_through(table):
+            return False
+        if len(table.players) < 2:
+            raise CommandError("The room closed before an opponent came.")
+        return True

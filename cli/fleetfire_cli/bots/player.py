@@ -1,0 +1,86 @@
+"""A bot's file in a seat of a real room."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from typing import TypeVar
+
+from fleetfire import Connection, Player, Refused, Secret, Table
+from fleetfire.client.secret import unpredictable_fleet
+from fleetfire.games.moves import Move
+from fleetfire.games.naval.fleet import Fleet
+from fleetfire.games.seats import other
+from fleetfire.protocol import events
+from fleetfire.protocol.text import clean_text
+from fleetfire_cli.bots.bot import Bot
+from fleetfire_cli.bots.seat_file import SeatFile
+
+T = TypeVar("T")
+
+
+class BotPlayer(Player):
+    """Raises the bot's `Fault`. It says who the opponent is, and how each round ended."""
+
+    def __init__(self, connection: Connection, bot: Bot, *, rounds: int, seat_file: SeatFile | None) -> None:
+        super().__init__(connection, rounds=rounds)
+        self._bot = bot
+        self._seat_file = seat_file
+        # The file has just been run, and that serves for the first round that it plays.
+        self._begun_for: int | None = None
+
+    async def play(self) -> Table:
+        try:
+            return await super().play()
+        except Refused as refusal:
+            if self.table.duty in ("FIRE", "DRAW") and refusal.code in ("VALIDATION", "CONFLICT"):
+                raise self._bot.blame(str(refusal)) from None
+            raise
+
+    def notice(self, event: events.Event) -> None:
+        if isinstance(event, events.Joined) and event.seat == other(self._seat):
+            say(f"Playing {self.table.opened.game} against {event.name or 'a player with no name'}.")
+        elif isinstance(event, events.Finished) and len(self.table.players) == 2:
+            say(f"Round {self.table.round.number}: {self._summary(event)}.")
+
+    async def place(self) -> Fleet:
+        rules = self._naval_rules
+        return await self._consult(lambda: self._bot.place(rules)) or await asyncio.to_thread(
+            unpredictable_fleet, rules
+        )
+
+    async def move(self) -> Move:
+        view = self.table.view
+        return await self._consult(lambda: self._bot.move(view))
+
+    async def keep(self, round_number: int, secret: Secret) -> Secret:
+        if self._seat_file and (saved := self._seat_file.saved):
+            self._seat_file.save(saved.model_copy(update={"round": round_number, "secret": secret}))
+        return secret
+
+    async def recall(self, round_number: int) -> Secret | None:
+        saved = self._seat_file.saved if self._seat_file else None
+        return saved.secret if saved and saved.round == round_number else None
+
+    async def _consult(self, question: Callable[[], T]) -> T:
+        number = self.table.round.number
+        try:
+            if self._begun_for not in (None, number):
+                await asyncio.to_thread(self._bot.begin, secrets.randbits(256))
+            self._begun_for = number
+            return await asyncio.to_thread(question)
+        except asyncio.CancelledError:
+            # It is too late for the answer, and the bot may never give one.
+            self._begun_for = number
+            self._bot.interrupt()
+            raise
+
+    def _summary(self, result: events.Finished) -> str:
+        verb = "no winner" if result.winner is None else "won" if result.winner == self._seat else "lost"
+        past = self.table.round
+        count, unit = (len(past.lines), "line") if past.lines else (len(past.seas[other(self._seat)]), "shot")
+        ending = "" if result.reason in ("sunk", "last_line") else f" ({result.reason.replace('_', ' ')})"
+        return f"{verb} after {count} {unit}{'s' * (count != 1)}{ending}"
+
+
+def say(line: str) -> None:
+    print(clean_text(line, 1000), flush=True)

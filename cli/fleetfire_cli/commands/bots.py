@@ -1,0 +1,108 @@
+"""`fleetfire bot` and `fleetfire arena`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fleetfire_cli.errors import CommandError
+
+commands = typer.Typer()
+
+Game = Annotated[
+    str | None, typer.Option(metavar="NAME", help="classic (the default), streak, xl, arsenal or line.")
+]
+Rule = Annotated[
+    list[str] | None, typer.Option(metavar="NAME=VALUE", help="Change a rule, as in size=12. Repeatable.")
+]
+
+
+@commands.command()
+def bot(
+    file: Annotated[Path, typer.Argument(metavar="FILE.py", help="A file with a function move(view).")],
+    room: Annotated[str | None, typer.Argument(metavar="[CODE or LINK]", help="A room to join.")] = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where to play. Alone, it opens a room for a friend.")
+    ] = None,
+    game: Game = None,
+    ai: Annotated[
+        str | None, typer.Option(metavar="LEVEL", help="Play the computer: easy, medium, hard or expert.")
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Play a stranger.")] = False,
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the file's NAME.")] = None,
+    clock: Annotated[float | None, typer.Option(metavar="SECONDS", help="The time for each turn.")] = None,
+    rule: Rule = None,
+    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Offer rematches, up to N rounds.")] = 1,
+    seat: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the seat here, so that the next run resumes it.")
+    ] = None,
+) -> None:
+    """Let your bot play the computer, a friend or a stranger.
+
+    With no options it plays classic against the medium computer, and needs no server.
+    """
+    with _interruptible():
+        from fleetfire_cli.bots.online import run
+        from fleetfire_cli.seating import make_plan
+
+        plan = make_plan(
+            room=room, server=server, game=game, ai=ai, quick=quick, name=name, clock=clock, rules=rule or ()
+        )
+        run(file, plan, rounds=rounds, seat=seat)
+
+
+@commands.command()
+def arena(
+    bots: Annotated[
+        list[str], typer.Argument(metavar="BOT...", help="Bot files, and easy, medium, hard or expert.")
+    ],
+    game: Game = None,
+    rule: Rule = None,
+    games: Annotated[int, typer.Option(min=1, max=1_000_000, metavar="N", help="Games for each pair.")] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same results.")] = 1,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=256, metavar="N", help="Games at once. [default: one a core]")
+    ] = None,
+    move_seconds: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long a bot's file may take to move or place.")
+    ] = 5,
+    as_json: Annotated[bool, typer.Option("--json", help="Write JSON, on one line.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Write the standings as CSV.")] = False,
+    replays: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save each game, for the web app's replay viewer.")
+    ] = None,
+    show_output: Annotated[bool, typer.Option("--show-output", help="Show what the bots print.")] = False,
+) -> None:
+    """Rank bots and levels by a round robin on this machine.
+
+    It needs no server, and is no sandbox: enter only files that you would run.
+    """
+    if as_json and as_csv:
+        raise CommandError("Choose one of --json and --csv.")
+    if not 0 < move_seconds <= 3600:
+        raise CommandError("--move-seconds should be above 0, and 3600 at most.")
+    with _interruptible():
+        from fleetfire_cli.arena.entrants import enter
+        from fleetfire_cli.arena.event import announce, hold
+        from fleetfire_cli.arena.plan import Plan, rules_for
+        from fleetfire_cli.arena.pool import usable_cores
+        from fleetfire_cli.arena.replays import ReplayFolder
+
+        game = (game or "classic").strip().lower()
+        rules = rules_for(game, rule or ())
+        entrants = enter(bots, move_seconds=move_seconds, show_output=show_output)
+        folder = None if replays is None else ReplayFolder(replays)
+        plan = Plan(game, rules, entrants, games, seed, move_seconds, show_output, folder is not None)
+        results = hold(plan, workers=workers or usable_cores(), replays=folder)
+        announce(results, "json" if as_json else "csv" if as_csv else "table")
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        typer.echo("Interrupted.", err=True)
+        raise typer.Exit(130) from None
