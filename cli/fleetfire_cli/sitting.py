@@ -22,14 +22,16 @@ _WEEK_SECONDS = 7 * 24 * 60 * 60
 
 
 @asynccontextmanager
-async def server_for(plan: Plan) -> AsyncIterator[Server]:
-    """The plan's server, or else one inside this process."""
+async def server_for(plan: Plan, **private: object) -> AsyncIterator[Server]:
+    """The plan's server, or else one inside this process, with these further settings."""
     async with AsyncExitStack() as stack:
         url = plan.server
         if url is None:
             from fleetfire_cli.assembly import local_server
 
-            url = await stack.enter_async_context(local_server(_private_settings()))
+            url = await stack.enter_async_context(
+                local_server(_private_settings().model_copy(update=private))
+            )
         yield await stack.enter_async_context(Server(url))
 
 

@@ -16,6 +16,12 @@ CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 # Student's t at that confidence for 1 to 4 degrees of freedom. From 5, a series is within 0.5%.
 _FEW_T = (12.706, 4.303, 3.182, 2.776)
+_T_SERIES = (
+    _Z,
+    (_Z**3 + _Z) / 4,
+    (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+    (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+)
 
 
 class Estimate(NamedTuple):
@@ -37,7 +43,7 @@ def mean(count: int, total: int, squares: int) -> Estimate:
     if count < 2:
         return Estimate(float(total) if count else None)
     freedom, value = count - 1, total / count
-    series = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+    series = sum(term / freedom**power for power, term in enumerate(_T_SERIES))
     t = _FEW_T[freedom - 1] if freedom <= len(_FEW_T) else series
     reach = t * sqrt((count * squares - total**2) / freedom) / count
     return Estimate(round(value, 2), round(max(value - reach, 0.0), 2), round(value + reach, 2))

@@ -51,7 +51,8 @@ class _Outing:
                 return
             self.seat_file.discard()
             say("That room has closed.")
-        async with server_for(self.plan) as server:
+        # No person is there to watch the shots land.
+        async with server_for(self.plan, ai_move_delay_ms=0) as server:
             await find_game(server, self.plan, lambda ticket: self._sit_down(server, ticket), say)
 
     async def _resume(self, saved: SavedSeat) -> bool:

@@ -15,7 +15,7 @@ def test_the_manual_lists_exactly_the_public_names():
     section = MANUAL.split("## What is public")[1].split("\n## ")[0]
     listed = re.findall(r"`(\w+)`", "".join(line for line in section.splitlines() if line.startswith("|")))
     assert sorted(listed) == fleetfire.__all__
-    assert all(isinstance(getattr(fleetfire, name), type) for name in listed)
+    assert [name for name in listed if not isinstance(getattr(fleetfire, name), type)] == ["random_fleet"]
 
 
 def test_the_manual_gives_every_timing_with_its_default():

@@ -1,4 +1,5 @@
 from collections import Counter
+from fractions import Fraction
 from functools import cache
 from itertools import count
 from random import Random
@@ -13,8 +14,8 @@ from fleetfire.games.seats import SEATS
 from fleetfire.protocol.http import LEVELS
 from fleetfire.strategies.budget import UNLIMITED, Budget
 from fleetfire.strategies.levels import opening_view, strategy_for
-from fleetfire.strategies.line import hard
-from fleetfire.strategies.line.book import winning_strokes
+from fleetfire.strategies.line import expert, hard, search
+from fleetfire.strategies.line.book import best_traps, winning_strokes
 from fleetfire.strategies.line.solver import Solver
 from fleetfire.strategies.line.view import LineView
 from tests.lib.games.table import Table
@@ -96,33 +97,79 @@ def test_book_has_exactly_the_winning_first_and_second_lines(mover_wins):
         assert set(winning_strokes(rules_of(4), path)) == winners
 
 
-def test_hard_keeps_every_won_position_on_3x3(mover_wins):
+@pytest.mark.parametrize("level", ["hard", "expert"])
+def test_level_keeps_every_won_position_on_3x3(mover_wins, level):
     views, seen = [opening_view(rules_of(3), "host")], set()
     while views:
         view = views.pop()
         if view.path not in seen and view.legal:
             seen.add(view.path)
             views += [then(view, move) for move in view.legal]
-            assert mover_wins(3, then(view, choice("hard", view)).path) != mover_wins(3, view.path)
+            assert mover_wins(3, then(view, choice(level, view)).path) != mover_wins(3, view.path)
 
 
-def test_hard_keeps_won_positions_on_4x4_within_its_steps(mover_wins):
+@pytest.mark.parametrize("level", ["hard", "expert"])
+def test_level_keeps_won_positions_on_4x4_within_its_steps(mover_wins, level):
     """Those just out of the book are the hardest. The thorough run tries them all."""
     opening = opening_view(rules_of(4), "host")
     views = [then(then(opening, a), b) for a in opening.legal for b in then(opening, a).legal]
     for seed, view in enumerate(views if THOROUGH else Random(1).sample(views, 60)):
         while view.legal:
-            after = then(view, choice("hard", view, seed))
+            after = then(view, choice(level, view, seed))
             assert mover_wins(4, after.path) != mover_wins(4, view.path)
             view = then(after, choice("easy", after, seed)) if after.legal else after
 
 
-def test_hard_takes_a_bounded_number_of_steps_on_the_largest_board(monkeypatch):
+def slips(mover_wins, view):
+    """Of the replies that look best two moves deep, the share that lose."""
+    options = [then(view, move) for move in view.legal]
+    alive = [after for after in options if after.legal]
+    forcing = [after for after in alive if not any(then(after, move).legal for move in after.legal)]
+    replies = forcing or alive or options
+    return Fraction(sum(mover_wins(4, reply.path) for reply in replies), len(replies) or 1)
+
+
+def test_book_has_exactly_the_best_traps_against_each_winning_first_line(mover_wins):
+    opening = opening_view(rules_of(4), "host")
+    for view in [then(opening, move) for move in opening.legal]:
+        traps = {view.draw(stroke) for stroke in best_traps(view.rules, view.path)}
+        chances = (
+            {} if mover_wins(4, view.path) else {m: slips(mover_wins, then(view, m)) for m in view.legal}
+        )
+        assert traps == {move for move, chance in chances.items() if chance == max(chances.values())}
+
+
+def test_expert_sets_the_best_trap_in_a_lost_position(mover_wins):
+    """It has lost from the start, and `hard` falls for nothing."""
+    real_choices = 0
+    for seed in range(2000 if THOROUGH else 20):
+        view = opening_view(rules_of(4), "host")
+        while (view := then(view, choice("hard", view, seed))).legal:
+            chances = {move: slips(mover_wins, then(view, move)) for move in view.legal}
+            move = choice("expert", view, seed)
+            assert chances[move] == max(chances.values())
+            real_choices += len(set(chances.values())) > 1
+            if not (view := then(view, move)).legal:
+                break
+    assert real_choices > 30
+
+
+@pytest.mark.parametrize("level", ["hard", "expert"])
+def test_level_takes_no_step_once_its_time_has_run_out(monkeypatch, level):
     solver = Solver(6)
-    monkeypatch.setattr(hard, "Solver", lambda size: solver)
+    monkeypatch.setattr(search, "Solver", lambda size: solver)
+    # This clock counts steps, and is read at least every 500.
+    choice(level, opening_view(rules_of(6), "host"), budget=Budget(2001, lambda: solver.steps))
+    assert 2001 <= solver.steps <= 2500
+
+
+@pytest.mark.parametrize(("level", "most"), [("hard", hard.MAX_STEPS), ("expert", expert.MAX_STEPS)])
+def test_level_takes_a_bounded_number_of_steps_on_the_largest_board(monkeypatch, level, most):
+    solver = Solver(6)
+    monkeypatch.setattr(search, "Solver", lambda size: solver)
     view = opening_view(rules_of(6), "host")
-    assert stroke_of(view.rules, *dict(choice("hard", view)).values()) in view.strokes
-    assert hard.MAX_STEPS / 2 < solver.steps <= hard.MAX_STEPS
+    assert stroke_of(view.rules, *dict(choice(level, view)).values()) in view.strokes
+    assert most / 2 < solver.steps <= most
 
 
 @pytest.mark.parametrize(

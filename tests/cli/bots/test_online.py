@@ -1,0 +1,136 @@
+"""`fleetfire bot`, against a real server."""
+
+import asyncio
+import re
+import signal
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from fleetfire import Player, Server
+from fleetfire_cli.assembly import local_server
+from fleetfire_cli.bots.seat_file import SeatFile
+from fleetfire_cli.errors import CommandError
+from tests.cli.bots.running import FLEETFIRE, IN_ORDER, ROOT, SMALL, SMALL_SEA, fleetfire, write
+from tests.harness import eventually
+from tests.lib.client.playing import settings
+
+TUTORIAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL)
+RESULT = r"Round \d: (won|lost) after \d+ (shots|lines)\.\n"
+STALLS = """
+    import pathlib, time
+    def move(view):
+        if len(view.shots) == 3:
+            pathlib.Path(__file__).with_name("stalled").touch()
+            time.sleep(150)
+        return view.unused[0]
+"""
+
+
+@pytest.fixture
+async def server():
+    async with local_server(settings(ai_move_delay_ms=0)) as url, Server(url) as client:
+        yield client
+
+
+@asynccontextmanager
+async def bot(*arguments):
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        *FLEETFIRE, "bot", *map(str, arguments), stdout=pipe, stderr=pipe
+    )
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
+async def ending(process):
+    output, errors = await process.communicate()
+    return process.returncode, output.decode(), errors.decode()
+
+
+async def play(server, ticket, **options):
+    async with server.connect(ticket) as connection:
+        return await Player(connection, "easy", **options).play()
+
+
+def test_tutorial_s_first_bot_plays_with_no_server(tmp_path):
+    result = fleetfire("bot", write(tmp_path, "mybot.py", TUTORIAL[0]), *SMALL_SEA)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert re.fullmatch(rf"Playing classic against AI \(medium\)\.\n{RESULT}", result.stdout)
+
+
+async def test_tutorial_s_last_bot_proves_its_own_fleet_in_a_quick_match(server, tmp_path):
+    file = write(tmp_path, "mybot.py", "\n\n".join(TUTORIAL[1:]))
+    async with bot(file, "--quick", "--server", server.url) as process:
+        assert await process.stdout.readline() == b"Waiting for a stranger.\n"
+        ticket = await server.quick_match()
+        await play(server, ticket)
+        status, output, errors = await ending(process)
+    assert (status, errors) == (0, "")
+    assert re.search(RESULT, output)
+    events = [event for event in await server.replay(ticket) if getattr(event, "seat", None) == "host"]
+    (revealed,) = [event for event in events if event.type == "REVEALED"]
+    assert events[0].name == "Pouncer"
+    assert (revealed.honest, revealed.fleet[0].cells) == (True, ["A1", "A2", "A3", "A4", "A5"])
+
+
+async def test_bot_opens_a_room_and_plays_its_rounds(server):
+    file = ROOT / "examples/short_lines.py"
+    async with bot(file, "--server", server.url, "--game", "line", "--rounds", 2) as process:
+        link = (await process.stdout.readline()).decode().split()[-1]
+        table = await play(server, await server.join(link, name="Heron"), rounds=3)
+        status, output, errors = await ending(process)
+    assert (status, errors, len(table.results)) == (0, "", 2)
+    assert re.fullmatch(rf"Playing line against Heron\.\n({RESULT}){{2}}", output)
+
+
+async def test_illegal_move_gets_its_line_and_frees_the_opponent(server, tmp_path):
+    ticket = await server.create(rules=SMALL)
+    file = write(tmp_path, "mybot.py", "def move(view):\n    print('Thinking')\n    return 'A1'")
+    async with bot(file, ticket.room_code.lower(), "--server", server.url) as process:
+        table = await play(server, ticket)
+        status, _, errors = await ending(process)
+    assert (status, table.round.result.winner, table.round.result.reason) == (1, "host", "abandoned")
+    assert errors == (
+        "Thinking\nThinking\nfleetfire: mybot.py, line 3: move returned 'A1'. You have already fired at A1.\n"
+    )
+
+
+async def test_ctrl_c_stops_a_bot_that_hangs_and_leaves_the_room(server, tmp_path):
+    ticket = await server.create(rules=SMALL)
+    rival = asyncio.create_task(play(server, ticket))
+    async with bot(write(tmp_path, "mybot.py", STALLS), server.link(ticket.room_code)) as process:
+        await eventually((tmp_path / "stalled").exists, timeout=120)
+        process.send_signal(signal.SIGINT)
+        status, _, errors = await ending(process)
+    assert (status, errors, (await rival).round.result.reason) == (130, "Interrupted.\n", "abandoned")
+
+
+async def test_killed_bot_goes_on_from_its_seat_file(server, tmp_path):
+    ticket, seat = await server.create(rules=SMALL, verified=True), tmp_path / "seat.json"
+    rival = asyncio.create_task(play(server, ticket))
+    command = write(tmp_path, "mybot.py", STALLS), server.link(ticket.room_code), "--seat", seat
+    async with bot(*command):
+        await eventually((tmp_path / "stalled").exists, timeout=120)
+    assert seat.stat().st_mode & 0o077 == 0
+    write(tmp_path, "mybot.py", IN_ORDER)
+    async with bot(*command) as process:
+        status, output, errors = await ending(process)
+    await rival
+    assert (status, errors, seat.exists()) == (0, "", False)
+    assert re.match(rf"Going back to room {ticket.room_code}\.\n.*\n{RESULT}", output)
+    assert {e.seat: e.honest for e in await server.replay(ticket) if e.type == "REVEALED"}["guest"]
+
+
+def test_seat_saved_in_format_1_opens_and_another_file_is_left_alone(tmp_path):
+    saved = SeatFile(Path(__file__).with_name("seat-1.json")).saved
+    assert (saved.ticket.room_code, saved.round, saved.secret.fleet[0].cells) == ("ABC234", 1, ["C1", "D1"])
+    with pytest.raises(CommandError, match="is no seat that this version saved"):
+        SeatFile(write(tmp_path, "mybot.py", IN_ORDER))
+    with pytest.raises(CommandError, match=r"Cannot keep the seat in .*No such file"):
+        SeatFile(tmp_path / "nowhere/seat.json")
