@@ -44,7 +44,7 @@ def configure(**flags: str | None) -> Configuration:
 
 
 def _flag(field: str) -> str:
-    # `fleetfire bridge xl` has said "xl" already.
+    # `fleetfire bridge xl` has said "xl" already, and likewise "udp".
     return "--" + field.removeprefix("xl_").removeprefix("udp_").replace("_", "-")
 
 

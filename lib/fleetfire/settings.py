@@ -210,7 +210,7 @@ class Settings(BaseSettings):
     # Unset, the AI plays.
     xl_user_id: PilotName | None = None
     xl_full_name: PilotName | None = None
-    xl_level: Annotated[Literal["easy", "medium", "hard", "expert"], BeforeValidator(_lower)] = "hard"
+    xl_level: Annotated[Level, BeforeValidator(_lower)] = "hard"
     # Strangers say where to call them, so unset means loopback alone.
     xl_allow_peer: Networks | None = None
     xl_advertise: Annotated[str, AfterValidator(_parse_host_and_port)] | None = None

@@ -12,6 +12,7 @@ from fleetfire_bridges.udp import seat
 from fleetfire_cli.assembly import local_server
 from tests.harness import eventually
 from tests.lib.client.playing import settings, until
+from tests.lib.client.proxy import Proxy
 from tests.services.bridges.udp.console import FLEET, SEA, WATER, pair, trade
 
 INVALID = "ERROR, Invalid message"
@@ -130,6 +131,36 @@ async def test_lone_player_meets_the_ai(start_bridge, tally):
     assert outcome == ("lost" if player.hits_taken == len(FLEET) else "won")
     await tally.reaches(1, "rooms_closed_total", reason="left")
     assert tally("games_finished_total", game="streak", ending="sunk") == 1
+
+
+async def test_player_whom_the_ai_sinks_has_the_last_word(start_bridge, tally, monkeypatch):
+    async def in_reading_order(ai):
+        return Fire(cells=ai.table.view.unused[:1])
+
+    monkeypatch.setattr(AiPlayer, "move", in_reading_order)
+    monkeypatch.setattr(seat, "ADMISSION_SECONDS", 600)
+    console = await start_bridge(udp_ai="hard")
+    player = await console().connect()
+    assert await player.play(SEA) == "lost"
+    await tally.reaches(1, "rooms_closed_total", reason="left")
+    await player.has_heard_all()
+
+
+async def test_game_goes_on_with_no_datagram_repeated_after_sockets_to_the_server_are_lost(
+    start_bridge, url, tally
+):
+    async with Proxy(url) as proxy:
+        console = await start_bridge(server=proxy.url)
+        a, b = await pair(console(), console())
+        a.shoot(WATER[0])
+        await b.hear()
+        proxy.drop()
+        b.answer(WATER[0])
+        await a.expect(f"update;['1', ' 3'];False;{a.room}", "wait")
+        await b.expect("shoot")
+        await trade(b, a, FLEET[0])
+        a.say("end")
+        await tally.reaches(0, "bridge_games", bridge="udp")
 
 
 async def test_player_who_sinks_the_ai_is_told_so(start_bridge, monkeypatch):

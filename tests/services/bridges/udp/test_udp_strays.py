@@ -11,7 +11,6 @@ import pytest
 from fleetfire_bridges.udp import wire
 from fleetfire_bridges.udp.service import REPLIES_PER_SECOND
 from fleetfire_cli.network import PortBusy, listen
-from tests.harness import eventually
 from tests.services.bridges.udp.console import FLEET, Console, pair, trade
 
 INVALID = "ERROR, Invalid message"
@@ -112,7 +111,7 @@ async def test_senders_that_are_turned_away_leave_nothing_behind(start_bridge, t
 
 
 @linux_only
-async def test_one_address_cannot_take_every_place(start_bridge):
+async def test_one_address_cannot_take_every_place(start_bridge, tally):
     console = await start_bridge(bridge_max_games_per_address=1)
     a, _ = await pair(console(source="127.0.0.2"), console(source="127.0.0.2"))
     third = console(source="127.0.0.2")
@@ -120,12 +119,9 @@ async def test_one_address_cannot_take_every_place(start_bridge):
     await third.expect("ERROR, Server is full")
     await pair(console(), console())
 
-    async def admitted():
-        third.say("connect")
-        return await third.hear() == "connect"
-
     a.say("end")
-    await eventually(admitted)
+    await tally.reaches(1, "bridge_games", bridge="udp")
+    await third.connect()
 
 
 async def test_second_bridge_finds_the_port_busy(console):
