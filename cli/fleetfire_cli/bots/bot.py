@@ -38,9 +38,15 @@ class Bot:
         self._show_output = show_output
         self._child: Child | None = None
         self._origin = ""
+        self._last_request: Request = None
         # `close` may come from another thread, and must not miss a process that is just starting.
         self._starting = threading.Lock()
         self._closed = False
+
+    @property
+    def is_fresh(self) -> bool:
+        """It has begun a game, and done nothing in it yet."""
+        return self._child is not None and isinstance(self._last_request, Begin)
 
     def begin(self, seed: int) -> None:
         """Start a game: the file runs afresh, with `random` seeded."""
@@ -88,6 +94,7 @@ class Bot:
         file, child = self._source.path.name, self._child
         if child is None:
             raise Fault(f"{file}: The bot was stopped.")
+        self._last_request = request
         try:
             reply = child.ask(request, Reply, seconds=seconds)
         except TimeoutError:

@@ -25,7 +25,6 @@ class BotPlayer(Player):
         super().__init__(connection, rounds=rounds)
         self._bot = bot
         self._seat_file = seat_file
-        # The file has just been run, and that serves for the first round that it plays.
         self._begun_for: int | None = None
 
     async def play(self) -> Table:
@@ -64,13 +63,12 @@ class BotPlayer(Player):
     async def _consult(self, question: Callable[[], T]) -> T:
         number = self.table.round.number
         try:
-            if self._begun_for not in (None, number):
+            if self._begun_for != number and not self._bot.is_fresh:
                 await asyncio.to_thread(self._bot.begin, secrets.randbits(256))
             self._begun_for = number
             return await asyncio.to_thread(question)
         except asyncio.CancelledError:
             # It is too late for the answer, and the bot may never give one.
-            self._begun_for = number
             self._bot.interrupt()
             raise
 

@@ -14,7 +14,8 @@ from fleetfire_cli.bots.seat_file import SeatFile
 from fleetfire_cli.errors import CommandError
 from tests.cli.bots.running import FLEETFIRE, IN_ORDER, ROOT, SMALL, SMALL_SEA, fleetfire, write
 from tests.harness import eventually
-from tests.lib.client.playing import settings
+from tests.lib.client.playing import settings, until
+from tests.thorough import THOROUGH
 
 TUTORIAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL)
 RESULT = r"Round \d: (won|lost) after \d+ (shots|lines)\.\n"
@@ -109,6 +110,29 @@ async def test_ctrl_c_stops_a_bot_that_hangs_and_leaves_the_room(server, tmp_pat
         process.send_signal(signal.SIGINT)
         status, _, errors = await ending(process)
     assert (status, errors, (await rival).round.result.reason) == (130, "Interrupted.\n", "abandoned")
+
+
+@pytest.mark.skipif(not THOROUGH, reason="The server gives a stranger 10 s to come.")
+async def test_bot_that_was_cut_short_by_a_missing_stranger_plays_the_next(server, tmp_path):
+    code = """
+        import pathlib, time
+        def place(rules):
+            if not (stalled := pathlib.Path(__file__).with_name("stalled")).exists():
+                stalled.touch()
+                time.sleep(150)
+        def move(view):
+            return view.unused[0]
+    """
+    async with bot(write(tmp_path, "mybot.py", code), "--quick", "--server", server.url) as process:
+        await eventually((tmp_path / "stalled").exists, timeout=120)
+        await server.quick_match()
+        lines = [await process.stdout.readline() for _ in range(5)]
+        assert lines[-2:] == [
+            b"That stranger did not turn up. Looking for another.\n",
+            b"Waiting for a stranger.\n",
+        ], lines
+        async with server.connect(await server.quick_match()) as stranger:
+            await until(stranger, "READIED", seat="host")
 
 
 async def test_killed_bot_goes_on_from_its_seat_file(server, tmp_path):

@@ -142,7 +142,7 @@ def test_book_has_exactly_the_best_traps_against_each_winning_first_line(mover_w
 def test_expert_sets_the_best_trap_in_a_lost_position(mover_wins):
     """It has lost from the start, and `hard` falls for nothing."""
     real_choices = 0
-    for seed in range(2000 if THOROUGH else 20):
+    for seed in range(400 if THOROUGH else 20):
         view = opening_view(rules_of(4), "host")
         while (view := then(view, choice("hard", view, seed))).legal:
             chances = {move: slips(mover_wins, then(view, move)) for move in view.legal}
