@@ -14,6 +14,10 @@ class Budget:
     def has_run_out(self) -> bool:
         return self._clock() >= self._deadline
 
+    def share(self, fraction: float) -> "Budget":
+        """For one step: so much of the time that is left."""
+        return Budget(fraction * (self._deadline - self._clock()), self._clock)
+
 
 # With this, a move depends on the view and the seed alone, however busy the machine is.
 UNLIMITED = Budget(math.inf, lambda: 0.0)

@@ -155,12 +155,12 @@ def test_expert_sets_the_best_trap_in_a_lost_position(mover_wins):
 
 
 @pytest.mark.parametrize("level", ["hard", "expert"])
-def test_level_takes_no_step_once_its_time_has_run_out(monkeypatch, level):
+def test_level_stops_before_its_time_runs_out(monkeypatch, level):
     solver = Solver(6)
     monkeypatch.setattr(search, "Solver", lambda size: solver)
     # This clock counts steps, and is read at least every 500.
-    choice(level, opening_view(rules_of(6), "host"), budget=Budget(2001, lambda: solver.steps))
-    assert 2001 <= solver.steps <= 2500
+    choice(level, opening_view(rules_of(6), "host"), budget=Budget(4000, lambda: solver.steps))
+    assert 3000 < solver.steps < 4000
 
 
 @pytest.mark.parametrize(("level", "most"), [("hard", hard.MAX_STEPS), ("expert", expert.MAX_STEPS)])

@@ -11,13 +11,15 @@ K = TypeVar("K")
 
 # One position's turn at the search. The clock is read between turns, which is about every millisecond.
 _SLICE = 500
+# The rest is for the last turn, and for freeing what the search has remembered.
+_SHARE_OF_BUDGET = 0.85
 
 
 class Search:
     def __init__(self, size: int, max_steps: int, budget: Budget) -> None:
         self._solver = Solver(size)
         self._max_steps = max_steps
-        self._budget = budget
+        self._budget = budget.share(_SHARE_OF_BUDGET)
 
     def settle(self, paths: Iterable[tuple[K, Path]]) -> Iterator[tuple[K, bool]]:
         """Whether each path's mover wins, for as many as can be proved.
