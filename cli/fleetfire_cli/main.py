@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fleetfire_cli.commands import admin, bots, bridges, play, services
+from fleetfire_cli.commands import admin, bots, bridges, load, play, services
 from fleetfire_cli.errors import CommandError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.add_typer(play.commands)
 app.add_typer(bots.commands)
 app.add_typer(bridges.commands, name="bridge")
 app.add_typer(admin.commands)
+app.add_typer(load.commands)
 
 
 def _show_version(asked: bool) -> None:

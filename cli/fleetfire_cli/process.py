@@ -65,7 +65,7 @@ class Process:
             import uvloop
 
             loop_factory = uvloop.new_event_loop
-            _raise_open_file_limit()
+            raise_open_file_limit()
         try:
             with asyncio.Runner(loop_factory=loop_factory) as runner:
                 runner.run(self._live())
@@ -142,7 +142,7 @@ def _catch_stop_signals(signalled: asyncio.Event, stack: AsyncExitStack) -> None
         stack.callback(signal.signal, number, signal.SIG_IGN)
 
 
-def _raise_open_file_limit() -> None:
+def raise_open_file_limit() -> None:
     """Each socket is a file, and the usual soft limit is 1,024."""
     import resource
 
