@@ -3,7 +3,7 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-install chaos lint format types lock wheel clean
-.PHONY: cluster dashboards
+.PHONY: bench cluster dashboards
 .PHONY: check-deploy check-image manifests
 .PHONY: web web-packages programs
 
@@ -12,6 +12,7 @@ RUNTIME := .venv/.runtime-installed
 DEVELOPMENT := .venv/.development-installed
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 NPM := npm --prefix web run --silent
+BIOME_PEERS := cd benchmarks/peers/node && ../../../web/node_modules/.bin/biome check
 # Debian keeps nats-server in /usr/sbin.
 PYTEST := PATH="$(CURDIR)/.tools/bin:$$PATH:/usr/sbin" $(BIN)/python -m pytest
 LOCK := .tools/uv/bin/uv pip compile pyproject.toml --quiet --universal --generate-hashes \
@@ -51,6 +52,9 @@ test-install: setup ## Install from a wheel and from the last commit, and play o
 chaos: $(DEVELOPMENT) programs ## Play 200 games while their servers are killed, for about five minutes
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
+bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with three peers, for about five minutes
+	@$(BIN)/python -m benchmarks.peers $(ARGS)
+
 check-deploy: $(DEVELOPMENT) programs ## Check k8s/ and Compose with their own programs (needs micromamba)
 	@$(BIN)/python -m scripts.deploy_programs deploy
 	$(PYTEST) -n 2 --dist loadfile -m deploy tests/deploy $(ARGS)
@@ -65,11 +69,13 @@ lint: $(DEVELOPMENT) web-packages ## Check style, types and the rules for import
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(NPM) check
+	$(BIOME_PEERS)
 
 format: $(DEVELOPMENT) web-packages ## Format the code, and fix what the linters can
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	$(NPM) format
+	$(BIOME_PEERS) --write
 
 types: $(DEVELOPMENT) web-packages ## Generate the web app's protocol types from the Python models
 	$(NPM) types
@@ -90,6 +96,7 @@ wheel: web ## Build a wheel in dist/, with the web app inside
 
 clean: ## Remove all that make has built or installed in this folder
 	rm -rf .venv .tools dist web/node_modules services/gateway/fleetfire_gateway/static .hypothesis .*_cache
+	rm -rf benchmarks/peers/node/node_modules
 	find . -name __pycache__ -prune -exec rm -rf {} +
 
 $(BIN)/pip:

@@ -1,0 +1,1 @@
+"""Fleetfire beside a plain relay, Colyseus and boardgame.io, on one workload."""

@@ -1,0 +1,12 @@
+// Usage: node boardgame-server.js PORT
+
+import { Server } from "boardgame.io/dist/cjs/server.js";
+import { battleship, tally } from "./boardgame-rules.js";
+
+const server = Server({ games: [battleship], origins: false });
+server.router.get("/answered", (context) => {
+  context.body = String(tally.answered);
+});
+// It has no option for the host, but hands `port` to Node's `listen` as it is.
+await server.run({ port: { port: Number(process.argv[2]), host: "127.0.0.1" } });
+process.on("SIGTERM", () => process.exit());
