@@ -3,7 +3,7 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-install chaos lint format types lock wheel clean
-.PHONY: bench cluster dashboards
+.PHONY: bench scale cluster dashboards
 .PHONY: check-deploy check-image manifests
 .PHONY: web web-packages programs
 
@@ -54,6 +54,9 @@ chaos: $(DEVELOPMENT) programs ## Play 200 games while their servers are killed,
 
 bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with three peers, for about five minutes
 	@$(BIN)/python -m benchmarks.peers $(ARGS)
+
+scale: $(DEVELOPMENT) programs ## Hold 10,000 sockets, and check the other targets for size (ARGS="sockets --size 0.1")
+	$(BIN)/python -m benchmarks.scale $(ARGS)
 
 check-deploy: $(DEVELOPMENT) programs ## Check k8s/ and Compose with their own programs (needs micromamba)
 	@$(BIN)/python -m scripts.deploy_programs deploy
