@@ -2,19 +2,12 @@
 
 import asyncio
 import io
-import logging
 import os
-import signal
 import sys
-from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 
-from fleetfire import ClientError, Connection, Refused, Server
+from fleetfire import ClientError, Server, Ticket
 from fleetfire.games.catalog import LAYOUTS
-from fleetfire.settings import Settings
-from fleetfire.telemetry.logs import configure_logging
-from fleetfire_cli.assembly import local_server
-from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.play import briefing, wording
 from fleetfire_cli.play.console import Console
@@ -22,20 +15,13 @@ from fleetfire_cli.play.person import InputEnded, Person, Quit
 from fleetfire_cli.play.screen import Screen
 from fleetfire_cli.play.text import harmless
 from fleetfire_cli.play.transcript import Transcript
-from fleetfire_cli.seating import Plan, take_seat
-
-# Long enough for any working line, and short enough for someone who has pressed Ctrl-C.
-_LEAVE_SECONDS = 2
-# Strangers who fail to appear, before the player is told to try later.
-_MATCH_ATTEMPTS = 5
-_WEEK_SECONDS = 7 * 24 * 60 * 60
+from fleetfire_cli.seating import Plan
+from fleetfire_cli.sitting import cancel_on_signals, fell_through, find_game, leave, server_for, silence_logs
 
 
 def run(plan: Plan, *, plain: bool) -> int:
     """Returns the exit status."""
-    # A log line would land in the middle of the boards.
-    configure_logging("error")
-    logging.disable()
+    silence_logs()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     is_typed = os.isatty(0)
@@ -91,22 +77,15 @@ async def _terms(plan: Plan, url: str) -> tuple[list[str], bool]:
 
 
 async def _visit(plan: Plan, console: Console) -> None:
-    _cancel_on_signals()
-    async with AsyncExitStack() as stack:
-        url = plan.server or await stack.enter_async_context(local_server(_private_settings()))
-        server = await stack.enter_async_context(Server(url))
-        for _ in range(_MATCH_ATTEMPTS):
-            ticket = await take_seat(server, plan)
-            try:
-                async with server.connect(ticket) as connection:
-                    link = "" if plan.ai else server.link(ticket.room_code)
-                    if await _play(Person(connection, console, link), console):
-                        return
-            except Refused as refusal:
-                if not (plan.quick and refusal.code == "no-such-room"):
-                    raise
-            console.tell("note", "That stranger did not turn up. Looking for another.")
-    raise CommandError("No stranger has turned up. Try again later.")
+    cancel_on_signals()
+    async with server_for(plan) as server:
+
+        async def sit_down(ticket: Ticket) -> bool:
+            async with server.connect(ticket) as connection:
+                link = "" if plan.ai else server.link(ticket.room_code)
+                return await _play(Person(connection, console, link), console)
+
+        await find_game(server, plan, sit_down, lambda note: console.tell("note", note))
 
 
 async def _play(person: Person, console: Console) -> bool:
@@ -115,7 +94,7 @@ async def _play(person: Person, console: Console) -> bool:
     try:
         async with console.showing(person.scene):
             await person.sit()
-        if table.opened.quick_match and table.closed and table.closed.reason == "no_show":
+        if fell_through(table):
             return False
         last_word = wording.farewell(table, person.scene.seat)
     except Quit as leaving:
@@ -123,36 +102,8 @@ async def _play(person: Person, console: Console) -> bool:
             raise
         last_word = "You have left the room."
     finally:
-        await _leave(person.connection)
+        await leave(person.connection)
     if table.round.over:
         console.keep_last_sight()
     print(last_word, flush=True)
     return True
-
-
-async def _leave(connection: Connection) -> None:
-    """The fleet ends with this process, so the opponent should not be kept waiting for it."""
-    with suppress(ClientError, TimeoutError):
-        await asyncio.wait_for(connection.leave(), _LEAVE_SECONDS)
-
-
-def _private_settings() -> Settings:
-    """No NATS, whatever the environment says, and no limit that exists for the sake of other players."""
-    return configure().settings.model_copy(
-        update={
-            "nats": (),
-            "messages_per_second": 1000,
-            "message_burst": 1000,
-            "room_idle_timeout_seconds": _WEEK_SECONDS,
-            "read_timeout_seconds": _WEEK_SECONDS,
-            "room_max_lifetime_minutes": _WEEK_SECONDS / 60,
-        }
-    )
-
-
-def _cancel_on_signals() -> None:
-    """As asyncio does for Ctrl-C, so that the seat is given up and the terminal restored."""
-    task = asyncio.current_task()
-    if task is not None and sys.platform != "win32":
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
