@@ -1,6 +1,7 @@
 """The life of a server process: alive at once, ready when its services are, and drained on a signal."""
 
 import asyncio
+import gc
 import json
 import signal
 import socket
@@ -26,6 +27,8 @@ log = structlog.get_logger(__name__)
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # A normal start is quicker than this. Past it, visitors and the log are told what the wait is for.
 _PATIENCE_SECONDS = 1
+# More than a few hundred moves hold while they are under way, and few enough to scan in a few milliseconds.
+_YOUNG_OBJECTS = 20_000
 
 _NO_BROKER = Reply(
     HTTPStatus.SERVICE_UNAVAILABLE,
@@ -99,6 +102,7 @@ class Process:
                 return
             starting.result()
 
+            _calm_the_collector()
             in_service = True
             self.announce()
             await stopping
@@ -140,6 +144,14 @@ def _catch_stop_signals(signalled: asyncio.Event, stack: AsyncExitStack) -> None
         signal.signal(number, lambda _number, _frame: loop.call_soon_threadsafe(signalled.set))
         # By then the process is on its way out, and one more signal should not spoil its exit status.
         stack.callback(signal.signal, number, signal.SIG_IGN)
+
+
+def _calm_the_collector() -> None:
+    """By default it runs after every 700 new objects, and so would scan each batch of moves several times."""
+    gc.collect()
+    # What exists by now lasts as long as the process.
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def raise_open_file_limit() -> None:

@@ -161,9 +161,16 @@ def parse_server_frame(text: str) -> Event | Notice | None:
     return None if model is None else model.model_validate(fields)
 
 
-def stamp(fact: Fact, *, n: int, at: int, awaited: Next | None, extra: str = "") -> str:
+def stamp(
+    fact: Fact, *, n: int, at: int, awaited: Next | None, deadline: int | None = None, extra: str = ""
+) -> str:
     """The one serialisation of an event. `extra` is further fields, each as `,"name":value`."""
-    follows = "null" if awaited is None else "{" + body_of(awaited)[1:]
+    if awaited is None:
+        follows = "null"
+    elif deadline is None:
+        follows = "{" + body_of(awaited)[1:]
+    else:
+        follows = f'{{{body_of(awaited)[1:-1]},"deadline":{deadline}}}'
     return f'{{"v":2,"type":"{fact.type}","n":{n},"at":{at},"next":{follows}{extra}{body_of(fact)}'
 
 

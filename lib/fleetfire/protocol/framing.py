@@ -44,8 +44,9 @@ def encode(frame: Any) -> str:
 
 def validate_strictly(model: type[M], fields: Mapping[str, Any]) -> M:
     """Read what a client sent: no unknown field, no coercion, and `null` counts as absent."""
-    present = {name: value for name, value in fields.items() if value is not None}
-    return model.model_validate(present, strict=True, extra="forbid", by_name=False)
+    if None in fields.values():
+        fields = {name: value for name, value in fields.items() if value is not None}
+    return model.model_validate(fields, strict=True, extra="forbid", by_name=False)
 
 
 def parse_strictly(text: str, version: int, models: Mapping[str, type[M]]) -> M:

@@ -39,7 +39,7 @@ class NatsBroker:
         check_subject(subject)
         check_payload(data)
         try:
-            await self._connection.link.send(_MESSAGES + subject, data)
+            self._connection.link.send(_MESSAGES + subject, data)
         except Unavailable:
             return
 

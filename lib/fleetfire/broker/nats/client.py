@@ -2,10 +2,14 @@
 
 Left to reconnect by itself, nats-py sends stale buffers to the next server, waits for ever to flush them
 to a frozen one, and stays closed after most server errors. A new client for each connection does none of it.
+
+Each move is a request to JetStream, so requests and their replies take a short cut past the library's
+coroutines, queues and message objects.
 """
 
 import asyncio
 import ssl
+from collections.abc import Callable
 from typing import Any
 
 from nats import errors
@@ -26,8 +30,12 @@ _UNANSWERED_PINGS = 3
 
 
 class OneConnectionClient(Client):
-    def __init__(self) -> None:
+    def __init__(self, on_reply: Callable[[bytes, bytes, bytes | None], None]) -> None:
+        """`on_reply` gets the subject, body and headers of each message that comes to `reply_prefix`."""
         super().__init__()
+        self.reply_prefix = f"{self.new_inbox()}.".encode()
+        self._on_reply = on_reply
+        self._reply_sid: int | None = None
         self.ended = asyncio.Event()
         self.last_fault: Exception | None = None
 
@@ -64,6 +72,31 @@ class OneConnectionClient(Client):
                 raise asyncio.CancelledError
         if not self.is_connected:
             raise self._explain(errors.UnexpectedEOF(), address)
+
+    async def listen_for_replies(self) -> None:
+        self._reply_sid = (await self.subscribe(f"{self.reply_prefix.decode()}*"))._id
+
+    def post(self, subject: bytes, reply: bytes, headers: bytes, data: bytes) -> None:
+        """Send at the end of this turn of the loop. `headers` is a whole header block, or empty."""
+        size = len(headers) + len(data)
+        if self._status != Client.CONNECTED or self._flush_queue is None:
+            raise errors.ConnectionClosedError
+        if size > self._max_payload:
+            raise errors.MaxPayloadError
+        if self._flush_queue.empty():
+            self._flush_queue.put_nowait(asyncio.Future())
+        if headers:
+            command = b"HPUB %b %b %d %d\r\n%b%b\r\n" % (subject, reply, len(headers), size, headers, data)
+        else:
+            command = b"PUB %b %b %d\r\n%b\r\n" % (subject, reply, size, data)
+        self._pending.append(command)
+        self._pending_data_size += len(command)
+
+    async def _process_msg(self, sid: int, subject: bytes, reply: bytes, data: bytes, headers: bytes) -> None:
+        if sid == self._reply_sid:
+            self._on_reply(subject, data, headers)
+        else:
+            await super()._process_msg(sid, subject, reply, data, headers)
 
     def _explain(self, error: Exception, address: Address) -> Misconfigured | Unavailable:
         if "authorization violation" in str(error).lower():

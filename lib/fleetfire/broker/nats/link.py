@@ -22,17 +22,19 @@ class NoResponders(Unavailable):
 class Link:
     def __init__(self, address: Address) -> None:
         self.address = address
-        self.client = OneConnectionClient()
+        self.client = OneConnectionClient(self._on_reply)
         self._loop = asyncio.get_running_loop()
-        self._inbox = self.client.new_inbox()
         self._requests = 0
         # By reply subject, with deadlines. These come in order, so one timer serves them all.
-        self._waiting: dict[str, tuple[asyncio.Future[Msg], float]] = {}
+        self._waiting: dict[bytes, tuple[asyncio.Future[bytes], float]] = {}
         self._timer: asyncio.TimerHandle | None = None
 
     async def open(self) -> None:
         await self.client.dial(self.address)
-        await self.listen(f"{self._inbox}.*", self._on_reply)
+        try:
+            await self.client.listen_for_replies()
+        except SOCKET_ERRORS:
+            raise Unavailable(_LOST) from None
 
     async def close(self) -> None:
         if self._timer is not None:
@@ -41,28 +43,26 @@ class Link:
             self._fail(reply, _LOST)
         await self.client.close()
 
-    async def send(self, subject: str, data: bytes, reply: str = "") -> None:
+    def send(self, subject: str, data: bytes, reply: str = "") -> None:
         try:
-            await self.client.publish(subject, data, reply)
+            self.client.post(subject.encode(), reply.encode(), b"", data)
         except SOCKET_ERRORS:
             raise Unavailable(_LOST) from None
 
-    async def request(self, subject: str, data: bytes, headers: dict[str, str] | None = None) -> bytes:
+    def request(self, subject: str, data: bytes, headers: bytes = b"") -> asyncio.Future[bytes]:
+        """`headers` is a whole header block."""
         reply, answer = self._expect()
         try:
-            await self.client.publish(subject, data, reply, headers)
+            self.client.post(subject.encode(), reply, headers, data)
         except SOCKET_ERRORS:
             self._fail(reply, _LOST)
-        message = await answer
-        if message.headers and message.headers.get("Status") == "503":
-            raise NoResponders("JetStream is not answering.")
-        return message.data
+        return answer
 
     async def round_trip(self) -> None:
         """Return once the server has read all that was sent. nats-py's `flush` overtakes its own buffer."""
         reply, answer = self._expect()
         try:
-            await self.client.publish(reply)
+            self.client.post(reply, b"", b"", b"")
         except SOCKET_ERRORS:
             self._fail(reply, _LOST)
         await answer
@@ -75,19 +75,23 @@ class Link:
         except SOCKET_ERRORS:
             raise Unavailable(_LOST) from None
 
-    def _expect(self) -> tuple[str, asyncio.Future[Msg]]:
+    def _expect(self) -> tuple[bytes, asyncio.Future[bytes]]:
         self._requests += 1
-        reply = f"{self._inbox}.{self._requests}"
-        answer: asyncio.Future[Msg] = self._loop.create_future()
+        reply = b"%b%d" % (self.client.reply_prefix, self._requests)
+        answer: asyncio.Future[bytes] = self._loop.create_future()
         self._waiting[reply] = (answer, self._loop.time() + REQUEST_TIMEOUT_SECONDS)
         if self._timer is None:
             self._timer = self._loop.call_later(REQUEST_TIMEOUT_SECONDS, self._expire)
         return reply, answer
 
-    async def _on_reply(self, message: Msg) -> None:
-        waiter = self._waiting.pop(message.subject, None)
-        if waiter is not None and not waiter[0].done():
-            waiter[0].set_result(message)
+    def _on_reply(self, subject: bytes, data: bytes, headers: bytes | None) -> None:
+        waiter = self._waiting.pop(subject, None)
+        if waiter is None or waiter[0].done():
+            return
+        if headers and headers.startswith(b"NATS/1.0 503"):
+            waiter[0].set_exception(NoResponders("JetStream is not answering."))
+        else:
+            waiter[0].set_result(data)
 
     def _expire(self) -> None:
         self._timer = None
@@ -99,7 +103,7 @@ class Link:
                 return
             self._fail(reply, "NATS did not answer in time.")
 
-    def _fail(self, reply: str, reason: str) -> None:
+    def _fail(self, reply: bytes, reason: str) -> None:
         waiter = self._waiting.pop(reply, None)
         if waiter is not None and not waiter[0].done():
             waiter[0].set_exception(Unavailable(reason))

@@ -49,7 +49,7 @@ class NatsJob:
 
     async def extend(self) -> None:
         with suppress(Unavailable):
-            await self._connection.link.send(self._receipt, b"+WPI")
+            self._connection.link.send(self._receipt, b"+WPI")
 
     async def release(self) -> None:
         with suppress(Unavailable):
@@ -103,7 +103,7 @@ class NatsQueue:
         subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._declaration.name}.{_CONSUMER}"
         subscription = await link.listen(inbox, receive)
         try:
-            await link.send(subject, msgspec.json.encode({"batch": batch, **wait}), inbox)
+            link.send(subject, msgspec.json.encode({"batch": batch, **wait}), inbox)
             with suppress(TimeoutError):
                 async with asyncio.timeout(max(REQUEST_TIMEOUT_SECONDS, seconds + 1)):
                     await ended.wait()

@@ -13,6 +13,7 @@ from fleetfire.broker.nats.link import Link, NoResponders
 
 # Followers answer their leader every second, but a leader without them takes over ten to step down.
 _SILENT_FOLLOWER_NANOSECONDS = api.nanoseconds(4)
+_ONLY_AFTER = b"NATS/1.0\r\nNats-Expected-Last-Subject-Sequence: %d\r\n\r\n"
 
 
 def limits(spec: StreamSpec) -> Json:
@@ -35,7 +36,7 @@ class NatsStream:
         check_name(key)
         check_payload(data)
         subject = self._prefix + key
-        headers = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        headers = b"" if after is None else _ONLY_AFTER % after
         # `Declaration.run`, spelt out, since this is the hot path.
         try:
             link = self._connection.link

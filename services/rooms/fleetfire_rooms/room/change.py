@@ -46,8 +46,6 @@ class Change:
             return unchanged(self.room)
         awaited = awaited_in(self.room)
         room = with_wait(self.room, awaited, self.now)
-        if awaited and room.wait and room.wait.deadline is not None:
-            awaited = awaited.model_copy(update={"deadline": room.wait.deadline})
         head = room.head + len(self._facts)
         events = [
             stamp(
@@ -55,6 +53,7 @@ class Change:
                 n=n,
                 at=self.now,
                 awaited=awaited if n == head else None,
+                deadline=room.wait.deadline if room.wait else None,
                 extra=self._signature if n == room.head + 1 else "",
             )
             for n, fact in enumerate(self._facts, room.head + 1)
