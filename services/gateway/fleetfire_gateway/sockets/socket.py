@@ -21,6 +21,7 @@ from fleetfire.protocol.closes import Close
 from fleetfire.protocol.framing import MAX_FRAME_BYTES
 from fleetfire.telemetry.refusals import count_refusal
 from fleetfire_gateway.api.problems import MEDIA_TYPE, problem
+from fleetfire_gateway.sockets.plain_frames import FINAL_TEXT, lone_payload, text_frame
 
 # More than the catch-up of the longest log that a room can have.
 MAX_UNSENT_BYTES = 8_000_000
@@ -57,6 +58,8 @@ class Socket(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._listener: Listener | None = None
         self._fragments = b""
+        # True until a read holds anything but one whole message: after that only the core knows its place.
+        self._is_between_messages = False
         # Aborts the connection: set while the client is not reading, and while closing.
         self._deadline: asyncio.TimerHandle | None = None
         self._frames_since = self._loop.time()
@@ -67,9 +70,9 @@ class Socket(asyncio.Protocol):
         self.peer = ""
 
     def send(self, text: str) -> None:
-        if self.is_open and self._core.state is State.OPEN:
-            self._core.send_text(text.encode())
-            self._flush()
+        if self.is_open and self._core.state is State.OPEN and not self._transport.is_closing():
+            self._transport.write(text_frame(text.encode()))
+            self._bound_unsent()
 
     def close(self, code: Close, reason: str = "") -> None:
         if self.is_open and self._core.state is State.OPEN:
@@ -117,6 +120,13 @@ class Socket(asyncio.Protocol):
 
     def _take(self, data: bytes) -> int:
         """Act on these bytes, and say how many frames they completed."""
+        if self._is_between_messages:
+            payload = lone_payload(data)
+            if payload is None:
+                self._is_between_messages = False
+            elif data[0] == FINAL_TEXT and self._listener is not None:
+                self._hand_on(payload, self._listener)
+                return 1
         core = self._core
         core.receive_data(data)
         events = core.events_received()
@@ -146,7 +156,8 @@ class Socket(asyncio.Protocol):
             response.headers.update(SECURITY_HEADERS)
             self._core.send_response(response)
             self._flush()
-            self.is_open = True
+            # uvicorn hands over the request's head and nothing after it.
+            self.is_open = self._is_between_messages = True
             self._listener = begin()
 
     def _refuse(self, response: Response, detail: str) -> None:
@@ -173,12 +184,15 @@ class Socket(asyncio.Protocol):
             self._fragments += frame.data
             if frame.fin:
                 message, self._fragments = self._fragments, b""
-                try:
-                    text = message.decode()
-                except UnicodeDecodeError:
-                    self.close(Close.INVALID_UTF8, "Text must be UTF-8.")
-                else:
-                    self._listener.on_text(text)
+                self._hand_on(message, self._listener)
+
+    def _hand_on(self, message: bytes, listener: Listener) -> None:
+        try:
+            text = message.decode()
+        except UnicodeDecodeError:
+            self.close(Close.INVALID_UTF8, "Text must be UTF-8.")
+        else:
+            listener.on_text(text)
 
     def _flush(self) -> None:
         transport = self._transport
@@ -191,7 +205,10 @@ class Socket(asyncio.Protocol):
                 # Closing outright while the client still sends would reset the line and lose our close code.
                 with suppress(OSError):
                     transport.write_eof()
-        if self._deadline is not None and transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+        self._bound_unsent()
+
+    def _bound_unsent(self) -> None:
+        if self._deadline is not None and self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             self._abort()
 
     def _pause_after(self, frames: int) -> float:
