@@ -67,7 +67,12 @@ class Switchboard:
 
     async def close(self, *, within: float) -> None:
         self._closing = True
-        async for session in staggered(list(self._sessions), gap=SEND_OFF_GAP_SECONDS, within=within):
+        # v1 sockets go together: one that stayed would be told that its opponent had walked out.
+        for session in self._sessions:
+            if isinstance(session, V1Session):
+                session.interrupt(session.SHUTDOWN_CODE, "The server is restarting.")
+        resumable = [session for session in self._sessions if isinstance(session, V2Session)]
+        async for session in staggered(resumable, gap=SEND_OFF_GAP_SECONDS, within=within):
             session.interrupt(session.SHUTDOWN_CODE, "The server is restarting.")
         await self._tasks.finish(within=within)
 
