@@ -14,7 +14,7 @@ class Figure(NamedTuple):
 
     def __str__(self) -> str:
         verdict = f"{self.target:<22}{'met' if self.met else 'MISSED'}" if self.target else ""
-        return f"  {self.name:<46}{self.value:>14}   {verdict}".rstrip()
+        return f"  {self.name:<50}{self.value:>14}   {verdict}".rstrip()
 
 
 def at_most(name: str, value: float | None, limit: float, unit: str = "", *, digits: int = 1) -> Figure:

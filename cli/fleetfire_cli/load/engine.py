@@ -15,16 +15,18 @@ from fleetfire.client.errors import ClientError, Refused
 from fleetfire.client.server import Server
 from fleetfire.tasks import Tasks
 from fleetfire_cli.load.advice import advise, kind_of_refusal, limits_met
+from fleetfire_cli.load.lobby import Lobby
 from fleetfire_cli.load.plan import Plan
 from fleetfire_cli.load.report import Report
 from fleetfire_cli.load.room import Kit, Room
 from fleetfire_cli.load.scripts import draw_script
 from fleetfire_cli.load.tally import Tally
+from fleetfire_cli.load.wire import kind_of_failure
 from fleetfire_cli.process import raise_open_file_limit
 
 _SCRIPTS = 101
-# Rooms being opened, or left, at one time. More would only queue, in httpx or at the server.
-_OPENING_AT_ONCE = 12
+# Rooms being opened, or left, at one time. A gateway allows an address 256 sockets before their HELLO.
+_OPENING_AT_ONCE = 64
 _LEAVING_AT_ONCE = 64
 # Past the ramp, for a server that opens rooms more slowly than was asked.
 _OVERTIME_SECONDS = 120
@@ -99,14 +101,17 @@ class Load:
         plan, tasks = self.plan, Tasks()
         addresses = [parse_address(url) for url in plan.servers]
         async with AsyncExitStack() as stack:
-            servers = [await stack.enter_async_context(Server(url, direct=True)) for url in plan.servers]
-            await asyncio.gather(*(server.games() for server in servers))
+            # The client has the words for whatever is wrong with an address.
+            for address in addresses:
+                async with Server(address.url, direct=True) as server:
+                    await server.games()
+            lobbies = [Lobby(address) for address in addresses]
             stack.push_async_callback(tasks.cancel)
             rng = Random(0)
             scripts = [draw_script(rng) for _ in range(1 if plan.lockstep else _SCRIPTS)]
             watching = asyncio.create_task(self._watch())
             try:
-                await self._open(Kit(plan, addresses, servers, itertools.cycle(scripts), self.tally, tasks))
+                await self._open(Kit(plan, addresses, lobbies, itertools.cycle(scripts), self.tally, tasks))
                 report = await self._measure()
             finally:
                 await self._leave()
@@ -137,10 +142,14 @@ class Load:
                     await room.open()
                 except ClientError as error:
                     errors[kind_of_refusal(error) if isinstance(error, Refused) else "http-failed"] += 1
+                except OSError as error:
+                    errors[kind_of_failure(error)] += 1
                 if not room.playing:
                     room.leave()
 
         await asyncio.gather(*(open_rooms() for _ in range(_OPENING_AT_ONCE)))
+        for lobby in kit.lobbies:
+            lobby.close()
 
     async def _measure(self) -> Report:
         plan, tally = self.plan, self.tally

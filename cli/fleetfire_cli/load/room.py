@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from fleetfire.client.address import Address
-from fleetfire.client.server import Server
 from fleetfire.protocol.http import Ticket
 from fleetfire.tasks import Tasks
+from fleetfire_cli.load.lobby import Lobby
 from fleetfire_cli.load.plan import Plan
 from fleetfire_cli.load.schedule import Schedule
 from fleetfire_cli.load.scripts import Script
@@ -25,7 +25,7 @@ class Kit:
 
     plan: Plan
     addresses: Sequence[Address]
-    servers: Sequence[Server]
+    lobbies: Sequence[Lobby]
     scripts: Iterator[Script]
     tally: Tally
     tasks: Tasks
@@ -42,14 +42,14 @@ class Room:
         self.gone = asyncio.Event()
 
     async def open(self) -> None:
-        """If this raises `ClientError`, or ends with the room not `playing`, it must still be left."""
-        plan, servers = self._kit.plan, self._kit.servers
-        server = servers[self._number % len(servers)]
-        ticket = await server.create(name="Load", ai=plan.ai_level if self.against_ai else None)
-        host = self._sit(ticket)
+        """If this raises, or ends with the room not `playing`, it must still be left."""
+        plan, lobbies = self._kit.plan, self._kit.lobbies
+        lobby = lobbies[self._number % len(lobbies)]
+        ticket = await lobby.create(plan.ai_level if self.against_ai else None)
+        self._sit(ticket)
         if not self.against_ai:
-            self._sit(await server.join(ticket.room_code, name="Load"))
-        self.playing = all([await seat.seated for seat in self.seats]) and not host.leaving
+            self._sit(await lobby.join(ticket.room_code))
+        self.playing = all([await seat.seated for seat in self.seats]) and not self.gone.is_set()
 
     def begin(self, now: float) -> None:
         self._schedule.begin(now)
