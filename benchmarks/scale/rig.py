@@ -14,7 +14,7 @@ from fleetfire_cli.load.display import Progress
 from fleetfire_cli.load.engine import Hook, Load, run
 from fleetfire_cli.load.plan import Plan
 from fleetfire_cli.load.report import Report
-from tests.harness import Cluster
+from tests.harness import Cluster, wait_until
 
 # All else is at its default. Every seat comes from one address, which no crowd of players does.
 _RAISED = {"MAX_ROOMS": 10_000, "UNLIMITED_NETWORKS": "127.0.0.0/8"}
@@ -101,10 +101,12 @@ def measure(cluster: Cluster, plan: Plan) -> Window:
 
     # No seat plays during a hook, so the pages are parsed afterwards. The CPU that they take is left out.
     def scrape() -> None:
-        pages.append({service.name: service.metrics() for service in cluster.services})
+        pages.append(
+            {each.name: wait_until(each.metrics, ignoring=AssertionError) for each in cluster.services}
+        )
 
     def read() -> None:
-        readings.append((meter.read(), cluster.nats_nodes[0].monitor("/varz")["in_msgs"]))
+        readings.append((meter.read(), wait_until(lambda: cluster.nats_nodes[0].monitor("/varz"))["in_msgs"]))
 
     def begin(_: Load) -> None:
         scrape()

@@ -6,7 +6,7 @@ import itertools
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from random import Random
 from time import perf_counter, process_time
 
@@ -105,7 +105,7 @@ class Load:
             for address in addresses:
                 async with Server(address.url, direct=True) as server:
                     await server.games()
-            lobbies = [Lobby(address) for address in addresses]
+            lobbies = [stack.enter_context(closing(Lobby(address))) for address in addresses]
             stack.push_async_callback(tasks.cancel)
             rng = Random(0)
             scripts = [draw_script(rng) for _ in range(1 if plan.lockstep else _SCRIPTS)]
@@ -148,8 +148,6 @@ class Load:
                     room.leave()
 
         await asyncio.gather(*(open_rooms() for _ in range(_OPENING_AT_ONCE)))
-        for lobby in kit.lobbies:
-            lobby.close()
 
     async def _measure(self) -> Report:
         plan, tally = self.plan, self.tally

@@ -16,6 +16,7 @@ from fleetfire.client.address import Address
 from fleetfire.client.timing import STANDARD_TIMING
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.http import Ticket
+from fleetfire.protocol.room_code import RoomCode
 from fleetfire_cli.load.frames import ServerFrame, decode
 from fleetfire_cli.load.tally import Tally
 from fleetfire_cli.load.wire import Wire, kind_of_failure
@@ -74,7 +75,7 @@ class Line(ABC):
                 await asyncio.sleep(STANDARD_TIMING.backoff(self._failures))
 
     async def _connect(self) -> int | None:
-        wire = self._wire = Wire(next(self._addresses), self._ticket.room_code, self)
+        wire = self._wire = Wire(next(self._addresses), RoomCode(self._ticket.room_code), self)
         self._head = None
         self._handshake = asyncio.get_running_loop().call_later(_HANDSHAKE_SECONDS, wire.abort)
         try:

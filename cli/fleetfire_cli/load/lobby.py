@@ -46,11 +46,11 @@ class Lobby:
         self._url = urlsplit(address.url)
         self._idle: list[_Idle] = []
 
-    async def create(self, ai: str | None) -> Ticket:
-        return await self._post("/rooms", {"name": "Load"} | ({"ai": ai} if ai else {}))
+    async def create(self, *, name: str, ai: str | None) -> Ticket:
+        return await self._post("/rooms", {"name": name} | ({"ai": ai} if ai else {}))
 
-    async def join(self, code: str) -> Ticket:
-        return await self._post(f"/rooms/{code}/seats", {"name": "Load"})
+    async def join(self, code: str, *, name: str) -> Ticket:
+        return await self._post(f"/rooms/{code}/seats", {"name": name})
 
     def close(self) -> None:
         while self._idle:

@@ -4,11 +4,11 @@ import asyncio
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from fleetfire.client.address import Address
 from fleetfire.protocol.http import Ticket
 from fleetfire.tasks import Tasks
-from fleetfire_cli.load.lobby import Lobby
 from fleetfire_cli.load.plan import Plan
 from fleetfire_cli.load.schedule import Schedule
 from fleetfire_cli.load.scripts import Script
@@ -19,13 +19,21 @@ from fleetfire_cli.load.tally import Tally
 _GOLDEN_RATIO = 0.6180339887498949
 
 
+class Seating(Protocol):
+    """A `Lobby`, or the client's `Server`."""
+
+    async def create(self, *, name: str, ai: str | None) -> Ticket: ...
+
+    async def join(self, code: str, /, *, name: str) -> Ticket: ...
+
+
 @dataclass(frozen=True)
 class Kit:
     """What all the rooms share."""
 
     plan: Plan
     addresses: Sequence[Address]
-    lobbies: Sequence[Lobby]
+    lobbies: Sequence[Seating]
     scripts: Iterator[Script]
     tally: Tally
     tasks: Tasks
@@ -45,10 +53,10 @@ class Room:
         """If this raises, or ends with the room not `playing`, it must still be left."""
         plan, lobbies = self._kit.plan, self._kit.lobbies
         lobby = lobbies[self._number % len(lobbies)]
-        ticket = await lobby.create(plan.ai_level if self.against_ai else None)
+        ticket = await lobby.create(name="Load", ai=plan.ai_level if self.against_ai else None)
         self._sit(ticket)
         if not self.against_ai:
-            self._sit(await lobby.join(ticket.room_code))
+            self._sit(await lobby.join(ticket.room_code, name="Load"))
         self.playing = all([await seat.seated for seat in self.seats]) and not self.gone.is_set()
 
     def begin(self, now: float) -> None:
