@@ -1,6 +1,7 @@
 """The console for pipes, screen readers and dumb terminals: line after line, with no escape codes."""
 
 import asyncio
+import codecs
 import os
 import threading
 from collections.abc import AsyncIterator, Iterable
@@ -20,6 +21,7 @@ class Transcript:
         self._scene: Scene
         # With one place, an endless input is read no faster than it is played.
         self._typed: asyncio.Queue[str | None] = asyncio.Queue(1)
+        self._has_ended = False
         self._reader: threading.Thread | None = None
         self._boards: list[Line] = []
         self._invitation: str | None = None
@@ -34,7 +36,10 @@ class Transcript:
         yield
 
     async def read(self) -> str | None:
-        return await self._typed.get()
+        """The end is told as often as it is asked for: a quick match may take several rooms."""
+        line = None if self._has_ended else await self._typed.get()
+        self._has_ended = line is None
+        return line
 
     def tell(self, style: str, message: str) -> None:
         print(harmless(message), flush=True)
@@ -71,20 +76,25 @@ class Transcript:
 
 
 def _lines() -> Iterable[str | None]:
-    """Past `sys.stdin`, whose lock a thread that is still reading would hold while Python exits."""
-    rest = b""
-    with suppress(OSError):
-        while chunk := os.read(0, 4096):
-            *whole, rest = (rest + chunk).split(b"\n")
-            rest = rest[:LONGEST_LINE]
-            yield from map(_decoded, whole)
+    rest = ""
+    for text in _input_text():
+        *whole, rest = (line[:LONGEST_LINE] for line in (rest + text).split("\n"))
+        yield from whole
     if rest:
-        yield _decoded(rest)
+        yield rest
     yield None
 
 
-def _decoded(line: bytes) -> str:
-    return line[:LONGEST_LINE].decode("utf-8-sig", errors="replace")
+def _input_text() -> Iterable[str]:
+    """Past `sys.stdin`, whose lock a thread that is still reading would hold while Python exits."""
+    with suppress(OSError):
+        chunk = os.read(0, 4096)
+        # PowerShell's `>` saves UTF-16.
+        is_wide = chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        decoder = codecs.getincrementaldecoder("utf-16" if is_wide else "utf-8-sig")("replace")
+        while chunk:
+            yield decoder.decode(chunk)
+            chunk = os.read(0, 4096)
 
 
 def _write(lines: list[Line]) -> None:

@@ -41,6 +41,12 @@ def test_script_surrenders_takes_a_rematch_and_runs_dry(cluster):
     assert (status, errors) == (1, "fleetfire: The input ended before the game did.\n")
 
 
+def test_script_saved_by_powershell_is_read():
+    _, output, _ = pipe("random\r\nsay \u010a\u00e9\r\nb7\r\n".encode("utf-16"), PYTHONIOENCODING="utf-8")
+    assert "<You> \u010a\u00e9\n" in output
+    assert "You fire: B7" in output
+
+
 def test_unreachable_server_is_one_line():
     url = f"http://127.0.0.1:{free_port()}"
     advice = "Check the address, and that it is running."
