@@ -1,7 +1,7 @@
 """What surrounds a game that a command plays: its server, a stranger who fails to come, and leaving."""
 
 import asyncio
-import logging
+import io
 import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -61,10 +61,12 @@ async def leave(connection: Connection) -> None:
         await asyncio.wait_for(connection.leave(), _LEAVE_SECONDS)
 
 
-def silence_logs() -> None:
-    """A log line would land in the middle of the game."""
-    configure_logging("error")
-    logging.disable()
+def prepare_streams() -> None:
+    """Only our own faults are logged, and no name or chat is beyond the terminal's encoding."""
+    configure_logging("error", "console")
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 def cancel_on_signals() -> None:

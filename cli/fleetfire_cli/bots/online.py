@@ -1,9 +1,7 @@
 """One run of `fleetfire bot`: loading the file, finding or resuming a seat, and playing it."""
 
 import asyncio
-import io
 import secrets
-import sys
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,13 +14,18 @@ from fleetfire_cli.bots.seat_file import SavedSeat, SeatFile
 from fleetfire_cli.bots.source import read_source
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.seating import Plan
-from fleetfire_cli.sitting import cancel_on_signals, fell_through, find_game, leave, server_for, silence_logs
+from fleetfire_cli.sitting import (
+    cancel_on_signals,
+    fell_through,
+    find_game,
+    leave,
+    prepare_streams,
+    server_for,
+)
 
 
 def run(file: Path, plan: Plan, *, rounds: int, seat: Path | None) -> None:
-    silence_logs()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    prepare_streams()
     seat_file = None if seat is None else SeatFile(seat)
     if seat_file and not seat_file.saved and plan.server is None:
         raise CommandError("With no server, a game ends with this process. Add --server, or drop --seat.")

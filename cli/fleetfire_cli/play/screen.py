@@ -3,7 +3,7 @@
 import asyncio
 import signal
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 from prompt_toolkit import Application, print_formatted_text
@@ -16,6 +16,7 @@ from prompt_toolkit.layout.processors import AfterInput, BeforeInput
 from prompt_toolkit.styles import Style
 
 from fleetfire_cli.play.console import LONGEST_LINE, Page
+from fleetfire_cli.play.held_logs import logs_held
 from fleetfire_cli.play.scene import Scene
 from fleetfire_cli.play.text import Line, harmless, shorten, wrap
 
@@ -45,6 +46,7 @@ _FEWEST_MESSAGE_ROWS = 2
 _MESSAGES_KEPT = 200
 # Twice a second, so that the clock skips no number.
 _TICK_SECONDS = 0.5
+_FAULT = "Fleetfire has made a mistake. If the game is stuck, type quit. The details will follow."
 
 
 class Screen:
@@ -57,9 +59,10 @@ class Screen:
         self._page: Page = "board"
         self._scrolled = self._page_rows = 0
         self._buffer = Buffer(multiline=False, accept_handler=self._accept)
-        prompt = BufferControl(self._buffer, [BeforeInput(self._prompt), AfterInput(self._hint)])
+        frame, question, hint = map(self._or_exit, (self._frame, self._prompt, self._hint))
+        prompt = BufferControl(self._buffer, [BeforeInput(question), AfterInput(hint)])
         self._app: Application[None] = Application(
-            Layout(HSplit([Window(FormattedTextControl(self._frame)), Window(prompt, height=1)]), prompt),
+            Layout(HSplit([Window(FormattedTextControl(frame)), Window(prompt, height=1)]), prompt),
             key_bindings=self._keys(),
             style=_STYLE,
             full_screen=True,
@@ -69,14 +72,15 @@ class Screen:
     @asynccontextmanager
     async def showing(self, scene: Scene) -> AsyncIterator[None]:
         self._scene = scene
-        running = asyncio.create_task(self._run())
-        try:
-            yield
-        finally:
-            running.cancel()
-            await asyncio.wait([running])
-            if not running.cancelled():
-                running.result()
+        with logs_held(lambda: self.tell("fault", _FAULT)):
+            running = asyncio.create_task(self._run())
+            try:
+                yield
+            finally:
+                running.cancel()
+                await asyncio.wait([running])
+                if not running.cancelled():
+                    running.result()
 
     async def read(self) -> str | None:
         return await self._typed.get()
@@ -108,6 +112,19 @@ class Screen:
             # Nobody can type any more, unless it is we who have taken the screen down.
             if not (task := asyncio.current_task()) or not task.cancelling():
                 self._typed.put_nowait(None)
+
+    def _or_exit(self, draw: Callable[[], FormattedText]) -> Callable[[], FormattedText]:
+        """A fault in a redraw would otherwise go to the event loop, and leave the screen frozen."""
+
+        def drawn() -> FormattedText:
+            try:
+                return draw()
+            except Exception as error:
+                if self._app.is_running and not self._app.is_done:
+                    self._app.exit(exception=error)
+                return _formatted([])
+
+        return drawn
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()

@@ -1,9 +1,7 @@
 """One run of the command: finding a seat, playing it, leaving it, and the last word."""
 
 import asyncio
-import io
 import os
-import sys
 from dataclasses import replace
 
 from fleetfire import ClientError, Server, Ticket
@@ -16,14 +14,19 @@ from fleetfire_cli.play.screen import Screen
 from fleetfire_cli.play.text import harmless
 from fleetfire_cli.play.transcript import Transcript
 from fleetfire_cli.seating import Plan
-from fleetfire_cli.sitting import cancel_on_signals, fell_through, find_game, leave, server_for, silence_logs
+from fleetfire_cli.sitting import (
+    cancel_on_signals,
+    fell_through,
+    find_game,
+    leave,
+    prepare_streams,
+    server_for,
+)
 
 
 def run(plan: Plan, *, plain: bool) -> int:
     """Returns the exit status."""
-    silence_logs()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    prepare_streams()
     is_typed = os.isatty(0)
     is_plain = plain or not (is_typed and os.isatty(1)) or os.environ.get("TERM") in ("dumb", "unknown")
     try:

@@ -25,13 +25,13 @@ def environment(**changes):
 
 
 class Terminal:
-    def __init__(self, *arguments, **variables):
+    def __init__(self, *arguments, program=PLAY, **variables):
         self.screen = pyte.Screen(80, 24)
         self._stream = pyte.ByteStream(self.screen)
         self.output = b""
         self._master, self._slave = os.openpty()
         self.resize(24, 80)
-        command = [sys.executable, "-S", "-c", LOGIN, *PLAY, *map(str, arguments)]
+        command = [sys.executable, "-S", "-c", LOGIN, *program, *map(str, arguments)]
         self.process = subprocess.Popen(command, stdin=self._slave, env=environment(**variables))
 
     def resize(self, rows, columns):
