@@ -1,5 +1,6 @@
 """Automatic placement, and the proof that a fleet fits its sea."""
 
+from collections.abc import Sequence
 from random import Random
 
 from fleetfire.games.errors import Malformed
@@ -19,9 +20,13 @@ class _OutOfSteps(Exception):
     pass
 
 
-def random_fleet(rules: NavalRules, rng: Random) -> list[PlacedShip]:
-    """Uniform over whole legal fleets; for rules too tight for that, the result of a search."""
-    return fleet_from_masks(rules, _draw(rules, rng) or _search_from_anywhere(rules, rng))
+def random_fleet(rules: NavalRules, rng: Random, lots: Sequence[Sequence[Mask]] = ()) -> list[PlacedShip]:
+    """Uniform over whole legal fleets; for rules too tight for that, the result of a search.
+
+    `lots` tilts the draw: it lists each ship's placements, each as many times as it is to count.
+    """
+    options = lots or [placements(ship.shape, rules.size) for ship in rules.fleet]
+    return fleet_from_masks(rules, _draw(rules, rng, options) or _search_from_anywhere(rules, rng))
 
 
 def packed_fleet(rules: NavalRules) -> list[Mask]:
@@ -58,8 +63,7 @@ def _has_room(rules: NavalRules) -> bool:
     return needed <= (rules.size + 1) ** 2
 
 
-def _draw(rules: NavalRules, rng: Random) -> list[Mask] | None:
-    options = [placements(ship.shape, rules.size) for ship in rules.fleet]
+def _draw(rules: NavalRules, rng: Random, options: Sequence[Sequence[Mask]]) -> list[Mask] | None:
     for _ in range(MAX_DRAWS):
         chosen, taken = [], 0
         for masks in options:

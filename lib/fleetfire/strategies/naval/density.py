@@ -1,6 +1,6 @@
 """Counting, for every cell, the ways in which a ship could lie over it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ HIT_WEIGHT = 5.0
 
 Flags = NDArray[np.bool_]
 Scores = NDArray[np.float64]
+# The weight that the opponent gives to each placement of a shape, on a sea of some size.
+Liking = Callable[[Shape, int], Scores]
 _Indexes = NDArray[np.int16]
 
 
@@ -35,15 +37,24 @@ def mask_of(flags: Flags) -> Mask:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def density(rules: NavalRules, shape: Shape, *, unused: Flags, open_hits: Flags) -> Scores:
+def density(
+    rules: NavalRules, shape: Shape, *, unused: Flags, open_hits: Flags, liking: Liking | None = None
+) -> Scores:
     """The weight of one ship's placements over each cell. They lie on unused cells and open hits only."""
     table = _table(shape, rules.size)
     weights = np.where(open_hits, HIT_WEIGHT, unused).take(table.cells).prod(axis=1)
+    if liking:
+        weights *= liking(shape, rules.size)
     if not rules.touching and open_hits.any():
         # A hit beside the ship would belong to another, and the two would touch.
         weights[np.append(open_hits, False).take(table.border).any(axis=1)] = 0
     scores = np.bincount(table.cells.ravel(), weights.repeat(table.cells.shape[1]), minlength=len(unused))
     return scores.astype(np.float64, copy=False)
+
+
+def cells_of_placements(shape: Shape, size: int) -> _Indexes:
+    """A row of cell indexes for each of `placements`, in its order."""
+    return _table(shape, size).cells
 
 
 @lru_cache(maxsize=128)

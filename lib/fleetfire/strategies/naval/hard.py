@@ -9,13 +9,14 @@ from fleetfire.games.moves import Fire
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.naval.arms import best_weapon, blaze_of
-from fleetfire.strategies.naval.density import Flags, Scores, density, flags_of, mask_of
+from fleetfire.strategies.naval.density import Flags, Liking, Scores, density, flags_of, mask_of
 from fleetfire.strategies.naval.medium import neighbours
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.wrecks import find_wrecks
 
 
-def hard(view: NavalView, rng: Random, budget: Budget) -> Fire:
+def hard(view: NavalView, rng: Random, budget: Budget, liking: Liking | None = None) -> Fire:
+    """`liking` tells it how the opponent places ships, to measure what knowing that is worth."""
     rules, grid = view.rules, view.rules.grid
     wrecks = find_wrecks(view, budget)
     blaze = blaze_of(view)
@@ -31,7 +32,9 @@ def hard(view: NavalView, rng: Random, budget: Budget) -> Fire:
         for shape, ships in wrecks.afloat.items():
             if budget.has_run_out():
                 return None
-            total += ships * density(rules, shape, unused=unused & clear_of_wrecks, open_hits=open_hits)
+            total += ships * density(
+                rules, shape, unused=unused & clear_of_wrecks, open_hits=open_hits, liking=liking
+            )
         return total
 
     # Out of time, the last whole count stands. Before the first, every cell is as good as another.

@@ -1,11 +1,42 @@
-"""Placing a fleet to be hard to find."""
+"""Placing a fleet to be hard to find.
 
+A uniform fleet is likeliest in the middle of the sea, where a good shooter looks first. Here each ship is
+about as likely to lie on one cell as on another, so there is no good place to look, even for one who knows.
+"""
+
+from functools import lru_cache
 from random import Random
+
+import numpy as np
 
 from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.naval.shapes import Shape, placements
+from fleetfire.strategies.naval.chart import sums
+from fleetfire.strategies.naval.density import Scores, cells_of_placements
+
+# More passes leave some berths with next to no chance, which helps a shooter who knows it.
+_PASSES = 8
+# A berth of average weight has this many lots in the draw.
+_LOTS = 16
 
 
 def hidden_fleet(rules: NavalRules, rng: Random) -> Fleet:
-    return random_fleet(rules, rng)
+    options = []
+    for ship in rules.fleet:
+        masks = placements(ship.shape, rules.size)
+        lots = hiding_weights(ship.shape, rules.size).tolist()
+        options.append([mask for mask, count in zip(masks, lots, strict=True) for _ in range(int(count))])
+    return random_fleet(rules, rng, options)
+
+
+@lru_cache(maxsize=128)
+def hiding_weights(shape: Shape, size: int) -> Scores:
+    """A whole number for each of the shape's placements."""
+    cells = cells_of_placements(shape, size).astype(np.intp)
+    weights = np.ones(len(cells))
+    for _ in range(_PASSES):
+        cover = sums(cells.ravel(), weights.repeat(cells.shape[1]), size * size)
+        weights /= np.exp(np.log(cover[cells]).mean(axis=1))
+    return np.maximum(1, np.round(_LOTS * weights / weights.mean()))

@@ -1,0 +1,1 @@
+"""How strong and how quick the naval levels are."""

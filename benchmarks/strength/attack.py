@@ -1,0 +1,52 @@
+"""One level's attack on one fleet, under the real referee.
+
+Under every preset a seat's turns do not depend on its opponent's, so a game is two attacks side by side.
+"""
+
+import math
+import time
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from fleetfire.games.facts import Fired
+from fleetfire.games.moves import Ready, Report
+from fleetfire.games.naval.fleet import Defence, Fleet
+from fleetfire.games.naval.referee import NavalReferee
+from fleetfire.games.seats import SEATS
+from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.levels import Strategy
+from fleetfire.strategies.naval.view import NavalView
+
+
+class Attack(NamedTuple):
+    view: NavalView
+    """As it ended."""
+    turns: int
+    seconds: list[float]
+    """The processor time of each decision."""
+
+
+def attack(
+    strategy: Strategy, view: NavalView, fleet: Fleet, rng: Random, seconds: float = math.inf
+) -> Attack:
+    """From the host's opening view, until the fleet is sunk or the ammunition is spent."""
+    referee, defence = NavalReferee(view.rules), Defence(view.rules, fleet)
+    position = referee.start("host")
+    for seat in SEATS:
+        position, fact = referee.play(position, seat, Ready())
+    turns, times = 0, []
+    while True:
+        view = view.after(fact, referee.awaited(position))
+        if view.ammo == 0 or referee.verdict(position):
+            return Attack(view, turns, times)
+        began = time.thread_time()
+        move = strategy(view, rng, UNLIMITED if seconds == math.inf else Budget(seconds, time.thread_time))
+        times.append(time.thread_time() - began)
+        position, fact = referee.play(position, "host", move)
+        assert isinstance(fact, Fired)
+        view = view.after(fact, None)
+        position, fact = referee.play(position, "guest", Report(results=defence.answer(fact.cells)))
+        turns += position.shooter == "guest" or referee.verdict(position) is not None
+        position = replace(position, shooter="host")

@@ -1,0 +1,72 @@
+"""What a shot at each cell is worth: its chance of a hit, and its place in a plan to find every ship.
+
+The likeliest cell is seldom the best. A game lasts until the smallest ship is found, and shots that leave
+gaps no wider than that ship find it sooner. A checkerboard is one such plan; `_plan` finds one for any shape
+on any sea.
+"""
+
+from typing import NamedTuple
+
+from fleetfire.strategies.naval.chart import Chart, Cover, sums
+from fleetfire.strategies.naval.density import Scores
+
+
+class _Weights(NamedTuple):
+    struck: float
+    """The chance of hitting a ship that has been hit before."""
+    sinking: float
+    """The chance of sinking one, which says more than a hit."""
+    untouched: float
+    """The chance of finding a ship."""
+    draft: float
+    """The cell's share of the quarry after one pass of `_plan`."""
+    plan: float
+    """Its share after the last. One that has grown since the draft marks a cell that the plan needs."""
+    joint_plan: float
+    """Its share in a plan for all the untouched ships."""
+
+
+# Fitted by policy gradient on uniform `classic` fleets. Only the ratios within a row matter.
+_FOLLOWING_UP = _Weights(struck=1, sinking=0.7, untouched=2, draft=1, plan=1, joint_plan=0.3)
+_HUNTING_SEVERAL = _Weights(struck=0.9, sinking=0, untouched=1, draft=-2, plan=2.7, joint_plan=0.8)
+_HUNTING_THE_LAST = _Weights(struck=1.2, sinking=0, untouched=1, draft=0.3, plan=1.2, joint_plan=0)
+_PASSES, _JOINT_PASSES = 5, 3
+# In the joint plan, what each larger ship counts for beside the quarry.
+_BYCATCH = 0.4
+# A hit is being followed up while some cell has this chance of being on its ship.
+_LEAD = 0.2
+# Keeps a cell or a berth that has no weight from dividing by zero.
+_TRACE = 1e-9
+
+
+def worth(chart: Chart, *, untouched: Scores, struck: Scores, sinking: Scores) -> Scores:
+    """`untouched` is by berth. The chances of hitting and of sinking a struck ship are by cell."""
+    ships = sums(chart.kinds, untouched, len(chart.ships)).tolist()
+    weights = _HUNTING_SEVERAL if sum(ships) > 1.5 else _HUNTING_THE_LAST
+    if struck.max() > _LEAD:
+        weights = _FOLLOWING_UP
+    cover = chart.cover.narrowed(untouched)
+    finding = cover.by_cell(untouched)
+    total = weights.struck * struck + weights.sinking * sinking + weights.untouched * finding
+    # The quarry is the smallest ship that is probably untouched.
+    kind = next((kind for kind, expected in enumerate(ships) if expected > 0.5), None)
+    if kind is None:
+        return total
+    quarry = untouched * (chart.kinds == kind)
+    if weights.joint_plan:
+        catch = quarry + _BYCATCH * (untouched - quarry)
+        total += weights.joint_plan * _plan(cover, catch, finding, _JOINT_PASSES)
+    cover = cover.narrowed(quarry)
+    draft = _plan(cover, quarry, cover.by_cell(quarry), 1)
+    return total + weights.draft * draft + weights.plan * _plan(cover, quarry, draft, _PASSES - 1)
+
+
+def _plan(cover: Cover, berths: Scores, shares: Scores, passes: int) -> Scores:
+    """Each berth hands its chance to its cells, in proportion to the square of what they had before.
+
+    The rich cells grow richer, until a few that between them lie on every berth have it all.
+    """
+    for _ in range(passes):
+        pull = shares * shares
+        shares = pull * cover.by_cell(berths / (cover.by_berth(pull) + _TRACE**2))
+    return shares

@@ -1,0 +1,75 @@
+"""Every berth of a fleet, in arrays. A berth is one way for one shape of ship to lie on the empty sea."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fleetfire.games.grid import Mask, grid_of
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.naval.shapes import Shape, placements
+from fleetfire.strategies.naval.density import Scores, cells_of_placements
+
+Indexes = NDArray[np.intp]
+
+
+class Cover(NamedTuple):
+    """Which berths lie on which cells: one entry for each cell of each berth."""
+
+    berths: Indexes
+    cells: Indexes
+    berth_count: int
+    area: int
+
+    def by_berth(self, of_cells: Scores) -> Scores:
+        """For each berth, the sum over its cells."""
+        return sums(self.berths, of_cells[self.cells], self.berth_count)
+
+    def by_cell(self, of_berths: Scores) -> Scores:
+        """For each cell, the sum over its berths."""
+        return sums(self.cells, of_berths[self.berths], self.area)
+
+    def narrowed(self, of_berths: Scores) -> "Cover":
+        """Without the entries of berths that have no weight, and so quicker."""
+        kept = (of_berths > 0)[self.berths].nonzero()[0]
+        return Cover(self.berths[kept], self.cells[kept], self.berth_count, self.area)
+
+
+class Chart:
+    """Ships of one shape are one kind. Kinds are numbered from the smallest up, and berths kind by kind."""
+
+    def __init__(self, fleet: tuple[Shape, ...], size: int) -> None:
+        ships = Counter(fleet)
+        self.grid = grid_of(size)
+        self.shapes = sorted(ships, key=lambda shape: "".join(shape).count("*"))
+        self.ships = tuple(ships[shape] for shape in self.shapes)
+        self.masks: list[Mask] = [mask for shape in self.shapes for mask in placements(shape, size)]
+        tables = [cells_of_placements(shape, size) for shape in self.shapes]
+        counts = [len(table) for table in tables]
+        self.kinds = np.arange(len(tables)).repeat(counts)
+        self.lengths = np.array([table.shape[1] for table in tables]).repeat(counts)
+        self.cover = Cover(
+            berths=np.arange(len(self.masks)).repeat(self.lengths),
+            cells=np.concatenate([table.ravel() for table in tables], dtype=np.intp),
+            berth_count=len(self.masks),
+            area=self.grid.area,
+        )
+
+    def chances(self, weights: Scores) -> Scores:
+        """Berths' weights, scaled so that each kind's add up to 1. A kind that has none is spread evenly."""
+        weights = weights + (sums(self.kinds, weights, len(self.ships)) == 0)[self.kinds]
+        return weights / sums(self.kinds, weights, len(self.ships))[self.kinds]
+
+
+def chart_of(rules: NavalRules) -> Chart:
+    return _chart(tuple(ship.shape for ship in rules.fleet), rules.size)
+
+
+# The largest fleet's chart takes some 10 MB.
+_chart = lru_cache(maxsize=16)(Chart)
+
+
+def sums(bins: Indexes, values: Scores, count: int) -> Scores:
+    return np.bincount(bins, values, count).astype(np.float64, copy=False)

@@ -1,0 +1,81 @@
+"""How people place their fleets, and how far to expect each habit of a stranger.
+
+A habit is a liking for some berths, with ships either kept apart or not. Arrays have a row for each liking,
+and then the same rows again for ships kept apart.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fleetfire.strategies.naval.chart import Chart
+from fleetfire.strategies.naval.density import Scores
+
+# Anywhere; along the rim; touching the rim; clear of the rim; and where the ships lay in the last round.
+_LIKINGS = np.array([0.88, 0.08, 0.02, 0.02, 0.0])
+_LIKINGS_IN_A_REMATCH = np.array([0.83, 0.08, 0.02, 0.02, 0.05])
+_APART = 0.1
+# The share of ships that follow their owner's liking. One stray ship then does not refute it.
+_FAITHFUL = 0.92
+# The chance that a player keeps a habit for another round.
+_CONSTANT = 0.85
+# Pairs of ships drawn to learn how often a habit makes two of them clash.
+_SAMPLES = 500
+
+
+class Habits(NamedTuple):
+    trust: Scores
+    """The chance of each habit, before the round's first shot."""
+    likings: Scores
+    """For each liking, each berth's chance of being chosen for a ship of its kind."""
+    fit: Scores
+    """For each habit, the chance that ships which choose their berths one by one make a legal fleet."""
+
+    def in_rematch(self, chart: Chart, trust: Scores, last_berths: Scores) -> "Habits":
+        """Given what the last round left of the trust in each habit, and of each berth's chance."""
+        return Habits(
+            _CONSTANT * trust + (1 - _CONSTANT) * _with_apart(_LIKINGS_IN_A_REMATCH),
+            np.vstack((self.likings[:-1], _liking(chart, last_berths))),
+            self.fit,
+        )
+
+
+@lru_cache(maxsize=16)
+def habits_of_a_stranger(chart: Chart, touching: bool) -> Habits:
+    size = chart.grid.size
+    rows, columns = np.divmod(np.arange(chart.grid.area), size)
+    on_rim = chart.cover.by_berth(1.0 * ((rows % (size - 1) == 0) | (columns % (size - 1) == 0)))
+    most_on_rim = np.array([on_rim[chart.kinds == kind].max() for kind in range(len(chart.ships))])
+    liked = (on_rim >= 0, on_rim == most_on_rim[chart.kinds], on_rim > 0, on_rim == 0, on_rim >= 0)
+    likings = np.array([_liking(chart, 1.0 * berths) for berths in liked])
+    free, apart = zip(*(_fit(chart, liking) for liking in likings[:-1]), strict=True)
+    # The last round's berths made a legal fleet.
+    fit = np.array([*(free if touching else apart), 1, *apart, 1])
+    return Habits(_with_apart(_LIKINGS), likings, fit)
+
+
+def _with_apart(likings: Scores) -> Scores:
+    return np.concatenate((likings * (1 - _APART), likings * _APART))
+
+
+def _liking(chart: Chart, weights: Scores) -> Scores:
+    return _FAITHFUL * chart.chances(weights) + (1 - _FAITHFUL) * chart.chances(np.zeros_like(weights))
+
+
+def _fit(chart: Chart, liking: Scores) -> tuple[float, float]:
+    """The chances that no two ships overlap, and that no two touch, as if each pair were independent."""
+    kinds = np.arange(len(chart.ships)).repeat(chart.ships)
+    if len(kinds) == 1:
+        return 1, 1
+    # A fixed seed: every replica must arrive at the same figures.
+    rng = np.random.default_rng(0)
+    first = rng.integers(len(kinds), size=_SAMPLES)
+    pairs = kinds[[first, (first + rng.integers(1, len(kinds), size=_SAMPLES)) % len(kinds)]]
+    # Each kind's chances add up to 1, so kind k's berths are those from k to k + 1 in the running total.
+    berths = liking.cumsum()[:-1].searchsorted(pairs + rng.random(pairs.shape))
+    masks = [(chart.masks[one], chart.masks[another]) for one, another in berths.T.tolist()]
+    free = sum(not one & another for one, another in masks)
+    apart = sum(not chart.grid.with_corners(one) & another for one, another in masks)
+    pair_count = len(kinds) * (len(kinds) - 1) / 2
+    return ((free + 1) / (_SAMPLES + 1)) ** pair_count, ((apart + 1) / (_SAMPLES + 1)) ** pair_count

@@ -1,0 +1,81 @@
+"""The chance that a ship lies in each berth, given the answers and the opponent's likely habits.
+
+Ships are taken to be independent, except that each hit has exactly one owner.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fleetfire.games.facts import Result
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.naval.chart import Chart, Indexes, chart_of, sums
+from fleetfire.strategies.naval.density import Scores
+from fleetfire.strategies.naval.explanations import Explanations, Unexplained, explain
+from fleetfire.strategies.naval.habits import Habits, habits_of_a_stranger
+from fleetfire.strategies.naval.view import NavalView
+
+
+class Odds(NamedTuple):
+    chart: Chart
+    explanations: Explanations
+    berths: Scores
+    """For each berth of the chart, the chance that a ship lies there."""
+    habits: Scores
+    """The chance of each habit, now."""
+    likings: Scores
+    """For each habit, the weight of each of the explanations' berths."""
+    trust: Scores
+    """For each habit, what multiplies those weights to give a whole fleet's."""
+
+
+def odds_of(view: NavalView, budget: Budget) -> Odds:
+    """Raises `Unexplained`."""
+    rules, chart = view.rules, chart_of(view.rules)
+    habits = habits_of_a_stranger(chart, rules.touching)
+    for shots in view.earlier:
+        try:
+            last = _weigh(rules, chart, shots, habits, budget)
+        except Unexplained:
+            # A round of lies teaches nothing.
+            continue
+        habits = habits.in_rematch(chart, last.habits, last.berths)
+    return _weigh(rules, chart, view.shots, habits, budget)
+
+
+def _weigh(
+    rules: NavalRules, chart: Chart, shots: tuple[Result, ...], habits: Habits, budget: Budget
+) -> Odds:
+    if budget.has_run_out():
+        raise Unexplained
+    found = explain(rules, chart, shots, budget)
+    likings = habits.likings.take(found.berths, axis=1)
+    likings = np.concatenate((likings, likings * found.is_apart))
+    trust = habits.trust * habits.fit ** (_unsettled(rules, shots) - 1)
+    claims = _row_sums(found.claims, likings, found.claim_count)
+    joint = claims.take(found.table, axis=1).prod(axis=2) * found.ways * trust[:, np.newaxis]
+    if not (total := joint.sum()) > 0:
+        raise Unexplained
+    joint /= total
+    held = _row_sums(found.table.ravel(), joint.repeat(len(rules.fleet), axis=1), found.claim_count)
+    # A claim's chance goes to its berths in proportion to their weights.
+    per_weight = held / np.maximum(claims, np.finfo(np.float64).tiny)
+    berths = np.zeros(len(chart.masks))
+    berths[found.berths] = (per_weight.take(found.claims, axis=1) * likings).sum(axis=0)
+    return Odds(chart, found, berths, joint.sum(axis=1), likings, trust)
+
+
+def _unsettled(rules: NavalRules, shots: tuple[Result, ...]) -> float:
+    """Roughly the share of pairs of ships of which the answers do not yet show that they do not clash.
+
+    A crowded habit gains with each pair that turns out to fit, since a player who has it made sure of that.
+    """
+    ships = len(rules.fleet)
+    unfound = ships * (1 - sum(shot.outcome != "MISS" for shot in shots) / rules.fleet_cells)
+    return unfound * (unfound - 1) / (ships * (ships - 1)) if unfound > 1 else 0
+
+
+def _row_sums(bins: Indexes, rows: Scores, count: int) -> Scores:
+    offsets = np.arange(0, len(rows) * count, count)[:, np.newaxis]
+    return sums((bins + offsets).ravel(), rows.ravel(), len(rows) * count).reshape(len(rows), count)
