@@ -38,3 +38,6 @@ PLACEMENTS: dict[str, Placement] = {
     "inland": _only(lambda cells, on_rim: not on_rim),
     "apart": _apart,
 }
+
+# Uniform in the first round, and then the same fleet again in every rematch.
+UNCHANGED = "unchanged"

@@ -27,9 +27,9 @@ class _Weights(NamedTuple):
 
 
 # Fitted by policy gradient on uniform `classic` fleets. Only the ratios within a row matter.
-_FOLLOWING_UP = _Weights(struck=1, sinking=0.7, untouched=2, draft=1, plan=1, joint_plan=0.3)
-_HUNTING_SEVERAL = _Weights(struck=0.9, sinking=0, untouched=1, draft=-2, plan=2.7, joint_plan=0.8)
-_HUNTING_THE_LAST = _Weights(struck=1.2, sinking=0, untouched=1, draft=0.3, plan=1.2, joint_plan=0)
+_FOLLOWING_UP = _Weights(struck=1, sinking=0.7, untouched=2.7, draft=1.3, plan=0.6, joint_plan=0.5)
+_HUNTING_SEVERAL = _Weights(struck=0.7, sinking=0, untouched=1, draft=-2.8, plan=3.5, joint_plan=1.1)
+_HUNTING_THE_LAST = _Weights(struck=1.1, sinking=0, untouched=1, draft=0.3, plan=1.5, joint_plan=0)
 _PASSES, _JOINT_PASSES = 5, 3
 # In the joint plan, what each larger ship counts for beside the quarry.
 _BYCATCH = 0.4

@@ -45,6 +45,7 @@ class Chart:
         self.grid = grid_of(size)
         self.shapes = sorted(ships, key=lambda shape: "".join(shape).count("*"))
         self.ships = tuple(ships[shape] for shape in self.shapes)
+        self.fleet_cells = sum("".join(shape).count("*") for shape in fleet)
         self.masks: list[Mask] = [mask for shape in self.shapes for mask in placements(shape, size)]
         tables = [cells_of_placements(shape, size) for shape in self.shapes]
         counts = [len(table) for table in tables]

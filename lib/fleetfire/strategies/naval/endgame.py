@@ -1,4 +1,4 @@
-"""When few fleets are left, the shot that leads to the fewest misses. Hits cost nothing: each must be made."""
+"""With few fleets left, the shot that leads to the fewest misses. Hits are free: each must be made."""
 
 import math
 from collections import defaultdict

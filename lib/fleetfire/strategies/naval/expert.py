@@ -68,7 +68,7 @@ def _salvo(
             if holds_back:
                 hitting, sinking = hitting - (1 - _RELUCTANCE) * sinking, 0 * sinking
             scores = worth(chart, untouched=untouched, struck=hitting, sinking=sinking)
-            # A cell on which no ship can lie comes last, whatever the weights make of the others.
+            # A cell on which no ship can lie comes last: the others' scores may be negative.
             scores = np.where(scores == 0, scores.min() - 1, scores)
         cells.append(_best(scores, targets, rng))
         if len(cells) == view.salvo:

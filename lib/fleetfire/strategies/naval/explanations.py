@@ -97,7 +97,7 @@ def explain(rules: NavalRules, chart: Chart, shots: tuple[Result, ...], budget: 
 
     room = np.bincount(chart.kinds[untouched], minlength=kinds).tolist()
     anchors = [*sinkings, *(1 << index for index in indexes(hits & ~sum(sinkings)))]
-    found = _combine(chart.ships, {at: claims_at[at] for at in anchors}, room, rules, budget)
+    found = _combine(chart, {at: claims_at[at] for at in anchors}, room, budget)
     return Explanations(
         berths=np.concatenate((untouched, np.array(berths, np.intp))),
         claims=np.concatenate((chart.kinds[untouched], np.array(numbers, np.intp))),
@@ -149,16 +149,12 @@ def _plausible(
 
 
 def _combine(
-    ships: tuple[int, ...],
-    claims_at: dict[Mask, list[_Claim]],
-    room: list[int],
-    rules: NavalRules,
-    budget: Budget,
+    chart: Chart, claims_at: dict[Mask, list[_Claim]], room: list[int], budget: Budget
 ) -> list[_Partial]:
     """Give each hit in turn a claim, unless it has one, and keep the likeliest ways to do so."""
     # Each further hit that a claim explains spares the others a coincidence of about these odds.
-    coincidence = rules.size**2 / rules.fleet_cells
-    found = [_Partial(1.0, 0, ships, (), 1)]
+    coincidence = chart.grid.area / chart.fleet_cells
+    found = [_Partial(1.0, 0, chart.ships, (), 1)]
     for anchor, claims in claims_at.items():
         longer = []
         for one in found:

@@ -13,11 +13,12 @@ from fleetfire.strategies.naval.chart import Chart
 from fleetfire.strategies.naval.density import Scores
 
 # Anywhere; along the rim; touching the rim; clear of the rim; and where the ships lay in the last round.
-_LIKINGS = np.array([0.88, 0.08, 0.02, 0.02, 0.0])
-_LIKINGS_IN_A_REMATCH = np.array([0.83, 0.08, 0.02, 0.02, 0.05])
-_APART = 0.1
+# Small, because each costs shots against a player who has no habit, and evidence soon raises a true one.
+_LIKINGS = np.array([0.962, 0.018, 0.01, 0.01, 0.0])
+_LIKINGS_IN_A_REMATCH = np.array([0.862, 0.018, 0.01, 0.01, 0.1])
+_APART = 0.06
 # The share of ships that follow their owner's liking. One stray ship then does not refute it.
-_FAITHFUL = 0.92
+_FAITHFUL = 0.98
 # The chance that a player keeps a habit for another round.
 _CONSTANT = 0.85
 # Pairs of ships drawn to learn how often a habit makes two of them clash.

@@ -52,7 +52,7 @@ def _weigh(
     found = explain(rules, chart, shots, budget)
     likings = habits.likings.take(found.berths, axis=1)
     likings = np.concatenate((likings, likings * found.is_apart))
-    trust = habits.trust * habits.fit ** (_unsettled(rules, shots) - 1)
+    trust = habits.trust * habits.fit ** (_unsettled(chart, shots) - 1)
     claims = _row_sums(found.claims, likings, found.claim_count)
     joint = claims.take(found.table, axis=1).prod(axis=2) * found.ways * trust[:, np.newaxis]
     if not (total := joint.sum()) > 0:
@@ -66,13 +66,13 @@ def _weigh(
     return Odds(chart, found, berths, joint.sum(axis=1), likings, trust)
 
 
-def _unsettled(rules: NavalRules, shots: tuple[Result, ...]) -> float:
+def _unsettled(chart: Chart, shots: tuple[Result, ...]) -> float:
     """Roughly the share of pairs of ships of which the answers do not yet show that they do not clash.
 
     A crowded habit gains with each pair that turns out to fit, since a player who has it made sure of that.
     """
-    ships = len(rules.fleet)
-    unfound = ships * (1 - sum(shot.outcome != "MISS" for shot in shots) / rules.fleet_cells)
+    ships = sum(chart.ships)
+    unfound = ships * (1 - sum(shot.outcome != "MISS" for shot in shots) / chart.fleet_cells)
     return unfound * (unfound - 1) / (ships * (ships - 1)) if unfound > 1 else 0
 
 

@@ -1,0 +1,42 @@
+"""A trial's figures in words, and the requirements that they miss."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.strength.trial import Numbers, Outcome, Trial
+
+
+def name(trial: Trial) -> str:
+    return f"{trial.game}, {trial.level}, {trial.placement} fleets, round {trial.round}"
+
+
+def figures(outcome: Outcome) -> str:
+    return (
+        f"{len(outcome.shots):,} fleets, {mean_and_error(outcome.shots)} shots, "
+        f"{mean_and_error(outcome.turns)} turns, {(outcome.afloat == 0).mean():.1%} sunk; a decision takes "
+        f"{1000 * outcome.seconds.mean():.2f} ms, and {_p99_ms(outcome):.2f} ms at p99"
+    )
+
+
+def misses(trial: Trial, outcome: Outcome) -> Iterator[str]:
+    least, most = trial.shots
+    if not least <= (shots := outcome.shots.mean()) <= most:
+        yield f"{name(trial)}: {shots:.2f} shots, which is not from {least} to {most}"
+    if _p99_ms(outcome) > trial.p99_ms:
+        yield f"{name(trial)}: over {trial.p99_ms} ms at p99"
+
+
+def wins(ours: Outcome, theirs: Outcome) -> Numbers:
+    """Each attack against the other level's on the next fleet. With equal turns, the first move decides."""
+    afloat, turns = np.roll(theirs.afloat, 1), np.roll(theirs.turns, 1)
+    lead = np.where((ours.afloat == 0) & (afloat == 0), turns - ours.turns, afloat - ours.afloat)
+    return (np.sign(lead) + 1) / 2
+
+
+def mean_and_error(values: Numbers) -> str:
+    return f"{values.mean():.2f} ± {values.std() / len(values) ** 0.5:.2f}"
+
+
+def _p99_ms(outcome: Outcome) -> float:
+    return 1000 * float(np.percentile(outcome.seconds, 99))

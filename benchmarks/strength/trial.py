@@ -1,0 +1,87 @@
+"""One level against many fleets."""
+
+import math
+from concurrent.futures import Executor
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from benchmarks.strength.attack import attack
+from benchmarks.strength.fleets import PLACEMENTS, UNCHANGED
+from fleetfire.games.catalog import PRESETS
+from fleetfire.games.naval.rules import NavalRules
+from fleetfire.strategies.levels import Strategy, opening_view, strategy_for
+from fleetfire.strategies.naval.hard import hard
+from fleetfire.strategies.naval.hiding import hiding_weights
+from fleetfire.strategies.naval.view import NavalView
+
+# `hard`, told how `expert` places its fleet.
+INFORMED = "informed"
+_FLEETS_IN_A_BATCH = 250
+
+Numbers = NDArray[np.float64]
+
+
+class Trial(NamedTuple):
+    level: str
+    fleets: int
+    game: str = "classic"
+    placement: str = "uniform"
+    round: int = 1
+    """The one that is measured. Those before it are played against the same habit."""
+    shots: tuple[float, float] = (0, math.inf)
+    """The range that the mean must be in."""
+    p99_ms: float = math.inf
+
+
+class Outcome(NamedTuple):
+    """`seconds` has an entry for each decision, and the rest one for each fleet."""
+
+    shots: Numbers
+    turns: Numbers
+    afloat: Numbers
+    """The fleet's cells that were unhit when the ammunition ran out."""
+    seconds: Numbers
+
+
+def run(trial: Trial, seed: int, pool: Executor) -> Outcome:
+    numbers = range(trial.fleets)
+    batches = [numbers[at : at + _FLEETS_IN_A_BATCH] for at in numbers[::_FLEETS_IN_A_BATCH]]
+    done, shots = [], 0.0
+    with tqdm(total=trial.fleets, desc=trial.level, unit=" fleets", leave=False, mininterval=2) as progress:
+        for outcome in pool.map(partial(play, trial, seed), batches):
+            done.append(outcome)
+            shots += outcome.shots.sum()
+            progress.set_postfix(shots=f"{shots / (progress.n + len(outcome.shots)):.3f}", refresh=False)
+            progress.update(len(outcome.shots))
+    return Outcome(*map(np.concatenate, zip(*done, strict=True)))
+
+
+def play(trial: Trial, seed: int, numbers: range) -> Outcome:
+    """Each fleet has seeds of its own, so every level meets the same ones, on any number of cores."""
+    rules = PRESETS[trial.game]
+    assert isinstance(rules, NavalRules)
+    strategy = _strategy(trial.level, rules)
+    is_unchanged = trial.placement == UNCHANGED
+    place = PLACEMENTS["uniform" if is_unchanged else trial.placement]
+    rows, seconds = [], []
+    for number in numbers:
+        view = None
+        for played in range(trial.round):
+            fleet = place(rules, Random(f"fleet {seed} {number} {0 if is_unchanged else played}"))
+            opening = opening_view(rules, "host", view)
+            assert isinstance(opening, NavalView)
+            view, turns, times = attack(strategy, opening, fleet, Random(f"shots {seed} {number} {played}"))
+        assert view is not None
+        rows.append((len(view.shots), turns, rules.fleet_cells - view.hit_mask.bit_count()))
+        seconds += times
+    shots, turns_taken, afloat = np.array(rows, np.float64).T
+    return Outcome(shots, turns_taken, afloat, np.array(seconds))
+
+
+def _strategy(level: str, rules: NavalRules) -> Strategy:
+    return partial(hard, liking=hiding_weights) if level == INFORMED else strategy_for(level, rules)
