@@ -3,7 +3,7 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-install chaos lint format types lock wheel clean
-.PHONY: bench scale cluster dashboards
+.PHONY: bench scale strength cluster dashboards
 .PHONY: check-deploy check-image manifests
 .PHONY: web web-packages programs
 
@@ -57,6 +57,9 @@ bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with three peers, f
 
 scale: $(DEVELOPMENT) programs ## Hold 10,000 sockets, and check the other targets for size (ARGS="sockets --size 0.1")
 	$(BIN)/python -m benchmarks.scale $(ARGS)
+
+strength: $(DEVELOPMENT) ## Measure the naval AI's shots and decision times, for about 45 CPU-minutes
+	$(BIN)/python -m benchmarks.strength $(ARGS)
 
 check-deploy: $(DEVELOPMENT) programs ## Check k8s/ and Compose with their own programs (needs micromamba)
 	@$(BIN)/python -m scripts.deploy_programs deploy

@@ -36,7 +36,8 @@ def attack(
     position = referee.start("host")
     for seat in SEATS:
         position, fact = referee.play(position, seat, Ready())
-    turns, times = 0, []
+    turns = 0
+    times: list[float] = []
     while True:
         view = view.after(fact, referee.awaited(position))
         if view.ammo == 0 or referee.verdict(position):

@@ -31,7 +31,7 @@ def wins(ours: Outcome, theirs: Outcome) -> Numbers:
     """Each attack against the other level's on the next fleet. With equal turns, the first move decides."""
     afloat, turns = np.roll(theirs.afloat, 1), np.roll(theirs.turns, 1)
     lead = np.where((ours.afloat == 0) & (afloat == 0), turns - ours.turns, afloat - ours.afloat)
-    return (np.sign(lead) + 1) / 2
+    return np.where(lead == 0, 0.5, lead > 0)
 
 
 def mean_and_error(values: Numbers) -> str:

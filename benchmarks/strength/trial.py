@@ -1,6 +1,7 @@
 """One level against many fleets."""
 
 import math
+import sys
 from concurrent.futures import Executor
 from functools import partial
 from random import Random
@@ -8,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from benchmarks.strength.attack import attack
 from benchmarks.strength.fleets import PLACEMENTS, UNCHANGED
@@ -22,6 +22,7 @@ from fleetfire.strategies.naval.view import NavalView
 # `hard`, told how `expert` places its fleet.
 INFORMED = "informed"
 _FLEETS_IN_A_BATCH = 250
+_BATCHES_IN_A_REPORT = 20
 
 Numbers = NDArray[np.float64]
 
@@ -51,13 +52,12 @@ class Outcome(NamedTuple):
 def run(trial: Trial, seed: int, pool: Executor) -> Outcome:
     numbers = range(trial.fleets)
     batches = [numbers[at : at + _FLEETS_IN_A_BATCH] for at in numbers[::_FLEETS_IN_A_BATCH]]
-    done, shots = [], 0.0
-    with tqdm(total=trial.fleets, desc=trial.level, unit=" fleets", leave=False, mininterval=2) as progress:
-        for outcome in pool.map(partial(play, trial, seed), batches):
-            done.append(outcome)
-            shots += outcome.shots.sum()
-            progress.set_postfix(shots=f"{shots / (progress.n + len(outcome.shots)):.3f}", refresh=False)
-            progress.update(len(outcome.shots))
+    done = []
+    for outcome in pool.map(partial(play, trial, seed), batches):
+        done.append(outcome)
+        if len(done) % _BATCHES_IN_A_REPORT == 0 and len(done) < len(batches):
+            shots = np.concatenate([batch.shots for batch in done])
+            print(f"{trial.level} so far: {len(shots):,} fleets, {shots.mean():.2f} shots", file=sys.stderr)
     return Outcome(*map(np.concatenate, zip(*done, strict=True)))
 
 

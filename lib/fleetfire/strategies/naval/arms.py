@@ -1,5 +1,6 @@
 """When a bomb or an incendiary is worth its price, and what to leave to a fire."""
 
+from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
@@ -20,6 +21,12 @@ class Blaze(NamedTuple):
     """The unused cells, less those that the fire strikes with the next shot anyway."""
 
 
+class Offer(NamedTuple):
+    cells: float
+    """How many of the cells in doubt it should clear."""
+    fire: Fire
+
+
 def blaze_of(view: NavalView) -> Blaze:
     grid, ships = view.rules.grid, view.burning_mask
     targets = view.unused_mask & ~grid.with_sides(ships)
@@ -36,8 +43,6 @@ def best_weapon(view: NavalView, gun: Fire, rng: Random, *, in_doubt: Mask, lead
     if view.ammo is None:
         return gun
     rules, grid = view.rules, view.rules.grid
-    # Nothing that is as cheap as the gun can be a waste.
-    ammo_per_cell = max(1, view.ammo / (SHARE_NEEDED * in_doubt.bit_count()))
     blasts = {index: (grid.with_corners(1 << index) & in_doubt).bit_count() for index in indexes(in_doubt)}
     blast = max(blasts.values())
     centre = rng.choice([index for index, cells in blasts.items() if cells == blast])
@@ -47,14 +52,18 @@ def best_weapon(view: NavalView, gun: Fire, rng: Random, *, in_doubt: Mask, lead
         hit_chance = max(hit_chance, LEAD_CHANCE)
     # A fire runs along the rest of the ship, and strikes the water on both sides of it.
     burnt = 2 * rules.fleet_cells / len(rules.fleet) + 2
-    offers = {
-        "bomb": (blast, Fire(cells=[grid.names[centre]], weapon="bomb")),
-        "incendiary": (1 + hit_chance * burnt, Fire(cells=gun.cells[:1], weapon="incendiary")),
-    }
+    bomb = Offer(blast, Fire(cells=[grid.names[centre]], weapon="bomb"))
+    incendiary = Offer(1 + hit_chance * burnt, Fire(cells=gun.cells[:1], weapon="incendiary"))
+    return best_buy(view, gun, (bomb, incendiary), needed=SHARE_NEEDED * in_doubt.bit_count())
+
+
+def best_buy(view: NavalView, gun: Fire, offers: Iterable[Offer], *, needed: float) -> Fire:
+    """`needed` is how many more cells the seat expects to pay for before it has won."""
+    # Nothing that is as cheap as the gun can be a waste.
+    ammo_per_cell = max(1, (view.ammo or 0) / needed)
     best, gain = gun, len(gun.cells) * (ammo_per_cell - 1)
-    for weapon in view.weapons:
-        if weapon in offers:
-            cells, fire = offers[weapon]
-            if (surplus := cells * ammo_per_cell - rules.price(weapon)) > gain:
-                best, gain = fire, surplus
+    for cells, fire in offers:
+        weapon = fire.weapon or "gun"
+        if weapon in view.weapons and (surplus := cells * ammo_per_cell - view.rules.price(weapon)) > gain:
+            best, gain = fire, surplus
     return best

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from fleetfire.games.grid import Mask, grid_of
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, placements
-from fleetfire.strategies.naval.density import Scores, cells_of_placements
+from fleetfire.strategies.naval.density import Scores, cells_of_placements, flags_of
 
 Indexes = NDArray[np.intp]
 
@@ -27,6 +28,10 @@ class Cover(NamedTuple):
         """For each berth, the sum over its cells."""
         return sums(self.berths, of_cells[self.cells], self.berth_count)
 
+    def cells_among(self, cells: Mask) -> Scores:
+        """For each berth, how many of these cells it lies on."""
+        return self.by_berth(flags_of(cells, self.area).astype(np.float64))
+
     def by_cell(self, of_berths: Scores) -> Scores:
         """For each cell, the sum over its berths."""
         return sums(self.cells, of_berths[self.berths], self.area)
@@ -42,6 +47,7 @@ class Chart:
 
     def __init__(self, fleet: tuple[Shape, ...], size: int) -> None:
         ships = Counter(fleet)
+        self.fingerprint = sha256(repr((fleet, size)).encode()).digest()
         self.grid = grid_of(size)
         self.shapes = sorted(ships, key=lambda shape: "".join(shape).count("*"))
         self.ships = tuple(ships[shape] for shape in self.shapes)
@@ -61,7 +67,8 @@ class Chart:
     def chances(self, weights: Scores) -> Scores:
         """Berths' weights, scaled so that each kind's add up to 1. A kind that has none is spread evenly."""
         weights = weights + (sums(self.kinds, weights, len(self.ships)) == 0)[self.kinds]
-        return weights / sums(self.kinds, weights, len(self.ships))[self.kinds]
+        totals: Scores = sums(self.kinds, weights, len(self.ships))[self.kinds]
+        return weights / totals
 
 
 def chart_of(rules: NavalRules) -> Chart:

@@ -13,8 +13,8 @@ from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.naval.odds import Odds
 from fleetfire.strategies.naval.view import NavalView
 
-# Each four more fleets cost eight times the work, and save some 0.002 shots a game.
-MAX_FLEETS = 12
+# Each four more fleets cost eight times the work, and save some 0.002 shots in a game of `classic`.
+MAX_FLEETS = 10
 # Positions for one decision, which bounds its time whatever the budget.
 MAX_STEPS = 400
 

@@ -7,12 +7,15 @@ import numpy as np
 from fleetfire.games.moves import Fire
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.naval.aim import worth
-from fleetfire.strategies.naval.arms import best_weapon, blaze_of
-from fleetfire.strategies.naval.density import Flags, Scores, flags_of, mask_of
+from fleetfire.strategies.naval.arms import blaze_of
+from fleetfire.strategies.naval.density import Flags, Scores, flags_of
 from fleetfire.strategies.naval.endgame import best_ending
+from fleetfire.strategies.naval.evidence import Evidence, evidence_of
 from fleetfire.strategies.naval.explanations import Unexplained
 from fleetfire.strategies.naval.hard import hard
+from fleetfire.strategies.naval.memo import Memo
 from fleetfire.strategies.naval.odds import Odds, odds_of
+from fleetfire.strategies.naval.ordnance import best_ordnance
 from fleetfire.strategies.naval.view import NavalView
 
 # The shares of the budget after which it gives up explaining, and stops refining its aim. What the first
@@ -22,64 +25,87 @@ _EXPLAINING, _AIMING = 0.5, 0.8
 _RELUCTANCE = 0.005
 _SURE = 0.999
 
+# First rounds open alike, so the best cells of their early positions are kept, in some 10 MB.
+_OPENING_SHOTS = 14
+_OPENINGS = Memo[list[int]](25_000)
+
 
 def expert(view: NavalView, rng: Random, budget: Budget) -> Fire:
     explaining, aiming = budget.share(_EXPLAINING), budget.share(_AIMING)
     try:
-        odds = odds_of(view, explaining)
+        if budget.has_run_out():
+            raise Unexplained
+        evidence = evidence_of(view.rules, view.shots)
+        if view.salvo > 1 or view.ammo is not None:
+            return _broadside(view, odds_of(view, evidence, explaining), rng, aiming)
+        is_opening = len(view.shots) <= _OPENING_SHOTS and not view.earlier
+        cells = _OPENINGS.get(evidence.key) if is_opening else None
+        if cells is None:
+            cells = _single_shots(view, evidence, odds_of(view, evidence, explaining), aiming)
+            if is_opening and not aiming.has_run_out():
+                _OPENINGS.keep(evidence.key, cells)
+        return Fire(cells=[evidence.chart.grid.names[rng.choice(cells)]])
     except Unexplained:
         return hard(view, rng, budget)
-    grid, cover, blaze = view.rules.grid, odds.chart.cover, blaze_of(view)
-    berths = odds.berths
-    if blaze.ships:
-        berths = berths * (cover.by_berth(1.0 * flags_of(blaze.ships, grid.area)) == 0)
-    targets = flags_of(blaze.targets, grid.area)
-    chances = cover.by_cell(berths) * targets
-    # The search knows only single shots from the gun.
-    is_plain = view.salvo == 1 and view.ammo is None
-    if is_plain and chances.max() > _SURE:
-        cells = [int(chances.argmax())]
-    elif is_plain and (ending := best_ending(view, odds, aiming)) is not None:
-        cells = [ending]
-    else:
-        cells = _salvo(view, odds, berths, targets, rng, aiming)
-    gun = Fire(cells=[grid.names[cell] for cell in cells])
-    if view.ammo is None:
-        return gun
-    in_doubt = mask_of(chances > 0) | grid.mask(gun.cells)
-    return best_weapon(view, gun, rng, in_doubt=in_doubt, leads=mask_of(chances > 0.35))
 
 
-def _salvo(
-    view: NavalView, odds: Odds, berths: Scores, targets: Flags, rng: Random, budget: Budget
-) -> list[int]:
+def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budget) -> list[int]:
+    """The best cells for one shot from the gun."""
     chart, unstruck = odds.chart, odds.explanations.unstruck
-    untouched = berths * (unstruck == chart.lengths)
-    struck = berths - untouched
-    on_struck = chart.cover.narrowed(struck)
-    # One shot for each ship afloat: a ship kept afloat, a hit short of sinking, is one more shot a turn.
-    holds_back = view.rules.salvo == "enemy_ships"
+    targets = flags_of(evidence.unused, chart.grid.area)
+    untouched = odds.berths * (unstruck == chart.lengths)
+    hitting, sinking = _on_struck_ships(odds, odds.berths - untouched, unstruck, targets)
+    # A sure hit must be made some time, and its answer is of most use now.
+    if hitting.max() > _SURE:
+        return _best(hitting, targets)
+    if (ending := best_ending(view, odds, budget)) is not None:
+        return [ending]
+    return _best(worth(chart, untouched=untouched, struck=hitting, sinking=sinking), targets)
+
+
+def _broadside(view: NavalView, odds: Odds, rng: Random, budget: Budget) -> Fire:
+    """A salvo or a weapon."""
+    grid, blaze = odds.chart.grid, blaze_of(view)
+    if blaze.ships:
+        odds = odds._replace(berths=odds.berths * (odds.chart.cover.cells_among(blaze.ships) == 0))
+    targets = flags_of(blaze.targets, grid.area)
+    gun = Fire(cells=[grid.names[cell] for cell in _salvo(view, odds, targets.copy(), rng, budget)])
+    return gun if view.ammo is None else best_ordnance(view, odds, targets, gun)
+
+
+def _salvo(view: NavalView, odds: Odds, targets: Flags, rng: Random, budget: Budget) -> list[int]:
+    chart, unstruck = odds.chart, odds.explanations.unstruck
+    untouched = odds.berths * (unstruck == chart.lengths)
+    struck = odds.berths - untouched
+    # With a shot for each ship afloat, a ship that is kept a hit short of sinking is one more shot a turn.
+    holds_back = view.rules.salvo == "enemy_ships" and view.salvo > 1
     cells: list[int] = []
-    targets = targets.copy()
-    while True:
+    while len(cells) < view.salvo:
+        # Out of time, the last scores stand.
         if not cells or not budget.has_run_out():
-            hitting = on_struck.by_cell(struck) * targets
-            sinking = on_struck.by_cell(struck * (unstruck == 1)) * targets
+            if cells:
+                # The rest of the salvo looks for what the last shot does not find.
+                is_under_fire = chart.cover.cells_among(1 << cells[-1])
+                untouched, unstruck = untouched * (1 - is_under_fire), unstruck - is_under_fire
+            hitting, sinking = _on_struck_ships(odds, struck, unstruck, targets)
             if holds_back:
-                hitting, sinking = hitting - (1 - _RELUCTANCE) * sinking, 0 * sinking
+                hitting, sinking = hitting - (1 - _RELUCTANCE) * sinking, np.zeros_like(sinking)
             scores = worth(chart, untouched=untouched, struck=hitting, sinking=sinking)
-            # A cell on which no ship can lie comes last: the others' scores may be negative.
-            scores = np.where(scores == 0, scores.min() - 1, scores)
-        cells.append(_best(scores, targets, rng))
-        if len(cells) == view.salvo:
-            return cells
+        cells.append(rng.choice(_best(scores, targets)))
         targets[cells[-1]] = False
-        # The next shots look for what this one does not find.
-        is_under_fire = chart.cover.by_berth(1.0 * (np.arange(chart.grid.area) == cells[-1]))
-        untouched, unstruck = untouched * (1 - is_under_fire), unstruck - is_under_fire
+    return cells
 
 
-def _best(scores: Scores, targets: Flags, rng: Random) -> int:
+def _on_struck_ships(odds: Odds, struck: Scores, unstruck: Scores, targets: Flags) -> tuple[Scores, Scores]:
+    """For each cell, the chances of hitting and of sinking a ship that has been hit before."""
+    cover = odds.chart.cover.narrowed(struck)
+    return cover.by_cell(struck) * targets, cover.by_cell(struck * (unstruck == 1)) * targets
+
+
+def _best(scores: Scores, targets: Flags) -> list[int]:
+    # A cell on which no ship can lie scores 0, and comes after those that score less.
+    if (possible := targets & (scores != 0)).any():
+        targets = possible
     # Rounding must not choose among cells that are equal by symmetry.
-    ties = (targets & (scores >= scores[targets].max() - 1e-9)).nonzero()[0]
-    return int(ties[rng.randrange(len(ties))])
+    ties: list[int] = (targets & (scores >= scores[targets].max() - 1e-9)).nonzero()[0].tolist()
+    return ties

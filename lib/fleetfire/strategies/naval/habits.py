@@ -23,6 +23,10 @@ _FAITHFUL = 0.98
 _CONSTANT = 0.85
 # Pairs of ships drawn to learn how often a habit makes two of them clash.
 _SAMPLES = 500
+# Nobody has a habit that makes the fleet so much harder to place.
+_TOO_CROWDED = 1e-3
+# Keeps a packed sea's fit from rounding to 0.
+_LEAST_FIT = 1e-30
 
 
 class Habits(NamedTuple):
@@ -36,7 +40,7 @@ class Habits(NamedTuple):
     def in_rematch(self, chart: Chart, trust: Scores, last_berths: Scores) -> "Habits":
         """Given what the last round left of the trust in each habit, and of each berth's chance."""
         return Habits(
-            _CONSTANT * trust + (1 - _CONSTANT) * _with_apart(_LIKINGS_IN_A_REMATCH),
+            _CONSTANT * trust + (1 - _CONSTANT) * _with_apart(_LIKINGS_IN_A_REMATCH, self.fit),
             np.vstack((self.likings[:-1], _liking(chart, last_berths))),
             self.fit,
         )
@@ -49,15 +53,15 @@ def habits_of_a_stranger(chart: Chart, touching: bool) -> Habits:
     on_rim = chart.cover.by_berth(1.0 * ((rows % (size - 1) == 0) | (columns % (size - 1) == 0)))
     most_on_rim = np.array([on_rim[chart.kinds == kind].max() for kind in range(len(chart.ships))])
     liked = (on_rim >= 0, on_rim == most_on_rim[chart.kinds], on_rim > 0, on_rim == 0, on_rim >= 0)
-    likings = np.array([_liking(chart, 1.0 * berths) for berths in liked])
+    likings = np.array([_liking(chart, berths.astype(np.float64)) for berths in liked])
     free, apart = zip(*(_fit(chart, liking) for liking in likings[:-1]), strict=True)
     # The last round's berths made a legal fleet.
-    fit = np.array([*(free if touching else apart), 1, *apart, 1])
-    return Habits(_with_apart(_LIKINGS), likings, fit)
+    fit = np.maximum([*(free if touching else apart), 1.0, *apart, 1.0], _LEAST_FIT)
+    return Habits(_with_apart(_LIKINGS, fit), likings, fit)
 
 
-def _with_apart(likings: Scores) -> Scores:
-    return np.concatenate((likings * (1 - _APART), likings * _APART))
+def _with_apart(likings: Scores, fit: Scores) -> Scores:
+    return np.concatenate((likings * (1 - _APART), likings * _APART)) * (fit > _TOO_CROWDED * fit[0])
 
 
 def _liking(chart: Chart, weights: Scores) -> Scores:

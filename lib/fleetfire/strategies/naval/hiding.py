@@ -39,4 +39,5 @@ def hiding_weights(shape: Shape, size: int) -> Scores:
     for _ in range(_PASSES):
         cover = sums(cells.ravel(), weights.repeat(cells.shape[1]), size * size)
         weights /= np.exp(np.log(cover[cells]).mean(axis=1))
-    return np.maximum(1, np.round(_LOTS * weights / weights.mean()))
+    lots: Scores = np.round(_LOTS * weights / weights.mean())
+    return np.maximum(1, lots)

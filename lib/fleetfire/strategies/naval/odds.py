@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fleetfire.games.facts import Result
-from fleetfire.games.naval.rules import NavalRules
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.naval.chart import Chart, Indexes, chart_of, sums
+from fleetfire.strategies.naval.chart import Chart, Indexes, sums
 from fleetfire.strategies.naval.density import Scores
+from fleetfire.strategies.naval.evidence import Evidence, evidence_of
 from fleetfire.strategies.naval.explanations import Explanations, Unexplained, explain
 from fleetfire.strategies.naval.habits import Habits, habits_of_a_stranger
 from fleetfire.strategies.naval.view import NavalView
@@ -30,49 +29,46 @@ class Odds(NamedTuple):
     """For each habit, what multiplies those weights to give a whole fleet's."""
 
 
-def odds_of(view: NavalView, budget: Budget) -> Odds:
-    """Raises `Unexplained`."""
-    rules, chart = view.rules, chart_of(view.rules)
-    habits = habits_of_a_stranger(chart, rules.touching)
+def odds_of(view: NavalView, evidence: Evidence, budget: Budget) -> Odds:
+    """`evidence` is that of the view's present round. Raises `Unexplained`."""
+    habits = habits_of_a_stranger(evidence.chart, evidence.touching)
     for shots in view.earlier:
         try:
-            last = _weigh(rules, chart, shots, habits, budget)
+            last = _weigh(evidence_of(view.rules, shots), habits, budget)
         except Unexplained:
             # A round of lies teaches nothing.
             continue
-        habits = habits.in_rematch(chart, last.habits, last.berths)
-    return _weigh(rules, chart, view.shots, habits, budget)
+        habits = habits.in_rematch(evidence.chart, last.habits, last.berths)
+    return _weigh(evidence, habits, budget)
 
 
-def _weigh(
-    rules: NavalRules, chart: Chart, shots: tuple[Result, ...], habits: Habits, budget: Budget
-) -> Odds:
+def _weigh(evidence: Evidence, habits: Habits, budget: Budget) -> Odds:
     if budget.has_run_out():
         raise Unexplained
-    found = explain(rules, chart, shots, budget)
+    chart, found = evidence.chart, explain(evidence, budget)
     likings = habits.likings.take(found.berths, axis=1)
     likings = np.concatenate((likings, likings * found.is_apart))
-    trust = habits.trust * habits.fit ** (_unsettled(chart, shots) - 1)
+    trust = habits.trust * habits.fit ** (_unsettled(evidence) - 1)
     claims = _row_sums(found.claims, likings, found.claim_count)
     joint = claims.take(found.table, axis=1).prod(axis=2) * found.ways * trust[:, np.newaxis]
     if not (total := joint.sum()) > 0:
         raise Unexplained
     joint /= total
-    held = _row_sums(found.table.ravel(), joint.repeat(len(rules.fleet), axis=1), found.claim_count)
+    held = _row_sums(found.table.ravel(), joint.repeat(sum(chart.ships), axis=1), found.claim_count)
     # A claim's chance goes to its berths in proportion to their weights.
-    per_weight = held / np.maximum(claims, np.finfo(np.float64).tiny)
+    per_weight = held / np.maximum(claims, 1e-300)
     berths = np.zeros(len(chart.masks))
     berths[found.berths] = (per_weight.take(found.claims, axis=1) * likings).sum(axis=0)
     return Odds(chart, found, berths, joint.sum(axis=1), likings, trust)
 
 
-def _unsettled(chart: Chart, shots: tuple[Result, ...]) -> float:
+def _unsettled(evidence: Evidence) -> float:
     """Roughly the share of pairs of ships of which the answers do not yet show that they do not clash.
 
     A crowded habit gains with each pair that turns out to fit, since a player who has it made sure of that.
     """
-    ships = sum(chart.ships)
-    unfound = ships * (1 - sum(shot.outcome != "MISS" for shot in shots) / chart.fleet_cells)
+    ships = sum(evidence.chart.ships)
+    unfound = ships * (1 - evidence.hits.bit_count() / evidence.chart.fleet_cells)
     return unfound * (unfound - 1) / (ships * (ships - 1)) if unfound > 1 else 0
 
 
