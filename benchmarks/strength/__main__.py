@@ -5,13 +5,13 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 
-from benchmarks.strength import report
+from benchmarks.strength import budget, report
 from benchmarks.strength.suites import LADDERS, SUITES
 from benchmarks.strength.trial import Outcome, run
 
 
 def main() -> int:
-    names = list(SUITES)
+    names = [*SUITES, "budget"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks.strength", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)} (all)")
     parser.add_argument("--fleets", type=int, help="for each trial, in place of its own number")
@@ -26,7 +26,10 @@ def main() -> int:
     misses: list[str] = []
     with ProcessPoolExecutor(options.jobs) as pool:
         for suite in options.suites or names:
-            misses += _measure(suite, options.fleets, options.seed, pool)
+            if suite == "budget":
+                misses += budget.measure(options.seed)
+            else:
+                misses += _measure(suite, options.fleets, options.seed, pool)
     print("", *(misses or ["Every requirement is met."]), sep="\n")
     return 1 if misses else 0
 

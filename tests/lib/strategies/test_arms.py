@@ -30,13 +30,20 @@ def test_level_bombs_when_rich_sets_a_found_ship_alight_and_saves_when_poor(leve
     assert weapon(level, armed(shots, ammo)) == wanted
 
 
-@levels
+@pytest.mark.parametrize(
+    ("shots", "ammo", "wanted"), [("", 100, "bomb"), ("A1 HIT, A2 HIT", 90, "incendiary"), ("", 40, "gun")]
+)
+def test_expert_opens_with_bombs_and_sets_a_ship_alight_once_it_knows_how_it_lies(shots, ammo, wanted):
+    assert weapon("expert", armed(shots, ammo)) == wanted
+
+
+@pytest.mark.parametrize("level", ["medium", "hard", "expert"])
 def test_level_does_not_buy_what_is_too_dear(level):
     dear = resolve_rules("arsenal", {"prices": {"bomb": 60, "incendiary": 60}})
     assert weapon(level, armed("E5 HIT", 100, dear)) == "gun"
 
 
-@levels
+@pytest.mark.parametrize("level", ["medium", "hard", "expert"])
 def test_level_leaves_a_burning_ship_to_the_fire(level):
     view, beside = armed("E5 HIT", 20), {"D5", "F5", "E4", "E6"}
     assert targets(strategy_for(level, ARSENAL), view) <= beside

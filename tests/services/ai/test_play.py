@@ -6,7 +6,9 @@ import pytest
 from structlog.testing import capture_logs
 
 from fleetfire import Ready
+from fleetfire.games.naval.placement import random_fleet
 from fleetfire.protocol.http import LEVELS
+from fleetfire.strategies import levels
 from fleetfire_ai import thinking
 from tests.harness import eventually
 from tests.lib.client.playing import SMALL, in_reading_order, shots_by, until
@@ -121,3 +123,36 @@ async def test_logs_name_the_room_and_hold_no_secret(harbour):
         {"event": "AI finished", "log_level": "info", "room": code, "reason": "left"},
     ]
     assert of_ai("REVEALED", events)[0].salt not in str(logs)
+
+
+async def test_a_replica_that_inherits_a_rematch_knows_the_round_before(harbour, monkeypatch):
+    replicas, views = [await harbour.start_ai()], []
+
+    def watching(view, rng, budget):
+        views.append(view)
+        return in_reading_order(view, rng, budget)
+
+    async def hand_over():
+        await replicas[-1].stop()
+        replicas.append(await harbour.start_ai())
+
+    monkeypatch.setattr(thinking, "strategy_for", lambda *_: watching)
+    events = await play_ai(harbour.server, hand_over, rounds=2, ai="expert", rules=SMALL)
+    first_round = itertools.takewhile(lambda event: event.type != "FINISHED", events)
+    answers = [event for event in first_round if event.type == "REPORTED" and event.seat == "host"]
+    assert len(replicas) == 3
+    assert views[-1].earlier == (tuple(result for event in answers for result in event.results),)
+
+
+async def test_it_places_its_fleet_as_its_level_does(harbour, monkeypatch):
+    placed = []
+
+    def hiding(rules, rng):
+        placed.append(random_fleet(rules, rng))
+        return placed[-1]
+
+    monkeypatch.setattr(levels, "hidden_fleet", hiding)
+    await harbour.start_ai()
+    await play_ai(harbour.server, ai="hard", rules=SMALL)
+    events = await play_ai(harbour.server, ai="expert", rules=SMALL)
+    assert placed == [of_ai("REVEALED", events)[0].fleet]

@@ -67,8 +67,8 @@ class Chart:
     def chances(self, weights: Scores) -> Scores:
         """Berths' weights, scaled so that each kind's add up to 1. A kind that has none is spread evenly."""
         weights = weights + (sums(self.kinds, weights, len(self.ships)) == 0)[self.kinds]
-        totals: Scores = sums(self.kinds, weights, len(self.ships))[self.kinds]
-        return weights / totals
+        chances: Scores = weights / sums(self.kinds, weights, len(self.ships))[self.kinds]
+        return chances
 
 
 def chart_of(rules: NavalRules) -> Chart:

@@ -22,7 +22,7 @@ from fleetfire.strategies.naval.memo import Memo
 MAX_EXPLANATIONS = 200
 
 # One sum over a berth's cells counts all three, since no berth has 1,024 cells.
-_BESIDE_HIT, _HIT, _MISS = 1.0, 2.0**10, 2.0**20
+_BESIDE_HIT, _HIT, _MISS = 1.0, 1024.0, 1024.0**2
 
 
 class Unexplained(Exception):
@@ -123,7 +123,7 @@ def _list(evidence: Evidence, budget: Budget) -> Explanations:
         table=np.array([made + _spelled_out(spare) for _, _, spare, made, _ in found]),
         ways=np.array([one[-1] for one in found], np.float64),
         is_whole=is_whole,
-        unstruck=(chart.lengths - (totals.astype(np.intp) >> 10 & 1023)).astype(np.float64),
+        unstruck=chart.lengths - chart.cover.cells_among(hits),
     )
 
 

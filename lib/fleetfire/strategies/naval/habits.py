@@ -61,7 +61,8 @@ def habits_of_a_stranger(chart: Chart, touching: bool) -> Habits:
 
 
 def _with_apart(likings: Scores, fit: Scores) -> Scores:
-    return np.concatenate((likings * (1 - _APART), likings * _APART)) * (fit > _TOO_CROWDED * fit[0])
+    trust = np.concatenate((likings * (1 - _APART), likings * _APART))
+    return np.where(fit > _TOO_CROWDED * fit[0], trust, 0)
 
 
 def _liking(chart: Chart, weights: Scores) -> Scores:
