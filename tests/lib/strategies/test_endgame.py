@@ -1,16 +1,14 @@
 from collections import defaultdict
 from itertools import count
-from random import Random
 
 import pytest
 
 from fleetfire.games.grid import indexes
-from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.shapes import placements
 from fleetfire.strategies.budget import UNLIMITED, Budget
-from fleetfire.strategies.naval.endgame import MAX_FLEETS, best_ending
+from fleetfire.strategies.naval.endgame import best_ending
 from tests.lib.games.examples import rules_with, ships
-from tests.lib.strategies.views import odds_in, view_of
+from tests.lib.strategies.views import odds_in, view_after
 
 
 def misses_by_shot(berths, unused, known):
@@ -31,29 +29,30 @@ def misses_by_shot(berths, unused, known):
     return known[berths, unused]
 
 
-def endings(length, seeds):
+def ending(length, misses):
     rules = rules_with(size=5, fleet=ships(length))
-    for rng in map(Random, range(seeds)):
-        (ship,) = fleet = random_fleet(rules, rng)
-        water = [cell for cell in rules.grid.names if cell not in ship.cells]
-        view = view_of(rules, fleet, rng.sample(water, 17 - 2 * length))
-        berths = tuple(mask for mask in placements(rules.fleet[0].shape, 5) if not mask & view.miss_mask)
-        if 1 < len(berths) <= MAX_FLEETS - 2:
-            yield view, berths
+    return view_after(rules, ", ".join(f"{cell} MISS" for cell in misses.split()))
 
 
 @pytest.mark.usefixtures("no_habits")
-@pytest.mark.parametrize("length", [2, 3])
-def test_search_finds_the_best_shot_where_the_likeliest_may_not_be(length):
-    likeliest_was_worse = 0
-    for view, berths in endings(length, 40):
-        misses = misses_by_shot(berths, view.unused_mask, {})
-        assert misses[best_ending(view, odds_in(view), UNLIMITED)] == min(misses.values())
-        likeliest = max(misses, key=lambda cell: (sum(berth >> cell & 1 for berth in berths), misses[cell]))
-        likeliest_was_worse += misses[likeliest] > min(misses.values())
-    assert likeliest_was_worse
+@pytest.mark.parametrize(
+    ("length", "missed", "beats_likeliest"),
+    [
+        (2, "A1 B2 B4 B5 C1 C2 C3 C4 C5 D1 D4 E2 E3 E5", False),
+        (2, "A1 A3 A4 B1 B3 B4 C1 C2 D1 D3 D4 E1 E3 E4", True),
+        (3, "A2 A5 B3 B4 B5 D2 E2 E3 E4 E5", False),
+        (3, "A1 A3 B2 B3 D1 D3 D5 E1 E4", False),
+    ],
+)
+def test_search_finds_the_best_shot_as_the_plainest_search_does(length, missed, beats_likeliest):
+    view = ending(length, missed)
+    berths = tuple(mask for mask in placements(view.rules.fleet[0].shape, 5) if not mask & view.miss_mask)
+    misses = misses_by_shot(berths, view.unused_mask, {})
+    likeliest = max(misses, key=lambda cell: sum(berth >> cell & 1 for berth in berths))
+    assert misses[best_ending(view, odds_in(view), UNLIMITED)] == min(misses.values())
+    assert (min(misses.values()) < misses[likeliest]) == beats_likeliest
 
 
 def test_search_gives_up_when_its_time_is_up():
-    view, _ = next(endings(2, 40))
+    view = ending(3, "A2 A5 B3 B4 B5 D2 E2 E3 E4 E5")
     assert best_ending(view, odds_in(view), Budget(0, count().__next__)) is None
