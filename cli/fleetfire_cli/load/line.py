@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from time import perf_counter
 
 import msgspec
+from websockets.frames import CloseCode
 
 from fleetfire.client.address import Address
 from fleetfire.client.timing import STANDARD_TIMING
@@ -77,11 +78,13 @@ class Line(ABC):
     async def _connect(self) -> int | None:
         wire = self._wire = Wire(next(self._addresses), RoomCode(self._ticket.room_code), self)
         self._head = None
+        dialled_at = perf_counter()
         self._handshake = asyncio.get_running_loop().call_later(_HANDSHAKE_SECONDS, wire.abort)
         try:
             async with asyncio.timeout(_HANDSHAKE_SECONDS):
                 await wire.dial()
             code, reason = await wire.closed
+            too_slow = not self.live and perf_counter() - dialled_at > _HANDSHAKE_SECONDS - 0.1
         except OSError as error:
             self.tally.errors[kind_of_failure(error)] += 1
             return None
@@ -93,6 +96,8 @@ class Line(ABC):
                 self.tally.sockets -= 1
         if code == Close.TRY_AGAIN_LATER and "full" in reason:
             self.tally.errors["gateway-full"] += 1
+        elif too_slow and code == CloseCode.ABNORMAL_CLOSURE:
+            self.tally.errors["handshake-timeout"] += 1
         elif code not in (Close.NORMAL, Close.RESTARTING):
             self.tally.errors[f"close-{code:d}"] += 1
         return code
