@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import ValidationError
 
 from fleetfire import Server, Ticket
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.errors import RuleError, explain
-from fleetfire.protocol.http import CreateRoom, Level
+from fleetfire.protocol.http import LEVELS, CreateRoom
 from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.rule_flags import parse_rule_flags
@@ -77,6 +77,6 @@ async def take_seat(server: Server, plan: Plan) -> Ticket:
 
 def _level(typed: str) -> str:
     level = typed.strip().lower()
-    if level not in get_args(Level):
-        raise CommandError(f"There is no level {typed[:40]!r}. Choose from {', '.join(get_args(Level))}.")
+    if level not in LEVELS:
+        raise CommandError(f"There is no level {typed[:40]!r}. Choose from {', '.join(LEVELS)}.")
     return level

@@ -1,38 +1,26 @@
 """`fleetfire bot` and `fleetfire arena`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from fleetfire_cli.commands.game_options import Ai, Clock, Game, Quick, Rule, Server, interruptible
 from fleetfire_cli.errors import CommandError
 
 commands = typer.Typer()
-
-Game = Annotated[
-    str | None, typer.Option(metavar="NAME", help="classic (the default), streak, xl, arsenal or line.")
-]
-Rule = Annotated[
-    list[str] | None, typer.Option(metavar="NAME=VALUE", help="Change a rule, as in size=12. Repeatable.")
-]
 
 
 @commands.command()
 def bot(
     file: Annotated[Path, typer.Argument(metavar="FILE.py", help="A file with a function move(view).")],
     room: Annotated[str | None, typer.Argument(metavar="[CODE or LINK]", help="A room to join.")] = None,
-    server: Annotated[
-        str | None, typer.Option(metavar="URL", help="Where to play. Alone, it opens a room for a friend.")
-    ] = None,
+    server: Server = None,
     game: Game = None,
-    ai: Annotated[
-        str | None, typer.Option(metavar="LEVEL", help="Play the computer: easy, medium, hard or expert.")
-    ] = None,
-    quick: Annotated[bool, typer.Option("--quick", help="Play a stranger.")] = False,
+    ai: Ai = None,
+    quick: Quick = False,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the file's NAME.")] = None,
-    clock: Annotated[float | None, typer.Option(metavar="SECONDS", help="The time for each turn.")] = None,
+    clock: Clock = None,
     rule: Rule = None,
     rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Offer rematches, up to N rounds.")] = 1,
     seat: Annotated[
@@ -43,7 +31,7 @@ def bot(
 
     With no options it plays classic against the medium computer, and needs no server.
     """
-    with _interruptible():
+    with interruptible():
         from fleetfire_cli.bots.online import run
         from fleetfire_cli.seating import make_plan
 
@@ -83,7 +71,7 @@ def arena(
         raise CommandError("Choose one of --json and --csv.")
     if not 0 < move_seconds <= 3600:
         raise CommandError("--move-seconds should be above 0, and 3600 at most.")
-    with _interruptible():
+    with interruptible():
         from fleetfire_cli.arena.entrants import enter
         from fleetfire_cli.arena.event import announce, hold
         from fleetfire_cli.arena.plan import Plan, rules_for
@@ -97,12 +85,3 @@ def arena(
         plan = Plan(game, rules, entrants, games, seed, move_seconds, show_output, folder is not None)
         results = hold(plan, workers=workers or usable_cores(), replays=folder)
         announce(results, "json" if as_json else "csv" if as_csv else "table")
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        typer.echo("Interrupted.", err=True)
-        raise typer.Exit(130) from None

@@ -5,7 +5,8 @@ import os
 from dataclasses import replace
 
 from fleetfire import ClientError, Server, Ticket
-from fleetfire.games.catalog import LAYOUTS
+from fleetfire.games.catalog import PRESETS
+from fleetfire.games.naval.rules import NavalRules
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.play import briefing, wording
 from fleetfire_cli.play.console import Console
@@ -24,8 +25,7 @@ from fleetfire_cli.sitting import (
 )
 
 
-def run(plan: Plan, *, plain: bool) -> int:
-    """Returns the exit status."""
+def run(plan: Plan, *, plain: bool) -> None:
     prepare_streams()
     is_typed = os.isatty(0)
     is_plain = plain or not (is_typed and os.isatty(1)) or os.environ.get("TERM") in ("dumb", "unknown")
@@ -39,7 +39,6 @@ def run(plan: Plan, *, plain: bool) -> int:
         raise CommandError("The input ended before the game did.") from None
     except asyncio.CancelledError:
         raise CommandError("Stopped by a signal.") from None
-    return 0
 
 
 def _agree(plan: Plan, url: str, *, is_typed: bool) -> Plan:
@@ -68,13 +67,13 @@ async def _terms(plan: Plan, url: str) -> tuple[list[str], bool]:
         if plan.room is None:
             # Finds a wrong address out before the player has typed a name.
             await server.games()
-            has_proof = plan.quick and plan.game in LAYOUTS
+            has_proof = plan.quick and isinstance(PRESETS[plan.game], NavalRules)
             clock = ["A quick match has a clock."] * plan.quick
             return clock + briefing.terms(None, has_proof=has_proof), has_proof
         room = await server.look_up(plan.room)
     if not room.free_seat:
         raise CommandError("Both seats of that room are taken.")
-    has_proof = room.verified and room.game in LAYOUTS
+    has_proof = room.verified and isinstance(room.rules, NavalRules)
     invitation = f"You are invited to {room.game}{f' by {room.names.host}' if room.names.host else ''}."
     return [invitation, *briefing.terms(room.turn_seconds, has_proof=has_proof)], has_proof
 
