@@ -1,5 +1,6 @@
 """Who plays in an event: bot files and built-in levels, each under a name of its own."""
 
+import os
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -28,7 +29,7 @@ class Entrant(NamedTuple):
     broken: str | None = None
 
 
-class Level:
+class BuiltIn:
     """A built-in level, with the methods of a `Bot`. It has no clock, so a busy machine changes no move."""
 
     def __init__(self, level: str) -> None:
@@ -51,7 +52,7 @@ class Level:
         """It holds nothing."""
 
 
-class Broken(Level):
+class Broken(BuiltIn):
     def __init__(self, reason: str) -> None:
         self._reason = reason
 
@@ -73,7 +74,8 @@ def enter(words: Sequence[str], *, move_seconds: float, show_output: bool) -> li
 def _player(word: str) -> Source | str:
     if word.lower() in LEVELS:
         return word.lower()
-    if word.isidentifier() and not Path(word).exists():
+    # Path.exists raises on a very long name.
+    if word.isidentifier() and not os.path.exists(word):  # noqa: PTH110
         raise CommandError(f"{word[:40]!r} is neither a file nor a level. The levels: {', '.join(LEVELS)}.")
     return read_source(Path(word))
 

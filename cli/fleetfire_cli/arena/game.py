@@ -19,7 +19,7 @@ from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import SEATS, Seat, other
 from fleetfire.protocol.events import Finished, Resigned, Revealed
 from fleetfire.strategies.levels import opening_view
-from fleetfire_cli.arena.entrants import Level
+from fleetfire_cli.arena.entrants import BuiltIn
 from fleetfire_cli.bots.bot import Bot, Fault
 
 Story = list[tuple[Fact, Next | None]]
@@ -43,7 +43,7 @@ class _Forfeit(Exception):
 class Game:
     """The host moves first. The fleets stay here, and a bot is handed nothing but its seat's view."""
 
-    def __init__(self, rules: Rules, bots: Mapping[Seat, Bot | Level], seed: str) -> None:
+    def __init__(self, rules: Rules, bots: Mapping[Seat, Bot | BuiltIn], seed: str) -> None:
         self._rules = rules
         self._bots = bots
         self._seed = seed

@@ -11,6 +11,7 @@ from fleetfire.protocol.text import clean_text
 from fleetfire_cli.arena.game import Story
 from fleetfire_cli.arena.plan import Fixture, Plan
 from fleetfire_cli.errors import CommandError
+from fleetfire_cli.paths import with_home
 
 
 def replay_of(plan: Plan, fixture: Fixture, story: Story) -> str:
@@ -39,7 +40,7 @@ def replay_of(plan: Plan, fixture: Fixture, story: Story) -> str:
 
 class ReplayFolder:
     def __init__(self, path: Path) -> None:
-        self._path = path.expanduser()
+        self._path = with_home(path)
         try:
             self._path.mkdir(parents=True, exist_ok=True)
             is_used = any(self._path.glob("*.jsonl"))

@@ -1,6 +1,6 @@
 """The program of a worker process, which referees one game at a time."""
 
-from fleetfire_cli.arena.entrants import Broken, Level
+from fleetfire_cli.arena.entrants import Broken, BuiltIn
 from fleetfire_cli.arena.game import Game, Outcome
 from fleetfire_cli.arena.plan import Fixture, Plan
 from fleetfire_cli.arena.replays import replay_of
@@ -11,7 +11,7 @@ from fleetfire_cli.bots.child import serve
 class Worker:
     def __init__(self) -> None:
         self._plan: Plan | None = None
-        self._bots: dict[int, Bot | Level] = {}
+        self._bots: dict[int, Bot | BuiltIn] = {}
 
     def answer(self, request: Plan | Fixture) -> Outcome:
         """The plan comes first, and once."""
@@ -40,12 +40,12 @@ class Worker:
         return outcome
 
 
-def _bot(plan: Plan, index: int) -> Bot | Level:
+def _bot(plan: Plan, index: int) -> Bot | BuiltIn:
     _, player, broken = plan.entrants[index]
     if broken is not None:
         return Broken(broken)
     if isinstance(player, str):
-        return Level(player)
+        return BuiltIn(player)
     return Bot(player, move_seconds=plan.move_seconds, show_output=plan.show_output)
 
 

@@ -9,6 +9,7 @@ from fleetfire import Secret, Ticket
 from fleetfire.games.model import Model
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.errors import CommandError
+from fleetfire_cli.paths import with_home
 
 # Ten times the largest.
 _MAX_BYTES = 50_000
@@ -24,7 +25,7 @@ class SavedSeat(Model):
 
 class SeatFile:
     def __init__(self, path: Path) -> None:
-        self._path = path.expanduser()
+        self._path = with_home(path)
         self._shown = clean_text(str(path))
         self.saved = self._read()
 
@@ -32,17 +33,23 @@ class SeatFile:
         """Whole or not at all, and for its owner's eyes only."""
         try:
             handle, draft = tempfile.mkstemp(dir=self._path.parent)
-            with os.fdopen(handle, "wb") as file:
-                file.write(seat.model_dump_json().encode() + b"\n")
-                file.flush()
-                os.fsync(handle)
-            Path(draft).replace(self._path)
+            try:
+                with os.fdopen(handle, "wb") as file:
+                    file.write(seat.model_dump_json().encode() + b"\n")
+                    file.flush()
+                    os.fsync(handle)
+                Path(draft).replace(self._path)
+            finally:
+                Path(draft).unlink(missing_ok=True)
         except OSError as error:
             raise self._refusal(error) from None
         self.saved = seat
 
     def discard(self) -> None:
-        self._path.unlink(missing_ok=True)
+        try:
+            self._path.unlink(missing_ok=True)
+        except OSError as error:
+            raise CommandError(f"Cannot remove the used seat in {self._shown}: {error.strerror}.") from None
         self.saved = None
 
     def _read(self) -> SavedSeat | None:

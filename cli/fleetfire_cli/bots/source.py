@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.errors import CommandError
+from fleetfire_cli.paths import with_home
 
 _MAX_MEGABYTES = 4
 
@@ -19,13 +20,13 @@ class Source(NamedTuple):
 def read_source(path: Path) -> Source:
     shown = clean_text(str(path))
     try:
-        with path.expanduser().open("rb") as file:
+        with with_home(path).open("rb") as file:
             content = file.read(_MAX_MEGABYTES * 2**20 + 1)
     except OSError as error:
         raise CommandError(f"Cannot read {shown}: {error.strerror}.") from None
     if len(content) > _MAX_MEGABYTES * 2**20:
         raise CommandError(f"{shown} is over {_MAX_MEGABYTES} MB. Keep a bot's data in a file beside it.")
-    return Source(path.expanduser().resolve(), _decode(content))
+    return Source(with_home(path).resolve(), _decode(content))
 
 
 def _decode(content: bytes) -> str:

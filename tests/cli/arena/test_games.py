@@ -6,7 +6,7 @@ from fleetfire import Table
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.naval.fleet import Defence
 from fleetfire.protocol.events import parse_server_frame
-from fleetfire_cli.arena.entrants import Entrant, Level, enter
+from fleetfire_cli.arena.entrants import BuiltIn, Entrant, enter
 from fleetfire_cli.arena.game import Game
 from fleetfire_cli.arena.plan import Plan, rules_for
 from fleetfire_cli.arena.replays import ReplayFolder, replay_of
@@ -14,7 +14,7 @@ from fleetfire_cli.errors import CommandError
 from tests.cli.bots.running import write
 
 
-class Watched(Level):
+class Watched(BuiltIn):
     def __init__(self, level):
         super().__init__(level)
         self.views = []

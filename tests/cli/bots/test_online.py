@@ -158,3 +158,13 @@ def test_seat_saved_in_format_1_opens_and_another_file_is_left_alone(tmp_path):
         SeatFile(write(tmp_path, "mybot.py", IN_ORDER))
     with pytest.raises(CommandError, match=r"Cannot keep the seat in .*No such file"):
         SeatFile(tmp_path / "nowhere/seat.json")
+
+
+def test_seat_that_cannot_be_saved_leaves_no_copy_of_its_token(tmp_path):
+    seat_file = SeatFile(tmp_path / "seat.json")
+    (tmp_path / "seat.json").mkdir()
+    with pytest.raises(CommandError, match="Cannot keep the seat"):
+        seat_file.save(SeatFile(Path(__file__).with_name("seat-1.json")).saved)
+    assert [path.name for path in tmp_path.iterdir()] == ["seat.json"]
+    with pytest.raises(CommandError, match="Cannot remove the used seat"):
+        seat_file.discard()
