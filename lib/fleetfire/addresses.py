@@ -21,6 +21,12 @@ def client_address(
     return address
 
 
+def parse_ip(text: str) -> Address:
+    """An IPv4 address is itself, even when it is written as IPv6. Raises `ValueError`."""
+    address = ip_address(text)
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
 def _parse(text: str) -> Address | None:
     # Some proxies add the port: 203.0.113.7:4711, or [2001:db8::7]:4711.
     if text.startswith("["):
@@ -28,7 +34,6 @@ def _parse(text: str) -> Address | None:
     elif text.count(":") == 1:
         text = text.partition(":")[0]
     try:
-        address = ip_address(text.partition("%")[0])
+        return parse_ip(text.partition("%")[0])
     except ValueError:
         return None
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address

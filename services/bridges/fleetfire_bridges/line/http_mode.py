@@ -9,6 +9,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from fleetfire_bridges.bodies import read_at_most
 from fleetfire_bridges.line.game import WELCOME, Game
 from fleetfire_bridges.line.wire import Node
 from fleetfire_bridges.metrics import BridgeMetrics
@@ -83,15 +84,10 @@ class Pages:
 
 async def _body_of(request: Request) -> bytes:
     """Whatever its content type. Empty if it is too long, or was cut off."""
-    body = b""
     try:
-        async for piece in request.stream():
-            body += piece
-            if len(body) > MAX_BODY_BYTES:
-                return b""
+        return await read_at_most(MAX_BODY_BYTES, request.stream()) or b""
     except ClientDisconnect:
         return b""
-    return body
 
 
 def _json(fields: dict[str, Any], status: int = 200) -> Response:

@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 from fastapi import Request
 from starlette.requests import ClientDisconnect
 
-from fleetfire_bridges.xl.dialler import parse_ip
+from fleetfire.addresses import parse_ip
+from fleetfire_bridges.bodies import read_at_most
 from fleetfire_bridges.xl.errors import Fault, Forbidden, TooLarge
 from fleetfire_bridges.xl.wire import MAX_BODY_BYTES, M, parse
 
@@ -37,14 +38,12 @@ async def require_local_user(request: Request) -> None:
 
 async def read(model: type[M], request: Request) -> M:
     """Whatever the content type: callers often leave it out."""
-    body = b""
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise TooLarge(f"A body may have {MAX_BODY_BYTES:,} bytes at most.")
+        body = await read_at_most(MAX_BODY_BYTES, request.stream())
     except ClientDisconnect:
         raise Fault("The request was cut short.") from None
+    if body is None:
+        raise TooLarge(f"A body may have {MAX_BODY_BYTES:,} bytes at most.")
     return parse(model, body)
 
 

@@ -3,11 +3,13 @@
 import asyncio
 import socket
 from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Network, IPv6Network
 from typing import NamedTuple
 
 import httpx
 
+from fleetfire.addresses import parse_ip
+from fleetfire_bridges.bodies import read_at_most
 from fleetfire_bridges.xl.errors import PeerFault
 from fleetfire_bridges.xl.wire import MAX_BODY_BYTES, Address
 
@@ -23,12 +25,6 @@ class Target(NamedTuple):
 class Reply(NamedTuple):
     status: int
     body: bytes
-
-
-def parse_ip(text: str) -> IPv4Address | IPv6Address:
-    """An IPv4 address is itself, even when it is written as IPv6."""
-    address = ip_address(text)
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
 
 
 class Dialler:
@@ -77,11 +73,9 @@ class Dialler:
     async def _exchange(self, request: httpx.Request, address: Address) -> Reply:
         response = await self._transport.handle_async_request(request)
         try:
-            body = b""
-            async for chunk in response.aiter_raw():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    raise PeerFault(f"The peer at {address} sent a reply of over {MAX_BODY_BYTES:,} bytes.")
+            body = await read_at_most(MAX_BODY_BYTES, response.aiter_raw())
+            if body is None:
+                raise PeerFault(f"The peer at {address} sent a reply of over {MAX_BODY_BYTES:,} bytes.")
             return Reply(response.status_code, body)
         finally:
             await response.aclose()

@@ -8,9 +8,9 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
+from fleetfire.addresses import parse_ip
 from fleetfire.settings import Settings
 from fleetfire_bridges.bridge import HttpBridge
-from fleetfire_bridges.xl.dialler import parse_ip
 from fleetfire_bridges.xl.errors import Fault
 from fleetfire_bridges.xl.hangar import Hangar
 from fleetfire_bridges.xl.peer_routes import peer_routes
