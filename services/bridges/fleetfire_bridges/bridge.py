@@ -14,8 +14,6 @@ log = structlog.get_logger(__name__)
 
 # As often as Kubernetes asks whether we are ready. The request counts against no limit.
 _PROBE_SECONDS = 2
-# Leaving a room takes one round trip. Past this, the server is away and will close the room itself.
-FAREWELL_SECONDS = 3
 
 
 class Bridge:

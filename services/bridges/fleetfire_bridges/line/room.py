@@ -9,7 +9,7 @@ from fleetfire import ClientError, Connection, Ended, Server, Table
 from fleetfire.games.grid import Cell
 from fleetfire.games.seats import Seat
 from fleetfire.tasks import Tasks
-from fleetfire_bridges.seating import seated
+from fleetfire_bridges.leaving import seated
 
 log = structlog.get_logger(__name__)
 
@@ -27,6 +27,7 @@ class SharedRoom:
         self._seats: dict[Seat, Connection] = {}
         self._trouble: ClientError = Ended("This game has been closed.")
         self._changed = asyncio.Event()
+        self._is_unwanted = False
         self._holding = tasks.spawn(self._hold(server, turn_seconds))
         self._holding.add_done_callback(lambda _: on_left())
         self._holding.add_done_callback(lambda _: self._changed.set())
@@ -45,8 +46,9 @@ class SharedRoom:
         await self._until(lambda: table.n >= drew.n and (table.next is not None or table.round.over))
 
     def leave(self) -> None:
-        # A second cancellation would cut the leaving short.
-        if not self.over and not self._holding.cancelling():
+        self._is_unwanted = True
+        # Cancelled before it has its seats, it could not leave them. A second time would cut that short.
+        if self._seats and not self.over and not self._holding.cancelling():
             self._holding.cancel()
 
     async def _hold(self, server: Server, turn_seconds: float) -> None:
@@ -56,6 +58,8 @@ class SharedRoom:
                 seated(server, ticket) as host,
                 seated(server, await server.join(ticket.room_code, name=PLAYERS["guest"])) as guest,
             ):
+                if self._is_unwanted:
+                    return
                 log.info("game bridged", room=ticket.room_code)
                 self._seats = {"host": host, "guest": guest}
                 async for event in host:

@@ -13,9 +13,9 @@ import structlog
 from fleetfire import ClientError, Connection, Ended, Refused, Ticket, Unreachable
 from fleetfire.settings import Settings
 from fleetfire_bridges.bridge import Bridge
+from fleetfire_bridges.leaving import seated
 from fleetfire_bridges.metrics import BridgeMetrics
 from fleetfire_bridges.quota import Quota
-from fleetfire_bridges.seating import seated
 from fleetfire_bridges.udp import wire
 from fleetfire_bridges.udp.port import Port, Sender
 from fleetfire_bridges.udp.seat import Seat

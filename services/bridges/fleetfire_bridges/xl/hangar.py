@@ -10,7 +10,7 @@ import structlog
 from fleetfire import ClientError, Server
 from fleetfire.settings import Settings
 from fleetfire.tasks import Tasks
-from fleetfire_bridges.bridge import FAREWELL_SECONDS
+from fleetfire_bridges.leaving import FAREWELL_SECONDS
 from fleetfire_bridges.metrics import BridgeMetrics
 from fleetfire_bridges.xl.dialler import Dialler
 from fleetfire_bridges.xl.errors import Fault, NoSuchGame, Unavailable

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from fleetfire import ClientError, Connection, Server, Ticket
 from fleetfire.games.moves import Move
+from fleetfire_bridges.leaving import parting
 
 
 class Helm:
@@ -32,6 +33,13 @@ class Helm:
 
     async def send(self, move: Move, since: int) -> None:
         await (await self.take(since)).send(move)
+
+    async def leave(self) -> None:
+        try:
+            async with parting():
+                await (await self.take(since=0)).leave()
+        finally:
+            await self.close()
 
     async def close(self) -> None:
         if self._connection is not None:

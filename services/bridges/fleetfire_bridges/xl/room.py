@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -15,7 +15,7 @@ from fleetfire.games.moves import Move
 from fleetfire.games.naval.presets import XL
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import Event
-from fleetfire_bridges.bridge import FAREWELL_SECONDS
+from fleetfire_bridges.leaving import parting
 from fleetfire_bridges.xl.helm import Helm
 
 PILOT: Seat = "host"
@@ -44,16 +44,17 @@ class Room:
         """Returns with both fleets placed: XL-Spaceship has no time for placing, so a salvo may be next."""
         secret = seal(XL, await asyncio.to_thread(unpredictable_fleet, XL))
         host = await server.create("xl", rules=rules, name=pilot, read_seconds=_READ_SECONDS, watchable=True)
-        room = cls(Helm(server, host), server.connect(await server.join(host.room_code, name=peer)), secret)
-        try:
-            await room.helm.send(Ready(commitment=commitment_to(secret)), since=0)
+        helm = Helm(server, host)
+        async with AsyncExitStack() as undo:
+            undo.push_async_callback(helm.leave)
+            room = cls(helm, server.connect(await server.join(host.room_code, name=peer)), secret)
+            undo.push_async_callback(room.envoy.close)
+            await helm.send(Ready(commitment=commitment_to(secret)), since=0)
             await room.envoy.open()
             placed = await room.envoy.send(Ready())
             while room.table.n < placed.n:
                 room._apply(await anext(room.envoy))
-        except BaseException:
-            await room.hang_up()
-            raise
+            undo.pop_all()
         return room
 
     async def follow(self) -> None:
@@ -111,16 +112,12 @@ class Room:
     async def close(self, last_words: str, *, forfeit: bool) -> None:
         """Leave from the peer's seat. With `forfeit`, that seat resigns first."""
         try:
-            with suppress(ClientError, TimeoutError):
-                async with asyncio.timeout(FAREWELL_SECONDS):
-                    await self.envoy.chat(last_words)
-                    if forfeit:
-                        with suppress(ClientError):
-                            await self.envoy.resign()
-                    await self.envoy.leave()
+            async with parting():
+                await self.envoy.chat(last_words)
+                if forfeit:
+                    with suppress(ClientError):
+                        await self.envoy.resign()
+                await self.envoy.leave()
         finally:
-            await self.hang_up()
-
-    async def hang_up(self) -> None:
-        await self.helm.close()
-        await self.envoy.close()
+            await self.helm.close()
+            await self.envoy.close()
