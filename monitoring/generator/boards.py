@@ -153,6 +153,19 @@ OVERVIEW = Board(
                 {"{{component}}": total("fleetfire_ready", "component")},
             ),
         ],
+        "Bridges, if any run": [
+            Graph(
+                "Games on each bridge",
+                "With those that await a room.",
+                {"{{bridge}}": total("fleetfire_bridge_games", "bridge")},
+                stacked=True,
+            ),
+            Graph(
+                "Messages to bridges, a minute",
+                "refused means that a client has met a limit of the bridge's. docs/bridges.md lists them.",
+                {"{{bridge}} {{outcome}}": per_minute("fleetfire_bridge_messages_total", "bridge, outcome")},
+            ),
+        ],
     },
 )
 

@@ -22,29 +22,28 @@ from tests.wire import Table
 
 @pytest.fixture(scope="module")
 def deployments(tmp_path_factory):
-    """A cluster and a lone server, each with a Prometheus. All start together, to share the wait."""
+    """A cluster and a lone server, each with a Prometheus that sees a bridge too. All share one wait."""
     cluster = Cluster(
         gateways=2, rooms=2, ai=1, settings=RAISED_LIMITS, directory=tmp_path_factory.mktemp("c")
     )
     lone = Fleetfire("serve", settings=RAISED_LIMITS, directory=tmp_path_factory.mktemp("lone"))
+    # All three bridges have the same metrics.
+    bridge = Fleetfire("bridge udp", server=lone.url, directory=lone.directory)
     watchers = {
-        "cluster": (cluster, Prometheus(cluster.services, directory=cluster.directory)),
-        "lone": (lone, Prometheus([lone], directory=lone.directory)),
+        "cluster": (cluster, Prometheus([*cluster.services, bridge], directory=cluster.directory)),
+        "lone": (lone, Prometheus([lone, bridge], directory=lone.directory)),
     }
     with ExitStack() as stack:
-        for part in (*(prometheus for _, prometheus in watchers.values()), lone, cluster):
+        for part in (*(prometheus for _, prometheus in watchers.values()), lone, bridge, cluster):
             stack.enter_context(part)
         for _, prometheus in watchers.values():
             prometheus.wait_scraped()
         yield watchers
 
 
-@pytest.fixture(scope="module")
-def bridge(deployments):
-    """All three have the same metrics."""
-    lone, _ = deployments["lone"]
-    with Fleetfire("bridge udp", server=lone.url, directory=lone.directory) as running:
-        yield running
+@pytest.fixture
+def bridge(prometheus):
+    return prometheus.services[-1]
 
 
 @pytest.fixture
@@ -281,4 +280,4 @@ async def test_rooms_and_sockets_equal_the_truth_though_replicas_are_killed(clus
 
 
 def ready(*, gateway, rooms):
-    return {("gateway",): gateway, ("rooms",): rooms, ("ai",): 1}
+    return {("gateway",): gateway, ("rooms",): rooms, ("ai",): 1, ("udp",): 1}
