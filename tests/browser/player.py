@@ -116,7 +116,9 @@ class Player:
 
     def open_room(self, **options):
         """Through the API, for options that the menu does not offer. Returns the host's ticket."""
-        return self.page.request.post(f"{self.url}/api/v2/rooms", data=options).json()
+        # Only the browser can resolve `LAN_HOST`.
+        url = self.url.replace(LAN_HOST, "127.0.0.1")
+        return self.page.request.post(f"{url}/api/v2/rooms", data=options).json()
 
     def resign(self):
         self.press("Resign")

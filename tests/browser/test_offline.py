@@ -36,6 +36,7 @@ def test_installed_app_under_a_sub_path_plays_a_whole_game_with_its_server_gone(
 
     player.visit()
     expect(page.get_by_role("radio")).to_have_count(5)
+    player.sees("The server is out of reach.")
     page.context.set_offline(True)
     player.sees("You are offline.")
     assert_accessible(page)
@@ -71,6 +72,19 @@ def test_installed_app_under_a_sub_path_plays_a_whole_game_with_its_server_gone(
     player.waits_for("Your turn")
     assert struck(player) == opening
     player.forgive("net::ERR_")
+
+
+def test_menu_notices_that_the_server_behind_a_proxy_is_back(player):
+    page = player.page
+    page.clock.install()
+    page.route("**/api/v2/*", lambda route: route.fulfill(status=502, body="Bad Gateway"))
+    player.visit()
+    player.sees("The server is out of reach.")
+    page.unroute("**/api/v2/*")
+    page.clock.fast_forward(5000)
+    expect(page.get_by_role("radio")).to_have_count(5)
+    expect(page.get_by_text("The server is out of reach.")).to_have_count(0)
+    player.forgive("status of 502")
 
 
 def test_single_player_needs_neither_service_workers_nor_storage(new_player, cluster):

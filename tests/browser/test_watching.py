@@ -5,6 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
+from tests.browser.player import LAN_HOST
 from tests.browser.rival import TINY, face_rival, trade_shots
 
 SAVED = Path(__file__).parents[1] / "formats/saved/0.1/replay.jsonl"
@@ -19,8 +20,9 @@ def open_file(player, name, content):
     player.page.get_by_label("Choose a replay file").set_input_files(file)
 
 
-def test_spectator_follows_a_shared_link_and_sees_neither_fleets_nor_chat(new_player, new_rival):
-    host, spectator = new_player(), new_player(phone=True)
+def test_spectator_on_plain_http_sees_a_verified_result_but_no_fleet_or_chat(new_player, new_rival, cluster):
+    url = cluster.url.replace("127.0.0.1", LAN_HOST)
+    host, spectator = new_player(url=url), new_player(phone=True, url=url)
     rival = face_rival(host, new_rival, watchable=True, verified=True)
     host.press("This game")
     link = host.page.get_by_label("Watch link").input_value()
@@ -32,6 +34,7 @@ def test_spectator_follows_a_shared_link_and_sees_neither_fleets_nor_chat(new_pl
     spectator.press("Watch the game")
     spectator.waits_for("Heron is aiming")
     assert spectator.page.url == link
+    assert spectator.page.evaluate("crypto.subtle") is None
     expect(spectator.page.get_by_role("gridcell", name="Boat")).to_have_count(0)
     assert_accessible(spectator.page)
 
@@ -39,6 +42,7 @@ def test_spectator_follows_a_shared_link_and_sees_neither_fleets_nor_chat(new_pl
     trade_shots(host, rival, ["HIT", "SUNK"], targets=["E5"])
     spectator.waits_for("Heron wins")
     spectator.sees("Verified result. This browser checked Heron's fleet")
+    host.sees("Verified result. This browser checked your fleet")
     expect(struck(spectator)).to_have_count(3)
     assert "Between us" not in json.dumps(spectator.received)
     assert {frame["type"] for frame in spectator.sent} <= {"HELLO", "PING"}
@@ -63,6 +67,8 @@ def test_replay_is_stepped_through_downloaded_and_opened_again(player, new_rival
     trade_shots(player, rival, ["HIT", "SUNK"], targets=["E5"])
     player.page.get_by_role("link", name="Replay").click()
     player.sees("Move 0 of 3")
+    sea = player.page.get_by_role("grid").first
+    place = sea.bounding_box()
     for act, shots in [
         (lambda: player.press("Next move"), 1),
         (lambda: player.keys("ArrowRight"), 2),
@@ -74,6 +80,7 @@ def test_replay_is_stepped_through_downloaded_and_opened_again(player, new_rival
         act()
         expect(struck(player)).to_have_count(shots)
     player.waits_for("Heron wins")
+    assert sea.bounding_box() == place
 
     with player.page.expect_download() as download:
         player.press("Download")

@@ -11,6 +11,7 @@ import { install } from "./install";
 import { loadConfig } from "./net/remembered";
 import { acceptHandover } from "./table/handover";
 import { forgetOldSeats } from "./table/saved-seat";
+import "./styles/sideways.css";
 
 forgetOldSeats(Date.now());
 acceptHandover();

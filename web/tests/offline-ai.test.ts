@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chartOf } from "../src/games/naval/ai/chart";
+import { knowledgeOf } from "../src/games/naval/ai/knowledge";
 import { STRATEGIES } from "../src/games/naval/ai/strategies";
 import { CLASSIC } from "../src/games/naval/local";
 import { answer } from "../src/games/naval/logic/fleet";
@@ -47,7 +47,7 @@ test("with no time to think, hard still wins by legal shots and follows up its h
 test("a sinking clears only the hits that must be that ship's", () => {
   const hits = (...cells) => cells.map((cell) => ({ cell, outcome: "HIT" }));
   const boat = { cell: "A2", outcome: "SUNK", ship: "PATROL_BOAT" };
-  const marks = (strikes) => chartOf(CLASSIC, strikes).marks.slice(0, 5).join(" ");
+  const marks = (strikes) => knowledgeOf(CLASSIC, strikes).marks.slice(0, 5).join(" ");
   expect(marks([...hits("A1", "A4"), boat])).toBe("wreck wreck unused hit unused");
   const inDoubt = [...hits("A1", "A3"), boat];
   expect(marks(inDoubt)).toBe("hit wreck hit unused unused");

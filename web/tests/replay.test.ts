@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parseReplay, readReplayFile } from "../src/replay/file";
-import { roomAt, stepsOf } from "../src/replay/steps";
+import { placeOf, roomAt, stepsOf } from "../src/replay/steps";
 
 const TEXT = readFileSync(new URL("../../tests/formats/saved/0.1/replay.jsonl", import.meta.url), "utf8");
 const LINES = TEXT.trim().split("\n");
@@ -81,4 +81,6 @@ test("a resignation is a step after the last move", () => {
     [1, 8],
     [1, 10],
   ]);
+  const places = stepsOf(events).map((_, index, steps) => placeOf(steps, index));
+  expect(places).toEqual(["Move 0 of 1", "Move 1 of 1", "Result"]);
 });

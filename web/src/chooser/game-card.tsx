@@ -1,5 +1,6 @@
 import type { Signal } from "@preact/signals";
 import { Panel } from "../widgets/panel";
+import { Steps } from "../widgets/steps";
 import { chosenGame, type Offer, offers, optionsFor, rulesChosenFor, rulesOf } from "./choices";
 import { clockLabel, RulesPanel } from "./rules-panel";
 
@@ -17,13 +18,7 @@ export function GameCard({ offer, panel }: { offer: Offer; panel: OpenPanel }) {
   const show = (which: OpenPanel["value"]) => () => {
     panel.value = which;
   };
-  const steps = (
-    <ol class="steps">
-      {offer.setup.howToPlay(rules).map((step) => (
-        <li key={step}>{step}</li>
-      ))}
-    </ol>
-  );
+  const steps = <Steps steps={offer.setup.howToPlay(rules)} />;
 
   return (
     <section class="card game-card" aria-label="Choose a game">

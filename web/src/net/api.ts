@@ -2,28 +2,35 @@ import type { CreateRoom, RoomInfo, Ticket } from "../protocol";
 import { appUrl } from "./address";
 import { config } from "./config";
 import { asProblem, problemIn, unreachable } from "./problem";
-
-export { loadConfig } from "./remembered";
+import { isServerSilent } from "./reach";
 
 async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
   const signal = AbortSignal.timeout(config.value.httpTimeoutSeconds * 1000);
   let response: Response;
   try {
     response = await fetch(appUrl(`api/v2/${path}`), { ...init, signal });
+    // A gateway's own errors are JSON. Any other is a proxy's, with nothing behind it.
+    isServerSilent.value = response.status >= 500 && !response.headers.get("Content-Type")?.includes("json");
     if (response.ok) return parse(await response.text());
   } catch {
+    isServerSilent.value = true;
     throw unreachable();
   }
   throw await problemIn(response);
 }
 
-function get<T>(path: string): Promise<T> {
+export function get<T>(path: string): Promise<T> {
   return request(path, {}, JSON.parse);
 }
 
 function post<T>(path: string, body: object): Promise<T> {
   const headers = { "Content-Type": "application/json" };
   return request(path, { method: "POST", headers, body: JSON.stringify(body) }, JSON.parse);
+}
+
+/** Brings `isServerSilent` up to date. */
+export function probeServer(): void {
+  get("config").catch(asProblem);
 }
 
 export function openRoom(options: CreateRoom): Promise<Ticket> {

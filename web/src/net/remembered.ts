@@ -1,17 +1,9 @@
 /** What the app asks of the gateway once for each page, and keeps for a start without it. */
 
-import { type Signal, signal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import * as storage from "../storage";
-import { appUrl } from "./address";
+import { get } from "./api";
 import { config } from "./config";
-
-/** False only when the device knows that it has no network. */
-export const isOnline = signal(navigator.onLine);
-for (const change of ["online", "offline"]) {
-  addEventListener(change, () => {
-    isOnline.value = navigator.onLine;
-  });
-}
 
 /** Fills `value` with the last answer from `api/v2/{name}`, and returns the way to ask again. */
 export function remember<T>(name: string, value: Signal<T>, read: (answer: unknown) => T | null) {
@@ -20,10 +12,8 @@ export function remember<T>(name: string, value: Signal<T>, read: (answer: unkno
   let asking: Promise<void> | null = null;
 
   async function ask(): Promise<void> {
-    const signal = AbortSignal.timeout(config.peek().httpTimeoutSeconds * 1000);
-    const response = await fetch(appUrl(`api/v2/${name}`), { signal });
-    const answer = await response.json();
-    const fresh = response.ok ? read(answer) : null;
+    const answer = await get(name);
+    const fresh = read(answer);
     if (!fresh) throw new Error(`The gateway gave no ${name}.`);
     value.value = fresh;
     storage.write(name, { version: 1, answer });

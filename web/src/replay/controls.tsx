@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { Icon, type IconName } from "../room/icon";
-import type { Step } from "./steps";
+import { Icon, type IconName } from "../widgets/icon";
+import { placeOf, type Step } from "./steps";
 
 // Long enough to find the new mark on the board.
 const PLAYING_STEP_MS = 700;
@@ -15,7 +15,7 @@ export function Controls({ steps, index, onSeek }: ControlsProps) {
   const [wantsToPlay, setWantsToPlay] = useState(false);
   const last = steps.length - 1;
   const isPlaying = wantsToPlay && index < last;
-  const place = describe(steps, index);
+  const place = placeOf(steps, index);
 
   function seek(to: number) {
     setWantsToPlay(false);
@@ -87,11 +87,4 @@ export function Controls({ steps, index, onSeek }: ControlsProps) {
       </div>
     </section>
   );
-}
-
-function describe(steps: readonly Step[], index: number): string {
-  const { round = 1, move = 0 } = steps[index] ?? {};
-  const moves = steps.findLast((step) => step.round === round)?.move;
-  const hasRematch = steps.at(-1)?.round !== 1;
-  return `${hasRematch ? `Game ${round}, move` : "Move"} ${move} of ${moves}`;
 }

@@ -33,6 +33,16 @@ export function stepsOf(events: readonly GameEvent[]): Step[] {
   return steps;
 }
 
+/** Where a step stands in the replay, in words. */
+export function placeOf(steps: readonly Step[], index: number): string {
+  const { round = 1, move = 0 } = steps[index] ?? {};
+  const before = steps[index - 1];
+  const isSuddenEnd = before?.round === round && before.move === move;
+  const moves = steps.findLast((step) => step.round === round)?.move;
+  const place = isSuddenEnd ? "Result" : `Move ${move} of ${moves}`;
+  return steps.at(-1)?.round === 1 ? place : `Game ${round}, ${place.toLowerCase()}`;
+}
+
 /** The room at that step. A fleet that is revealed later in the round shows from the start. */
 export function roomAt(events: readonly GameEvent[], step: Step): Room | null {
   const room = events.slice(0, step.length).filter(isOfLastingInterest).reduce(foldRoom, null);

@@ -3,10 +3,11 @@ import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { gameFor } from "../games/registry";
 import type { GameEvent } from "../protocol";
-import { Status } from "../room/status";
+import { Debrief, epilogue } from "../room/result";
 import { Versus } from "../room/versus";
+import { headline } from "../room/wording";
 import { Table } from "../table/table";
-import { Bar, DeadEnd, UnknownGame } from "../widgets/page";
+import { Bar, DeadEnd, UnknownGame, useTitle } from "../widgets/page";
 import { Controls } from "./controls";
 import { roomAt, stepsOf } from "./steps";
 
@@ -25,6 +26,7 @@ function tableForReplay(): Table {
 
 /** `children` go in the bar. */
 export function Viewer({ events, children }: { events: readonly GameEvent[]; children: ComponentChildren }) {
+  useTitle("Replay");
   const [index, setIndex] = useState(0);
   const table = useMemo(tableForReplay, []);
   const steps = useMemo(() => stepsOf(events), [events]);
@@ -47,6 +49,7 @@ export function Viewer({ events, children }: { events: readonly GameEvent[]; chi
   }
   if (!room || !game) return <UnknownGame />;
   const isCut = index === steps.length - 1 && !room.round.result;
+  const note = isCut ? `The replay stops here, after event ${events.length}.` : epilogue({ table, room });
   return (
     <>
       <Bar>
@@ -55,11 +58,15 @@ export function Viewer({ events, children }: { events: readonly GameEvent[]; chi
       </Bar>
       <main class="room replay">
         <div class="stage">
-          <Status table={table} room={room} />
-          {isCut && (
-            <p class="notice">The replay stops after event {events.length}, before this game has ended.</p>
-          )}
+          {/* Only this line of fixed height is above the boards, so no step moves them. */}
+          <section class="status" aria-label="Status">
+            <div role="status">
+              <h1>{headline(room, null)}</h1>
+              <p class="replay-note">{note}</p>
+            </div>
+          </section>
           <game.Screen table={table} room={room} />
+          {room.round.result && <Debrief table={table} room={room} />}
           <Controls steps={steps} index={index} onSeek={setIndex} />
         </div>
       </main>

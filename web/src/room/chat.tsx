@@ -2,7 +2,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GameProps } from "../games/game";
 import { cleanText, MAX_CHAT_UNITS } from "../protocol/text";
-import { Icon } from "./icon";
+import { Icon } from "../widgets/icon";
 import { playerName } from "./wording";
 
 interface ChatProps extends GameProps {

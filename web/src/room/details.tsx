@@ -1,9 +1,9 @@
 import type { GameProps } from "../games/game";
 import { DownloadButton } from "../replay/download";
 import { Switch } from "../widgets/choice";
+import { PanelButton } from "../widgets/panel-button";
 import { QrCode } from "./qr-code";
 import { ShareLink, usePublicLink } from "./share";
-import { Sheet } from "./sheet";
 import { isSoundOn, setSound } from "./sound";
 import { Terms } from "./terms";
 
@@ -11,7 +11,7 @@ import { Terms } from "./terms";
 export function Details({ table, room }: GameProps) {
   const isOnline = table.venue === "online";
   return (
-    <Sheet icon="more" title="This game" class="quiet">
+    <PanelButton icon="more" title="This game" class="quiet">
       <Switch
         label="Sound"
         meaning="For shots, your turn and a friend's arrival."
@@ -21,7 +21,7 @@ export function Details({ table, room }: GameProps) {
       <Terms {...room.opened} />
       {isOnline && <DownloadButton room={room} />}
       {isOnline && room.opened.watchable && !room.closed && <WatchLink roomCode={room.opened.roomCode} />}
-    </Sheet>
+    </PanelButton>
   );
 }
 

@@ -1,5 +1,6 @@
 import { useLocation } from "wouter-preact";
 import type { GameProps } from "../games/game";
+import { hasEnded } from "../table/room";
 import type { Table } from "../table/table";
 import { ConfirmButton } from "../widgets/confirm";
 
@@ -15,7 +16,7 @@ export function useLeave(table: Table): () => Promise<void> {
 export function ExitButton({ table, room }: GameProps) {
   const leave = useLeave(table);
   const disabled = table.link.value.state !== "live";
-  if (room.round.result || room.closed) return null;
+  if (hasEnded(room)) return null;
   if (table.venue === "shared") {
     return (
       <button type="button" class="quiet" onClick={() => table.send({ type: "REMATCH" })}>

@@ -1,6 +1,6 @@
+import { PanelButton } from "../widgets/panel-button";
 import { QrCode } from "./qr-code";
 import { ShareLink, usePublicLink } from "./share";
-import { Sheet } from "./sheet";
 
 /** A wide screen shows the QR code at once, and a narrow one on request. */
 export function Invite({ roomCode }: { roomCode: string }) {
@@ -11,10 +11,10 @@ export function Invite({ roomCode }: { roomCode: string }) {
         Invite a friend <span class="room-code">{roomCode}</span>
       </h2>
       <ShareLink label="Join link" link={link}>
-        <Sheet icon="code" title="Scan to join">
+        <PanelButton icon="code" title="Scan to join">
           <QrCode text={link} />
           <p class="room-code">{roomCode}</p>
-        </Sheet>
+        </PanelButton>
       </ShareLink>
       <QrCode text={link} />
     </aside>

@@ -4,9 +4,9 @@ import { Link } from "wouter-preact";
 import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
 import { opposite } from "../table/room";
+import { Icon } from "../widgets/icon";
 import { useLeave } from "./exit-button";
 import { findings } from "./fair-play";
-import { Icon } from "./icon";
 import { closedSentence, nameIn, playerName, resultOf, resultSentence } from "./wording";
 
 export function epilogue({ table: { viewer, venue }, room }: GameProps): string {

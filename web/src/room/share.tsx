@@ -2,8 +2,8 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { appUrl, isLoopback, publicLink } from "../net/address";
-import { loadConfig } from "../net/api";
 import { config } from "../net/config";
+import { loadConfig } from "../net/remembered";
 
 export function usePublicLink(path: string): string {
   // The link depends on the settings, so try again if they did not come at the start.

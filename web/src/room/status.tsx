@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import type { GameProps } from "../games/game";
+import { hasEnded } from "../table/room";
 import type { Table } from "../table/table";
 import { useTitle } from "../widgets/page";
 import { Afterwards, Debrief, epilogue } from "./result";
@@ -14,13 +15,13 @@ export function Status({ table, room }: GameProps) {
   const { seat, viewer, venue } = table;
   const { next, round } = room;
   const link = table.link.value;
-  const isOver = Boolean(round.result || room.closed);
+  const isOver = hasEnded(room);
   const isCutOff = link.state === "reconnecting";
   const isYours = !isCutOff && seat && next?.seats.includes(seat) && next.action !== "REPORT";
   // An answer's own time limit is of interest only when it is late, which the next event would tell.
   const isClocked = next?.action === "REVEAL" || (room.opened.turnSeconds && next?.action !== "REPORT");
   const deadline = isClocked && venue === "online" && next?.deadline;
-  useTitle(isCutOff ? "Reconnecting…" : venue === "replay" ? "Replay" : tabTitle(room, viewer));
+  useTitle(isCutOff ? "Reconnecting…" : tabTitle(room, viewer));
 
   const hasWon = viewer && round.result?.winner === viewer;
   const mood = isOver ? (hasWon ? "won" : "over") : isYours ? "yours" : "theirs";
@@ -32,7 +33,7 @@ export function Status({ table, room }: GameProps) {
       </div>
       {deadline && <Countdown table={table} deadline={deadline} />}
       {isOver && <Debrief table={table} room={room} />}
-      {isOver && venue !== "replay" && <Afterwards table={table} room={room} />}
+      {isOver && <Afterwards table={table} room={room} />}
       {!room.closed && <Toast table={table} />}
     </section>
   );

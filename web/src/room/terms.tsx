@@ -1,7 +1,8 @@
 import { gameWith, setupWith } from "../games/registry";
 import type { RoomInfo } from "../protocol";
+import { Icon, type IconName } from "../widgets/icon";
+import { Steps } from "../widgets/steps";
 import { fairPlayPromise } from "./fair-play";
-import { Icon, type IconName } from "./icon";
 
 type TermsProps = Pick<RoomInfo, "rules" | "turnSeconds" | "verified" | "watchable">;
 
@@ -29,11 +30,7 @@ export function Terms({ rules, turnSeconds, verified, watchable }: TermsProps) {
       </ul>
       <details class="guide">
         <summary>How to play</summary>
-        <ol class="steps">
-          {setup?.howToPlay(rules).map((step) => (
-            <li key={step}>{step}</li>
-          ))}
-        </ol>
+        <Steps steps={setup?.howToPlay(rules) ?? []} />
       </details>
     </>
   );

@@ -1,7 +1,7 @@
 /** The room's state in sentences. */
 
 import type { EventOf, Next, Seat } from "../protocol";
-import { opposite, type Room, revealOf } from "../table/room";
+import { hasEnded, opposite, type Room, revealOf } from "../table/room";
 
 export function playerName(room: Room, seat: Seat): string {
   const player = room.players[seat];
@@ -12,6 +12,11 @@ export function playerName(room: Room, seat: Seat): string {
 export function nameIn(room: Room, seat: Seat): string {
   const name = playerName(room, seat);
   return /^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`;
+}
+
+/** The word for a seat at the start of a sentence. */
+export function subject(room: Room, seat: Seat, viewer: Seat | null): string {
+  return seat === viewer ? "You" : nameIn(room, seat);
 }
 
 const ASKED: Record<Exclude<Next["action"], "REPORT">, { ofYou: string; ofThem: string }> = {
@@ -31,7 +36,7 @@ export function headline(room: Room, viewer: Seat | null): string {
   const { next } = room;
   const result = resultOf(room);
   if (result) return verdict(room, result.winner, viewer);
-  if (room.closed || room.round.result) return "Room closed";
+  if (hasEnded(room)) return "Room closed";
   const awaited = next?.seats.find((seat) => seat === viewer) ?? next?.seats[0];
   if (!room.players.guest && awaited !== viewer) return "Waiting for an opponent";
   if (!next || !awaited) return "One moment…";
@@ -56,15 +61,15 @@ function verdict(room: Room, winner: Seat | null, viewer: Seat | null): string {
 export function resultSentence(room: Room, result: EventOf<"FINISHED">, viewer: Seat | null): string {
   if (!result.winner) return DRAWN[result.reason] ?? "The game ended without a winner.";
   const loser = opposite(result.winner);
-  const subject = (seat: Seat) => (seat === viewer ? "You" : nameIn(room, seat));
+  const who = (seat: Seat) => subject(room, seat, viewer);
   const sentences: Record<typeof result.reason, string> = {
-    sunk: `${subject(result.winner)} sank ${loser === viewer ? "your" : "the"} whole fleet.`,
-    last_line: `${subject(loser)} drew the last line.`,
-    out_of_ammo: `The ammunition ran out. ${subject(result.winner)} scored more hits.`,
-    resigned: `${subject(loser)} resigned.`,
-    timed_out: `${subject(loser)} ran out of time.`,
-    abandoned: `${subject(loser)} left the game.`,
-    cheated: `${subject(loser)} ${foul(room, loser)}, and so ${loser === viewer ? "lose" : "loses"}.`,
+    sunk: `${who(result.winner)} sank ${loser === viewer ? "your" : "the"} whole fleet.`,
+    last_line: `${who(loser)} drew the last line.`,
+    out_of_ammo: `The ammunition ran out. ${who(result.winner)} scored more hits.`,
+    resigned: `${who(loser)} resigned.`,
+    timed_out: `${who(loser)} ran out of time.`,
+    abandoned: `${who(loser)} left the game.`,
+    cheated: `${who(loser)} ${foul(room, loser)}, and so ${loser === viewer ? "lose" : "loses"}.`,
   };
   return sentences[result.reason] ?? "The game is over.";
 }

@@ -4,16 +4,20 @@ import { Link } from "wouter-preact";
 import { chosenGame, offers, rulesOf } from "../chooser/choices";
 import { CodeForm } from "../chooser/code-form";
 import { GameCard, type OpenPanel } from "../chooser/game-card";
+import { OfflineNotice } from "../chooser/offline-notice";
 import { OpenGames } from "../chooser/open-games";
 import { HostForm, QuickMatchLink, ServiceLevels } from "../chooser/ways-in";
 import { loadCatalog } from "../net/catalog";
-import { isOnline, loadConfig } from "../net/remembered";
+import { isOnline, isServerSilent } from "../net/reach";
+import { loadConfig } from "../net/remembered";
 import { UnknownGame, useTitle } from "../widgets/page";
 import { Seascape } from "../widgets/seascape";
 
 export function MenuScreen() {
   useTitle(null);
-  useEffect(() => void Promise.all([loadCatalog(), loadConfig()]), [isOnline.value]);
+  useEffect(() => {
+    if (!isServerSilent.value) void Promise.all([loadCatalog(), loadConfig()]);
+  }, [isOnline.value, isServerSilent.value]);
   const panel: OpenPanel = useSignal(null);
   const offer = offers.value.find(({ game }) => game === chosenGame.value) ?? offers.value[0];
   if (!offer) return <UnknownGame />;
@@ -31,17 +35,7 @@ export function MenuScreen() {
         </div>
         <Seascape />
       </header>
-      {!isOnline.value && (
-        <nav class="open-games notice" aria-label="Offline games">
-          <p>You are offline. These need no connection:</p>
-          <Link href="/single" class="button primary">
-            Classic against the computer
-          </Link>
-          <Link href="/together" class="button">
-            Line for two
-          </Link>
-        </nav>
-      )}
+      <OfflineNotice />
       <OpenGames />
       <GameCard offer={offer} panel={panel} />
       <section class="card">

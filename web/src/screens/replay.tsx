@@ -5,7 +5,7 @@ import { findRoomCode } from "../protocol/room-code";
 import { fetchOwnReplay, saveReplay } from "../replay/download";
 import { parseReplay, readReplayFile } from "../replay/file";
 import { Viewer } from "../replay/viewer";
-import { Icon } from "../room/icon";
+import { Icon } from "../widgets/icon";
 import { DeadEnd, Page } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
 import { IncompleteLink } from "./join";

@@ -9,7 +9,7 @@ import { navalSetup } from "../games/naval/setup";
 import { useLocalTable } from "../local/use-local-table";
 import { loadCatalog } from "../net/catalog";
 import { config } from "../net/config";
-import { isOnline } from "../net/remembered";
+import { isOnline } from "../net/reach";
 import { TableScreen } from "../room/table-screen";
 import { Page } from "../widgets/page";
 

@@ -36,6 +36,11 @@ export function revealOf(room: Room, seat: Seat): EventOf<"REVEALED"> | undefine
   return room.round.events.filter((event) => event.type === "REVEALED").find((event) => event.seat === seat);
 }
 
+/** Whether the round has ended, with a result or with the room. */
+export function hasEnded(room: Room): boolean {
+  return Boolean(room.round.result || room.closed);
+}
+
 /** Whether this is a quick match whose second player has yet to be found. */
 export function isSeeking(room: Room): boolean {
   return room.opened.quickMatch && !room.players.guest && !room.closed;

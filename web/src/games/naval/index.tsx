@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { NavalRules, Rules } from "../../protocol";
-import { opposite } from "../../table/room";
+import { hasEnded, opposite } from "../../table/room";
 import type { Game, GameProps } from "../game";
 import { isHonest } from "./logic/audit";
 import { foldBattle } from "./logic/battle";
@@ -20,8 +20,7 @@ const asNaval = (rules: Rules) => rules as NavalRules;
 function Screen({ table, room }: GameProps) {
   const rules = asNaval(room.opened.rules);
   const battle = useMemo(() => foldBattle(room.round.events), [room.round.events]);
-  const isOver = room.round.result || room.closed;
-  if (table.seat && isOver && !(battle.host.ready && battle.guest.ready)) return null;
+  if (table.seat && hasEnded(room) && !(battle.host.ready && battle.guest.ready)) return null;
   if (table.seat && !battle[table.seat].ready) {
     return <PlacementScreen key={room.round.number} table={table} room={room} rules={rules} />;
   }

@@ -1,5 +1,5 @@
 import type { Seat } from "../../../protocol";
-import { nameIn } from "../../../room/wording";
+import { subject } from "../../../room/wording";
 import type { GameProps } from "../../game";
 import { type Path, pathOf, strokesIn } from "../logic/path";
 import { Dots } from "./dots";
@@ -19,7 +19,7 @@ export function Sheet({ table, room, pen: holder }: GameProps & { pen: Seat | nu
   const strokes = strokesIn(room.round.events);
   const path = pathOf(size, strokes);
   const pen = usePen(size, path, holder && ((stroke) => void table.send({ type: "DRAW", ...stroke })));
-  const who = (seat: Seat) => (seat === table.viewer ? "You" : nameIn(room, seat));
+  const who = (seat: Seat) => subject(room, seat, table.viewer);
   const last = strokes.at(-1);
   return (
     <div class="line">

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { NavalRules, Seat } from "../../../protocol";
-import { nameIn } from "../../../room/wording";
-import { opposite } from "../../../table/room";
+import { subject } from "../../../room/wording";
+import { hasEnded, opposite } from "../../../table/room";
 import type { GameProps } from "../../game";
 import type { Battle } from "../logic/battle";
 import { inFull } from "../logic/commentary";
@@ -24,14 +24,14 @@ export function BattleScreen({
   battle,
 }: GameProps & { rules: NavalRules; battle: Battle }) {
   const { seat } = table;
-  const isOver = Boolean(room.round.result || room.closed);
+  const isOver = hasEnded(room);
   const isZoomed = useSignal(false);
   const notation = useMemo(() => notationFor(room.opened.game, rules.size), [rules]);
   const ownGunner = useMemo(() => seat && new Gunner(table, seat, rules, notation), [table]);
   const gunner = isOver ? null : ownGunner;
   const fleet = seat ? committedSecret(room, battle[seat], table.secret.value)?.fleet : undefined;
   const first = seat ? opposite(seat) : "host";
-  const who = (player: Seat) => (player === seat ? "You" : nameIn(room, player));
+  const who = (player: Seat) => subject(room, player, seat);
 
   function waters(owner: Seat) {
     const isShot = room.next?.action === "FIRE" && !room.next.seats.includes(owner);

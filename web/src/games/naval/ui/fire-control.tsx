@@ -2,7 +2,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import { inWords } from "../logic/titles";
 import { priceOf, WEAPONS, type Weapon } from "../logic/weapons";
 import type { Gunner } from "./gunner";
-import { Icon, ZoomTool } from "./tools";
+import { ToolIcon, ZoomTool } from "./tools";
 
 const EFFECTS: Record<Weapon, string> = {
   gun: "Strikes one cell.",
@@ -84,7 +84,7 @@ function Weapons({ gunner }: { gunner: Gunner }) {
             onChange={() => gunner.choose(weapon)}
           />
           <span class="price">
-            <Icon name={weapon} />
+            <ToolIcon name={weapon} />
             {priceOf(gunner.rules, weapon)}
           </span>
           {inWords(weapon)}

@@ -5,7 +5,7 @@ import type { Room } from "../../../table/room";
 import { isLegalFleet } from "../logic/fleet";
 import { inWords } from "../logic/titles";
 import type { Shipyard } from "./shipyard";
-import { Icon } from "./tools";
+import { ToolIcon } from "./tools";
 
 interface LayoutPickerProps {
   room: Room;
@@ -45,7 +45,7 @@ export function LayoutPicker({ room, rules, yard, disabled }: LayoutPickerProps)
           </option>
         ))}
       </select>
-      <Icon name="layout" />
+      <ToolIcon name="layout" />
       Layout
     </label>
   );

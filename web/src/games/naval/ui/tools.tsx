@@ -13,7 +13,7 @@ const ICONS = {
   incendiary: "M12 21c-7 0-8-7-4-11 0 2 1 3 2 3-1-4 0-8 3-10 0 5 6 6 6 12 0 3-3 6-7 6z",
 };
 
-export function Icon({ name }: { name: keyof typeof ICONS }) {
+export function ToolIcon({ name }: { name: keyof typeof ICONS }) {
   return (
     <svg class="tool-icon" viewBox="0 0 24 24" aria-hidden="true">
       <path d={ICONS[name]} />
@@ -31,7 +31,7 @@ interface ToolProps {
 export function Tool({ icon, label, disabled, onClick }: ToolProps) {
   return (
     <button type="button" class="tool" disabled={disabled} onClick={onClick}>
-      <Icon name={icon} />
+      <ToolIcon name={icon} />
       {label}
     </button>
   );
@@ -47,7 +47,7 @@ export function ZoomTool({ size, isZoomed }: { size: number; isZoomed: Signal<bo
   };
   return (
     <button type="button" class="tool zoom" aria-pressed={isZoomed.value} onClick={toggle}>
-      <Icon name="zoom" />
+      <ToolIcon name="zoom" />
       Zoom
     </button>
   );

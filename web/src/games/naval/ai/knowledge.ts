@@ -4,7 +4,7 @@ import type { NavalRules, Strike } from "../../../protocol";
 import { type Cell, pointOf } from "../logic/cells";
 import { berths, parseShape } from "../logic/shapes";
 
-export interface Chart {
+export interface Knowledge {
   size: number;
   /** A "hit" may belong to a ship afloat. A "wreck" cannot. */
   marks: ("unused" | "miss" | "hit" | "wreck")[];
@@ -31,8 +31,8 @@ export function berthsOf(length: number, size: number): Berth[] {
   return found;
 }
 
-export function chartOf({ size, fleet }: NavalRules, strikes: readonly Strike[]): Chart {
-  const marks: Chart["marks"] = Array(size * size).fill("unused");
+export function knowledgeOf({ size, fleet }: NavalRules, strikes: readonly Strike[]): Knowledge {
+  const marks: Knowledge["marks"] = Array(size * size).fill("unused");
   const afloat = new Map(fleet.map(({ ship, shape }) => [ship, shape.join("").length]));
   const sinkings: Berth[][] = [];
   for (const { cell, outcome, ship } of strikes) {

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Panel } from "../widgets/panel";
 import { Icon, type IconName } from "./icon";
+import { Panel } from "./panel";
 
-interface SheetProps {
+interface PanelButtonProps {
   icon: IconName;
   title: string;
   class?: string;
@@ -11,7 +11,7 @@ interface SheetProps {
 }
 
 /** A button with an icon, and the panel that it opens. */
-export function Sheet({ icon, title, class: look = "", children }: SheetProps) {
+export function PanelButton({ icon, title, class: look = "", children }: PanelButtonProps) {
   const [isOpen, setIsOpen] = useState(false);
   return (
     <>
