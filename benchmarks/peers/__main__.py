@@ -42,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--repeats", type=_between(int, 1, 100), default=5, help="measured turns of each leg")
     add("--seconds", type=_between(float, 0.1, 300), default=8, help="the length of a turn")
     add("--warm-up", type=_between(float, 0.1, 300), default=10, help="seconds of play before the first turn")
-    add("--memory-rooms", type=_between(int, 0, 5000), default=2000, help="rooms to weigh; 0 skips that")
+    add("--memory-rooms", type=_between(int, 0, 5000), default=1000, help="rooms to weigh; 0 skips that")
     add("--json", action="store_true", help="print JSON in place of the table")
     return parser
 
@@ -59,7 +59,7 @@ def main() -> None:
             node_legs.install_packages()
         results = uvloop.run(run(plan, directory, lambda line: print(line, file=sys.stderr)))
     except (Unsound, TimeoutError) as error:
-        sys.exit(f"{str(error) or 'A leg hung.'} The servers' logs are in {directory}.")
+        sys.exit(f"{str(error) or 'A leg ran out of time.'} The servers' logs are in {directory}.")
     except KeyboardInterrupt:
         sys.exit(130)
     shutil.rmtree(directory)

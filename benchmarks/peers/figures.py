@@ -50,6 +50,8 @@ class Figures:
     # None if the relay did not run.
     times_relay: Spread | None
     shots_per_second: Spread
+    # Well under one for each process, the players or the machine set the pace.
+    cores_busy: float
     latency_ms: Mapping[str, float]
     # Empty if memory was not measured.
     kb_per_socket_by_process: Mapping[str, float]
@@ -80,6 +82,7 @@ def summarise(turns: Sequence[Turn], relay: Sequence[Turn] | None, memory: Mappi
         },
         times_relay=times_relay,
         shots_per_second=Spread.of(turn.shots_per_second for turn in turns),
+        cores_busy=median(turn.used.cpu_seconds / turn.used.seconds for turn in turns),
         latency_ms={f"p{percent}": percentile(latencies, percent) * 1000 for percent in (50, 90, 99)},
         kb_per_socket_by_process=memory,
     )

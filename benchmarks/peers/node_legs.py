@@ -1,4 +1,4 @@
-"""Colyseus and boardgame.io. Their servers and their players, on their own clients, are in node/."""
+"""Colyseus and boardgame.io. Their servers and their players are in node/."""
 
 import asyncio
 import json

@@ -40,7 +40,7 @@ ABOUT = {
         "credentials, turns and rules, keeps a log, and hides fleets with playerView. The server holds both "
         "fleets and answers for the defender, so a shot is one move: 1 frame in, 2 out. It writes nothing to "
         "disk, so a crash ends its games, and it has no rate limits or metrics. A finished game is followed "
-        "by a new match on new sockets."
+        "by a new match from the lobby, on the same sockets."
     ),
 }
 
@@ -52,9 +52,9 @@ def method(plan: Plan) -> list[str]:
         f"s each, the legs take turns: {plan.repeats} repeats of {plan.seconds:g} s, in new rooms on the "
         "same servers. Node runs with NODE_ENV=production.",
         "CPU is the user and system time of every server process, from a turn's first shot to its last "
-        "answer. It leaves out the players, and the opening and closing of rooms around the turn. Each ratio "
-        "is taken within one repeat. Figures are medians, with the range in brackets. In every turn, the "
-        "players' count of shots equalled the server's.",
+        "answer. It leaves out the players, and the opening and closing of rooms around the turn; starting "
+        "the next game within a turn is counted. Each ratio is taken within one repeat. Figures are medians, "
+        "with the range in brackets. In every turn, the players' count of shots equalled the server's.",
         "Latency is from a shot to its result, over all repeats. Flat out, it is mostly queueing. Each leg's "
         "players are one process on the same machine, so they bound its shots a second and add to its "
         "latency.",
@@ -111,6 +111,7 @@ def _column(figures: Figures) -> dict[str, str]:
     if figures.times_relay:
         column["× relay"] = _spread(figures.times_relay, ".2f")
     column["Shots a second"] = _spread(figures.shots_per_second, ",.0f")
+    column["Cores busy"] = f"{figures.cores_busy:.2f}"
     column |= {f"{name}, ms": f"{value:.1f}" for name, value in figures.latency_ms.items()}
     if figures.kb_per_socket_by_process:
         column["KB a socket"] = f"{sum(figures.kb_per_socket_by_process.values()):.1f}"

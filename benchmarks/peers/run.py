@@ -22,6 +22,8 @@ LEGS: dict[str, Callable[[Path], AbstractAsyncContextManager[Leg]]] = {
 }
 # A step that overruns by this much has hung.
 PATIENCE_SECONDS = 120
+# Opening and leaving a room is slow on a crowded machine.
+PATIENCE_SECONDS_PER_ROOM = 0.2
 # The first rooms also pay for compiled code and for a heap's first growth, so they are left out.
 MEMORY_BASE_SHARE = 0.25
 
@@ -66,7 +68,7 @@ async def _take_turns(plan: Plan, directory: Path, tell: Callable[[str], None]) 
 
 async def take_turn(leg: Leg, rooms: int, seconds: float) -> Turn:
     meter = Meter(leg.pids)
-    async with asyncio.timeout(seconds + PATIENCE_SECONDS):
+    async with asyncio.timeout(seconds + PATIENCE_SECONDS + rooms * PATIENCE_SECONDS_PER_ROOM):
         await leg.seat(rooms)
         answered, before = leg.answered(), meter.read()
         latencies = await leg.play(seconds)
@@ -81,7 +83,7 @@ async def take_turn(leg: Leg, rooms: int, seconds: float) -> Turn:
 async def weigh(leg: Leg, rooms: int) -> dict[str, float]:
     """The servers must be new: one that has been busy has free memory to reuse."""
     meter = Meter(leg.pids)
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async with asyncio.timeout(PATIENCE_SECONDS + rooms * PATIENCE_SECONDS_PER_ROOM):
         await leg.seat(round(rooms * MEMORY_BASE_SHARE))
         before = meter.read()
         await leg.seat(rooms)

@@ -28,6 +28,7 @@ def test_cpu_is_summed_over_processes_and_compared_within_each_repeat():
     assert figures.cpu_us_per_shot_by_process == {"gateway": 20_000, "nats": 10_000}
     assert figures.times_relay == Spread(4, 1, 4)
     assert figures.shots_per_second.median == 50
+    assert figures.cores_busy == 1.5
     assert figures.latency_ms == {"p50": 50, "p90": 90, "p99": 99}
 
 

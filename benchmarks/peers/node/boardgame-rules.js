@@ -41,6 +41,7 @@ export const battleship = {
   minPlayers: 2,
   maxPlayers: 2,
   disableUndo: true,
+  // `deltaState` stays off: with so small a state it saves no CPU.
   setup: () => ({ seas: [null, null], charts: Array(2).fill(WATER.repeat(SIZE * SIZE)) }),
   playerView: ({ G, playerID }) => ({ ...G, seas: undefined, sea: G.seas[playerID] }),
   turn: { minMoves: 1, maxMoves: 1 },
