@@ -10,8 +10,8 @@ from prometheus_client import REGISTRY
 
 from fleetfire import http_server as server
 from fleetfire_gateway.api import bodies
-from fleetfire_gateway.sockets import switchboard
-from fleetfire_rooms import inbox
+from fleetfire_gateway.sockets import session, switchboard, turnstile
+from fleetfire_rooms import desk, inbox
 from fleetfire_rooms.room import commands, presence
 from fleetfire_rooms.room.moment import MAX_CHATS
 from tests.harness import eventually
@@ -112,6 +112,32 @@ async def test_full_gateway_closes_with_1013_until_a_socket_has_gone(serve):
     host.drop()
     await guest.find("AWAY")
     await table.resume(host)
+
+
+@counted_as("arrivals")
+async def test_crowd_waits_its_turn_at_the_gateway_and_is_not_passed_on_to_rooms(serve, monkeypatch):
+    monkeypatch.setattr(turnstile, "AT_ONCE", 1)
+    monkeypatch.setattr(session, "QUEUE_SECONDS", 0.2)
+    table = await serve()
+    first, second = await table.create(), await table.create()
+    asked, go_on, attach = set(), asyncio.Event(), desk.Desk._attach
+
+    async def held_up(self, gateway, request):
+        asked.add(request.code)
+        await go_on.wait()
+        return await attach(self, gateway, request)
+
+    monkeypatch.setattr(desk.Desk, "_attach", held_up)
+    seating = asyncio.create_task(table.sit(first))
+    await eventually(lambda: asked)
+    late = await table.open(second["roomCode"])
+    await late.send("HELLO", token=second["token"])
+    assert await late.close_code() == 1013
+    assert asked == {first["roomCode"]}
+
+    go_on.set()
+    await seating
+    await table.sit(second)
 
 
 @counted_as("spectators")

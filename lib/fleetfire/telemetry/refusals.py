@@ -20,6 +20,7 @@ Limit = Literal[
     "hello_timeout",
     "sockets_before_hello",
     "sockets",
+    "arrivals",
     "spectators",
     "request_size",
     "request_time",

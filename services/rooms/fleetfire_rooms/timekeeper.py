@@ -14,6 +14,8 @@ from fleetfire_rooms.store import Store
 
 # One pass over the cache costs less than re-arming a timer with every move.
 TICK_SECONDS = 0.25
+# When a gateway dies, all of its rooms are due in one tick. Moves and resumes must not queue behind them.
+FIRING_AT_ONCE = 256
 
 
 class Timekeeper:
@@ -30,6 +32,8 @@ class Timekeeper:
         moment = self._health.moment()
         alive = {gateway for gateway in moment.gateways if not is_silent(gateway, moment)}
         for code, stored in self._store.cache.items():
+            if len(self._firing) >= FIRING_AT_ONCE:
+                return
             if stored.due is None:
                 stored.due = next_deadline(stored.room, moment.policy).due
                 stored.gateways = frozenset(stored.room.gateways)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import TypeVar
 
@@ -27,11 +27,14 @@ from fleetfire_gateway.refusals import ANSWERS
 from fleetfire_gateway.sockets.budget import MessageBudget
 from fleetfire_gateway.sockets.feeds import Feeds
 from fleetfire_gateway.sockets.socket import FRAMES_PER_SECOND, Socket
+from fleetfire_gateway.sockets.turnstile import Turnstile
 
 log = structlog.get_logger(__name__)
 
 # Frames that wait behind one that rooms has not answered yet. A v2 client has none.
 MAX_WAITING_FRAMES = 64
+# Less than our clients wait for a WELCOME, so that no turn is spent on one that is about to give up.
+QUEUE_SECONDS = 3
 ATTACH_PATIENCE_SECONDS = 10
 # For what a closed socket leaves unsaid: its last frames, and that it has gone.
 FAREWELL_SECONDS = 600
@@ -44,6 +47,8 @@ class Backend:
     settings: Settings
     rooms: Caller
     feeds: Feeds
+    arrivals: Turnstile = field(default_factory=Turnstile)
+    departures: Turnstile = field(default_factory=Turnstile)
 
 
 class Session(ABC):
@@ -164,16 +169,16 @@ class Session(ABC):
                     self._close(Close.VERSION_MISMATCH, fault.detail)
 
     async def _attach(self, request: Attach | AttachV1) -> Attached:
-        code, feeds = self.code, self._backend.feeds
-        if code is not None and self.socket.is_open:
-            feeds.enter(code, self)
-        self._may_hold_seat = True
-        try:
-            attached = await self._backend.rooms.ask(request, Attached, patience=ATTACH_PATIENCE_SECONDS)
-        except Refusal as refusal:
-            # With no answer, there is no knowing whether the seat was taken.
-            self._may_hold_seat = self._our_fault = refusal.reason == "unavailable"
-            raise
+        async with self._backend.arrivals.turn(within=QUEUE_SECONDS):
+            if self.code is not None and self.socket.is_open:
+                self._backend.feeds.enter(self.code, self)
+            self._may_hold_seat = True
+            try:
+                attached = await self._backend.rooms.ask(request, Attached, patience=ATTACH_PATIENCE_SECONDS)
+            except Refusal as refusal:
+                # With no answer, there is no knowing whether the seat was taken.
+                self._may_hold_seat = self._our_fault = refusal.reason == "unavailable"
+                raise
         self.seat = attached.seat
         if self.seat is not None and self.socket.is_open:
             self._log("socket opened", protocol=self.METRICS.protocol)
@@ -210,8 +215,9 @@ class Session(ABC):
 
     async def _detach(self) -> None:
         if self._may_hold_seat and self.code is not None:
-            with suppress(Refusal):
-                await self._backend.rooms.ask(Detach(self.code, self.number, self._our_fault), Done)
+            async with self._backend.departures.turn():
+                with suppress(Refusal):
+                    await self._backend.rooms.ask(Detach(self.code, self.number, self._our_fault), Done)
 
     def _parse(self, parse: Callable[[str], F], text: str) -> F:
         try:
