@@ -4,11 +4,14 @@ import { signal } from "@preact/signals";
 
 /** False only when the device knows that it has no network. */
 export const isOnline = signal(navigator.onLine);
-for (const change of ["online", "offline"]) {
-  addEventListener(change, () => {
-    isOnline.value = navigator.onLine;
-  });
-}
 
 /** True while the latest request has had no answer from a gateway. */
 export const isServerSilent = signal(false);
+
+for (const change of ["online", "offline"]) {
+  addEventListener(change, () => {
+    isOnline.value = navigator.onLine;
+    // What failed without a network says nothing of the server.
+    if (navigator.onLine) isServerSilent.value = false;
+  });
+}
