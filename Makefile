@@ -44,6 +44,8 @@ cluster: $(RUNTIME) web ## Run NATS, nginx, two of each service and Prometheus (
 
 test: setup ## Run the web and Python tests (ARGS="-k name" goes to pytest)
 	$(NPM) test
+	@# The tests start hundreds of processes, which some environments forbid to keep what they compile.
+	@$(BIN)/python -m compileall -q lib services cli
 	$(PYTEST) -n $(WORKERS) --dist loadfile $(ARGS)
 
 test-install: setup ## Install from a wheel and from the last commit, and play on each

@@ -66,7 +66,8 @@ def test_first_visit_gets_its_files_though_the_first_gateway_lacks_them(new_play
     expect(player.headline).to_have_css("font-weight", "800")
     assert is_on_newer(player)
     player.page.close()
-    for error in ("status of 404", "Refused to apply style"):
+    # The page goes on asking while nginx restarts.
+    for error in ("status of 404", "Refused to apply style", "net::ERR_CONNECTION_"):
         player.forgive(error)
 
 

@@ -23,6 +23,14 @@ class VirtualTimeLoop(asyncio.SelectorEventLoop):
     def time(self):
         return self._jumps.elapsed
 
+    def run_in_executor(self, _executor, function, *arguments):
+        """In no time: a real thread would finish at a different virtual moment in each run."""
+
+        async def call():
+            return function(*arguments)
+
+        return self.create_task(call())
+
 
 def virtual_now():
     return EPOCH_MS + int(asyncio.get_running_loop().time() * 1000)
