@@ -5,6 +5,7 @@ from collections import Counter
 from random import Random
 
 from fleetfire.broker import Unavailable
+from fleetfire.broker.memory.stream import MemoryStream
 
 
 class Weather:
@@ -62,6 +63,9 @@ class BadNetwork:
 
 
 class _BadStream:
+    # It calls `append` for each, so each meets weather of its own.
+    try_appends = MemoryStream.try_appends
+
     def __init__(self, stream, network, weather, name):
         self._stream = stream
         self._network = network

@@ -8,7 +8,7 @@ subject is up to eight such names joined by dots. Anything else, or data over `M
 `ValueError`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -54,6 +54,10 @@ class StreamSpec:
     latest_only: bool = False
 
 
+# A key, the data, and the `seq` that must be the key's last.
+Append = tuple[str, bytes, int]
+
+
 class Stream(Protocol):
     """Entries under keys, numbered by one sequence that only rises.
 
@@ -68,6 +72,13 @@ class Stream(Protocol):
 
         With `after`, raise `Conflict` unless that is the key's last `seq` (0: the key has no entry).
         `Conflict` is checked before `Full`.
+        """
+
+    async def try_appends(self, appends: Sequence[Append]) -> list[int | None]:
+        """Many conditional appends, which cost less together. Each succeeds or fails by itself.
+
+        Gives each one's `seq`, or None where `append` would have raised. As with `Unavailable`, that
+        entry may yet have been stored.
         """
 
     async def last(self, key: str) -> Entry | None: ...

@@ -106,10 +106,13 @@ class Caller:
             self._fail(question, unavailable())
 
     def ask(self, request: Request, expected: type[R], *, patience: float | None = None) -> asyncio.Future[R]:
-        """The reply, or a `Refusal`. Without `patience`, in seconds, it never gives up."""
+        """The reply, or a `Refusal`. Without `patience`, in seconds, it never gives up.
+
+        `expected` tells the type checker which reply this request has.
+        """
         now = self._loop.time()
         # Each copy of any other request may be charged to the client's limits.
-        is_quick = isinstance(request, Act | Sync) and self._usual_seconds < QUICK_WAIT_SECONDS / 4
+        is_quick = isinstance(request, (Act, Sync)) and self._usual_seconds < QUICK_WAIT_SECONDS / 4
         give_up_at, quick_retries = patience and now + patience, QUICK_RETRIES if is_quick else 0
         question = _Question(request, self._loop.create_future(), give_up_at, now, quick_retries)
         if patience and not self._broker.connected:
@@ -124,7 +127,7 @@ class Caller:
         if question.attempts and isinstance(request, Act):
             request = replace(request, is_retry=True)
         # A replica that has gone is no longer in the list, so its rooms' first choice has changed.
-        step = question.attempts if question.subject in self.replicas else 0
+        step = question.attempts if question.attempts and question.subject in self.replicas else 0
         question.subject = self.replicas.subject_for(request.code or "", step)
         slow_retries = question.attempts - question.quick_retries
         wait = (
@@ -164,7 +167,7 @@ class Caller:
             except DecodeError:
                 log.warning("ignored a message from a newer rooms replica")
                 continue
-            if isinstance(delivery, Push | Unseat):
+            if isinstance(delivery, (Push, Unseat)):
                 self._on_push(delivery)
             elif (question := self._by_number.get(number)) is not None:
                 self._answered(question, number, delivery)

@@ -107,11 +107,17 @@ ClientFrame = Hello | Ping | Command
 Notice = Welcome | Pong | Error
 
 _CLIENT_FRAMES: dict[str, type[ClientFrame]] = by_type(ClientFrame)
+_COMMANDS: dict[str, type[Command]] = by_type(Command)
 
 
 def parse_client_frame(text: str) -> ClientFrame:
     """Raises `BadFrame`."""
     return parse_strictly(text, 2, _CLIENT_FRAMES)
+
+
+def parse_command(text: str) -> Command:
+    """Raises `BadFrame`."""
+    return parse_strictly(text, 2, _COMMANDS)
 
 
 def id_in(text: str) -> int | None:

@@ -67,8 +67,7 @@ class Desk:
                 return Done((await self._keeper.change(request.code, endings.close_by_operator)).room.head)
 
     async def _act(self, gateway: str, request: messages.Act) -> Done:
-        command = frames.parse_client_frame(request.command) if request.command else None
-        assert not isinstance(command, frames.Hello | frames.Ping)
+        command = frames.parse_command(request.command) if request.command else None
         try:
             stored = await self._keeper.change(
                 request.code, lambda room, moment: commands.act(room, gateway, request, command, moment)

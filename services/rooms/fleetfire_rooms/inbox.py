@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from fleetfire.broker import Unavailable
 from fleetfire.link.messages import (
     LINK_VERSION,
+    Act,
     Backlog,
     Declined,
     Envelope,
@@ -23,12 +24,13 @@ from fleetfire.tasks import Tasks
 from fleetfire.telemetry.refusals import count_refusal
 from fleetfire_rooms import metrics
 from fleetfire_rooms.desk import Desk
+from fleetfire_rooms.express import Express, Numbered
 from fleetfire_rooms.health import Health
 from fleetfire_rooms.records import TooNew
 
 log = structlog.get_logger(__name__)
 
-# Each socket has one request under way at most, so only a stalled broker lets this many gather.
+# Each socket has one request under way at most, and its retries, so only a stalled broker gathers this many.
 MAX_IN_FLIGHT = 20_000
 # Of the largest events, about 5 KB, this many make half of the broker's payload limit.
 EVENTS_PER_PART = 100
@@ -38,16 +40,19 @@ _decode_request = msgpack.Decoder(Request).decode
 
 
 class Inbox:
-    def __init__(self, desk: Desk, health: Health, outbox: Outbox, in_flight: Tasks) -> None:
+    def __init__(self, desk: Desk, express: Express, health: Health, outbox: Outbox, tasks: Tasks) -> None:
+        self._express = express
         self._health = health
         self._desk = desk
         self._outbox = outbox
-        self._in_flight = in_flight
+        self._tasks = tasks
+        self._in_flight = 0
 
     def receive(self, data: bytes) -> None:
         envelope = _decode_envelope(data)
         gateway = envelope.sender
         self._health.heard_gateway(gateway)
+        commands: list[Numbered] = []
         for number, item in envelope.items:
             try:
                 request = _decode_request(item) if envelope.version <= LINK_VERSION else None
@@ -55,12 +60,28 @@ class Inbox:
                 request = None
             if request is None:
                 metrics.TOO_NEW.inc()
-            elif len(self._in_flight) >= MAX_IN_FLIGHT:
+            elif self._in_flight + len(commands) >= MAX_IN_FLIGHT:
                 count_refusal("requests_in_flight")
+            elif isinstance(request, Act):
+                commands.append((number, request))
+                continue
             else:
-                self._in_flight.spawn(self._serve(gateway, number, request))
+                self._take_to_desk(gateway, number, request)
                 continue
             self._outbox.send(inbox_of(gateway), Declined(), number)
+        if commands:
+            self._in_flight += len(commands)
+            self._tasks.spawn(self._serve_commands(gateway, commands))
+
+    def _take_to_desk(self, gateway: str, number: int, request: Request) -> None:
+        self._in_flight += 1
+        self._tasks.spawn(self._serve(gateway, number, request))
+
+    async def _serve_commands(self, gateway: str, commands: list[Numbered]) -> None:
+        try:
+            await self._express.serve(gateway, commands, self._take_to_desk)
+        finally:
+            self._in_flight -= len(commands)
 
     async def _serve(self, gateway: str, number: int, request: Request) -> None:
         reply: Reply
@@ -82,6 +103,8 @@ class Inbox:
             metrics.MISTAKES.inc()
             log.exception("a request failed", room=request.code)
             reply = Refused("internal-error", "The server made a mistake. Try again.")
+        finally:
+            self._in_flight -= 1
         subject = inbox_of(gateway)
         if isinstance(reply, Backlog):
             while len(reply.events) > EVENTS_PER_PART:

@@ -1,4 +1,4 @@
-"""Commit, then tell: the one way in which a room changes."""
+"""Commit, then tell: how a room changes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,21 +24,21 @@ class Keeper:
         self._outbox = outbox
 
     async def create(self, outcome: Outcome) -> None:
-        await self._tell(await self._store.create(outcome))
+        self.tell(await self._store.create(outcome))
 
     async def change(self, code: RoomCode, decide: Callable[[Room, Moment], Outcome]) -> Stored:
         commit = await self._store.change(code, lambda room: decide(room, self._health.moment()))
-        await self._tell(commit)
+        if commit.outcome.room.closed and commit.changed:
+            # Before the telling, so that whoever sees CLOSED finds the room's place free.
+            with suppress(Unavailable):
+                await self._archive.file(commit.outcome.room)
+        self.tell(commit)
         return commit.stored
 
-    async def _tell(self, commit: Commit) -> None:
+    def tell(self, commit: Commit) -> None:
         before, room = commit.before, commit.outcome.room
         journal.record(commit.outcome)
         metrics.count(commit.outcome)
-        if room.closed and commit.changed:
-            # Before the telling, so that whoever sees CLOSED finds the room's place free.
-            with suppress(Unavailable):
-                await self._archive.file(room)
         # With no events it is still worth sending: this may repeat a change whose first push was lost.
         push = Push(room.setup.code, room.head, commit.outcome.events)
         for gateway in room.gateways:

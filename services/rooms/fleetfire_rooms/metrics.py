@@ -3,22 +3,20 @@
 from itertools import product
 from typing import get_args
 
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import Counter, Gauge
 
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.facts import Ending
 from fleetfire.protocol.events import Closed, Closing, Extended, Finished, Opened
-from fleetfire.telemetry.buckets import LATENCY_BUCKETS
+from fleetfire.telemetry.tallies import Latencies, Tallies
 from fleetfire_rooms.room.change import Outcome
 
 ROOM_CAP = Gauge("fleetfire_rooms_limit", "The most rooms that may be live in the whole cluster.")
 RESUMES = Counter("fleetfire_resumes_total", "Connections to a seat that had had one before.")
-COMMIT_SECONDS = Histogram(
-    "fleetfire_commit_duration_seconds", "Time for the broker to store a record.", buckets=LATENCY_BUCKETS
-)
+COMMIT_SECONDS = Latencies("fleetfire_commit_duration_seconds", "Time for the broker to store a record.")
 CONFLICTS = Counter("fleetfire_commit_conflicts_total", "Records that lost to another writer's.")
 
-_LOOKUPS = Counter("fleetfire_cache_lookups_total", "Changes, by whether the room was cached.", ["result"])
+_LOOKUPS = Tallies("fleetfire_cache_lookups_total", "Changes, by whether the room was cached.", ["result"])
 CACHE_HITS, CACHE_MISSES = _LOOKUPS.labels("hit"), _LOOKUPS.labels("miss")
 
 _FAILURES = Counter(

@@ -17,6 +17,7 @@ from fleetfire_rooms import metrics
 from fleetfire_rooms.archive import Archive
 from fleetfire_rooms.census import Census
 from fleetfire_rooms.desk import Desk
+from fleetfire_rooms.express import Express
 from fleetfire_rooms.health import Health
 from fleetfire_rooms.inbox import Inbox
 from fleetfire_rooms.keeper import Keeper
@@ -59,7 +60,9 @@ class Rooms:
         desk = Desk(
             settings, clock, store, keeper, opener, Matchmaker(broker, opener, keeper, clock), limits, archive
         )
-        self._inbox = Inbox(desk, health, self._outbox, self._in_flight)
+        self._inbox = Inbox(
+            desk, Express(store, keeper, health, self._outbox), health, self._outbox, self._in_flight
+        )
         self._timekeeper = Timekeeper(store, keeper, health, self._in_flight)
         self._peers = peers = Peers(broker, self.id)
         interval = millis(settings.reaper_interval_seconds)

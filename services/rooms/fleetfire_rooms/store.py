@@ -1,9 +1,8 @@
 """Rooms in the broker's log, with a cache in front that may be stale or lost at any moment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from time import perf_counter
-from typing import NamedTuple
 
 from msgspec import Raw
 
@@ -40,7 +39,12 @@ class Stored:
     gateways: frozenset[str] = frozenset()
 
 
-class Commit(NamedTuple):
+# A cached room, and what a command would make of it.
+Proposal = tuple[Stored, Outcome]
+
+
+@dataclass(slots=True)
+class Commit:
     before: Room | None
     stored: Stored
     outcome: Outcome
@@ -82,7 +86,7 @@ class Store:
         only when it was made on state that has just been read.
         """
         cached = self.cache.get(code)
-        (metrics.CACHE_HITS if cached else metrics.CACHE_MISSES).inc()
+        (metrics.CACHE_HITS if cached else metrics.CACHE_MISSES).count += 1
         for _ in range(MAX_ATTEMPTS):
             stored = cached or await self.load(code)
             try:
@@ -99,20 +103,29 @@ class Store:
             cached = None
         raise Unavailable(f"Room {code} is changing too fast.")
 
-    async def _append(self, previous: Stored | None, outcome: Outcome) -> Stored:
-        room = outcome.room
-        record = Record(
-            version=RECORD_VERSION,
-            revision=previous.record.revision + 1 if previous else 1,
-            trail=(previous.seq, *previous.record.trail[: TRAIL_LENGTH - 1]) if previous else (),
-            events=[Raw(event) for event in outcome.events],
-            room=room,
-        )
-        after = previous.seq if previous else 0
+    async def try_changes(self, proposals: Sequence[Proposal]) -> list[Commit | None]:
+        """Store many outcomes together. One that gets None must be decided again, by `change`."""
+        records = [_record(outcome, previous) for previous, outcome in proposals]
+        appends = [
+            (record.room.setup.code, encode_record(record), previous.seq)
+            for record, (previous, _) in zip(records, proposals, strict=True)
+        ]
         began = perf_counter()
-        seq = await self.log.append(room.setup.code, encode_record(record), after=after)
+        seqs = await self.log.try_appends(appends)
+        stored = len(seqs) - seqs.count(None)
+        metrics.COMMIT_SECONDS.observe(perf_counter() - began, stored)
+        metrics.CACHE_HITS.count += stored
+        return [
+            Commit(previous.room, self._remember(Stored(seq, record, record.room)), outcome) if seq else None
+            for seq, record, (previous, outcome) in zip(seqs, records, proposals, strict=True)
+        ]
+
+    async def _append(self, previous: Stored | None, outcome: Outcome) -> Stored:
+        record, after = _record(outcome, previous), previous.seq if previous else 0
+        began = perf_counter()
+        seq = await self.log.append(record.room.setup.code, encode_record(record), after=after)
         metrics.COMMIT_SECONDS.observe(perf_counter() - began)
-        return self._remember(Stored(seq, record, room))
+        return self._remember(Stored(seq, record, record.room))
 
     def _remember(self, stored: Stored) -> Stored:
         code = stored.room.setup.code
@@ -122,3 +135,13 @@ class Store:
         elif known is None or known.seq < stored.seq or known.room.setup != stored.room.setup:
             self.cache[code] = stored
         return stored
+
+
+def _record(outcome: Outcome, previous: Stored | None) -> Record:
+    return Record(
+        version=RECORD_VERSION,
+        revision=previous.record.revision + 1 if previous else 1,
+        trail=(previous.seq, *previous.record.trail[: TRAIL_LENGTH - 1]) if previous else (),
+        events=list(map(Raw, outcome.events)),
+        room=outcome.room,
+    )

@@ -39,6 +39,14 @@ async def test_append_after_anything_but_the_keys_last_entry_conflicts(stream):
     assert await log.append("a", b"", after=1) == 3
 
 
+async def test_appends_tried_together_each_succeed_or_fail_by_themselves(stream):
+    log = stream()
+    await log.append("a", b"first")
+    appends = [("a", b"late", 0), ("b", b"new", 0), ("a", b"second", 1), ("a", b"rival", 1)]
+    assert await log.try_appends(appends) == [None, 2, 3, None]
+    assert [await log.last(key) for key in "ab"] == [(3, "a", b"second"), (2, "b", b"new")]
+
+
 async def test_one_writer_wins_each_race(join, name):
     logs = [(await join()).stream(StreamSpec(name)) for _ in range(4)]
     for last in range(25):

@@ -1,9 +1,10 @@
 """A handle on an in-process stream."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 
 from fleetfire.broker.checks import check_name, check_payload
-from fleetfire.broker.interface import Entry, StreamSpec
+from fleetfire.broker.interface import Append, Conflict, Entry, Full, StreamSpec, Unavailable
 from fleetfire.broker.memory.log import Log
 
 
@@ -18,6 +19,15 @@ class MemoryStream:
         check_name(key)
         check_payload(data)
         return (await self._reach()).append(key, data, after)
+
+    async def try_appends(self, appends: Sequence[Append]) -> list[int | None]:
+        async def attempt(key: str, data: bytes, after: int) -> int | None:
+            try:
+                return await self.append(key, data, after=after)
+            except (Conflict, Full, Unavailable):
+                return None
+
+        return await asyncio.gather(*(attempt(*append) for append in appends))
 
     async def last(self, key: str) -> Entry | None:
         check_name(key)

@@ -1,15 +1,15 @@
 """A stream on JetStream. Reads go through the stream's leader, since direct gets can be seconds stale."""
 
 from base64 import b64decode
-from functools import partial
+from collections.abc import Sequence
 
 from fleetfire.broker.checks import check_name, check_payload
-from fleetfire.broker.interface import Conflict, Entry, Full, StreamSpec
+from fleetfire.broker.interface import Append, Conflict, Entry, Full, StreamSpec, Unavailable
 from fleetfire.broker.nats import api
 from fleetfire.broker.nats.api import Json, Refused
 from fleetfire.broker.nats.connection import Connection
 from fleetfire.broker.nats.declaration import Declaration
-from fleetfire.broker.nats.link import Link, NoResponders
+from fleetfire.broker.nats.link import Link
 
 # Followers answer their leader every second, but a leader without them takes over ten to step down.
 _SILENT_FOLLOWER_NANOSECONDS = api.nanoseconds(4)
@@ -37,15 +37,7 @@ class NatsStream:
         check_payload(data)
         subject = self._prefix + key
         headers = b"" if after is None else _ONLY_AFTER % after
-        # `Declaration.run`, spelt out, since this is the hot path.
-        try:
-            link = self._connection.link
-            reply = await link.request(subject, data, headers) if self._declaration.done else None
-        except NoResponders:
-            reply = None
-        if reply is None:
-            send = partial(Link.request, subject=subject, data=data, headers=headers)
-            reply = await self._declaration.declare_and_run(send)
+        reply = await self._declaration.run(lambda link: link.request(subject, data, headers))
         try:
             seq: int = api.parse_reply(reply)["seq"]
         except Refused as refusal:
@@ -56,6 +48,26 @@ class NatsStream:
                 raise Full(f"There is no room for another entry of {key}.") from None
             raise
         return seq
+
+    async def try_appends(self, appends: Sequence[Append]) -> list[int | None]:
+        for key, data, _ in appends:
+            check_name(key)
+            check_payload(data)
+
+        async def send(link: Link) -> list[int | None]:
+            replies = [link.request(self._prefix + key, data, _ONLY_AFTER % n) for key, data, n in appends]
+            seqs: list[int | None] = []
+            for reply in replies:
+                try:
+                    seqs.append(api.parse_reply(await reply)["seq"])
+                except Unavailable:
+                    seqs.append(None)
+            return seqs
+
+        try:
+            return await self._declaration.run(send)
+        except Unavailable:
+            return [None] * len(appends)
 
     async def last(self, key: str) -> Entry | None:
         check_name(key)

@@ -223,13 +223,13 @@ class Session(ABC):
         try:
             frame = parse(text)
         except BadFrame:
-            self.METRICS.invalid.inc()
+            self.METRICS.invalid.count += 1
             raise
-        self.METRICS.received[frame.type].inc()
+        self.METRICS.received[frame.type].count += 1
         return frame
 
     def _send(self, text: str) -> None:
-        self.METRICS.sent.inc()
+        self.METRICS.sent.count += 1
         self.socket.send(text)
 
     def _room_has_closed(self, code: Close, reason: str = "") -> None:

@@ -40,7 +40,7 @@ class V2Session(Session):
         except BadFrame:
             return False
         if is_ping and self.seen is not None:
-            self.METRICS.received["PING"].inc()
+            self.METRICS.received["PING"].count += 1
             self._send(_PONG)
             return True
         return False

@@ -1,0 +1,62 @@
+"""The quick way for nearly every command: its room is cached, and it is accepted.
+
+All such commands of one batch are decided together and stored together, with one task for the lot. This
+way never refuses and never reloads. It hands whatever it cannot finish to the desk, which starts afresh.
+"""
+
+from collections.abc import Callable, Sequence
+
+from fleetfire.link.messages import Act, Done, inbox_of
+from fleetfire.link.outbox import Outbox
+from fleetfire.protocol import frames
+from fleetfire_rooms.health import Health
+from fleetfire_rooms.keeper import Keeper
+from fleetfire_rooms.room import commands
+from fleetfire_rooms.room.moment import Moment
+from fleetfire_rooms.store import Proposal, Store
+
+# A request, with the number that its reply must carry.
+Numbered = tuple[int, Act]
+
+
+class Express:
+    def __init__(self, store: Store, keeper: Keeper, health: Health, outbox: Outbox) -> None:
+        self._store = store
+        self._keeper = keeper
+        self._health = health
+        self._outbox = outbox
+
+    async def serve(
+        self, gateway: str, batch: Sequence[Numbered], hand_over: Callable[[str, int, Act], None]
+    ) -> None:
+        moment = self._health.moment()
+        taken, proposals = [], []
+        for number, request in batch:
+            if proposal := self._propose(gateway, request, moment):
+                taken.append((number, request))
+                proposals.append(proposal)
+            else:
+                hand_over(gateway, number, request)
+        if not proposals:
+            return
+        subject = inbox_of(gateway)
+        for (number, request), commit in zip(taken, await self._store.try_changes(proposals), strict=True):
+            if commit:
+                self._keeper.tell(commit)
+                self._outbox.send(subject, Done(commit.stored.room.head), number)
+            else:
+                hand_over(gateway, number, request)
+
+    def _propose(self, gateway: str, request: Act, moment: Moment) -> Proposal | None:
+        cached = self._store.cache.get(request.code)
+        if cached is None or request.command is None:
+            return None
+        try:
+            outcome = commands.act(
+                cached.room, gateway, request, frames.parse_command(request.command), moment
+            )
+        except Exception:
+            # The desk will meet it again, and answer for it without holding up the others.
+            return None
+        # A room that closes must be filed before anyone is told.
+        return None if outcome.room is cached.room or outcome.room.closed else (cached, outcome)
