@@ -29,8 +29,12 @@ def misses(trial: Trial, outcome: Outcome) -> Iterator[str]:
 
 def wins(ours: Outcome, theirs: Outcome) -> Numbers:
     """Each attack against the other level's on the next fleet. With equal turns, the first move decides."""
-    afloat, turns = np.roll(theirs.afloat, 1), np.roll(theirs.turns, 1)
-    lead = np.where((ours.afloat == 0) & (afloat == 0), turns - ours.turns, afloat - ours.afloat)
+    games = np.arange(min(len(ours.turns), len(theirs.turns)))
+    rivals = np.roll(games, -1)
+    is_race = (ours.afloat[games] == 0) & (theirs.afloat[rivals] == 0)
+    lead = np.where(
+        is_race, theirs.turns[rivals] - ours.turns[games], theirs.afloat[rivals] - ours.afloat[games]
+    )
     return np.where(lead == 0, 0.5, lead > 0)
 
 

@@ -54,9 +54,8 @@ def test_expert_keeps_a_ship_afloat_only_where_sinking_it_would_shrink_its_salvo
     assert not fires_at_a3("enemy_ships")
 
 
-@pytest.mark.parametrize("game", ["xl", "arsenal"])
-def test_expert_beats_hard_with_salvoes_and_with_weapons(game):
-    fleets = 4 if game == "xl" else 40
+@pytest.mark.parametrize(("game", "fleets"), [("xl", 4), ("arsenal", 40)])
+def test_expert_beats_hard_with_salvoes_and_with_weapons(game, fleets):
     ours, theirs = (play(Trial(level, fleets, game), 0, range(fleets)) for level in ("expert", "hard"))
     assert wins(ours, theirs).mean() > 0.55
 

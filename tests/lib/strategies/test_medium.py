@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from benchmarks.strength.trial import Trial, play
 from fleetfire.strategies.budget import UNLIMITED
 from fleetfire.strategies.naval.medium import medium
 from tests.lib.games.examples import ANGLE, rules_with, ships
@@ -35,3 +36,8 @@ def test_medium_fills_a_salvo_with_line_ends_then_neighbours_then_anything():
     end, *beside, anywhere = medium(view_after(rules_with(), "A1 HIT, A2 HIT", 4), Random(1), UNLIMITED).cells
     assert (end, sorted(beside)) == ("A3", ["B1", "B2"])
     assert anywhere not in ("A1", "A2", "A3", "B1", "B2")
+
+
+def test_medium_beats_easy_where_each_sinking_costs_it_a_shot_a_turn():
+    ours, theirs = (play(Trial(level, 12, "xl"), 0, range(12)) for level in ("medium", "easy"))
+    assert ours.turns.mean() < 0.95 * theirs.turns.mean()

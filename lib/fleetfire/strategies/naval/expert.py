@@ -20,7 +20,7 @@ from fleetfire.strategies.naval.view import NavalView
 
 # The shares of the budget after which it gives up explaining, and stops refining its aim. What the first
 # leaves is for `hard`, and what the second leaves is for the step that is under way.
-_EXPLAINING, _AIMING = 0.5, 0.8
+_EXPLAINING, _AIMING = 0.4, 0.6
 # What a shot that sinks a ship is worth, where that would shrink the salvo.
 _RELUCTANCE = 0.005
 _SURE = 0.999

@@ -16,6 +16,8 @@ def medium(view: NavalView, rng: Random, budget: Budget) -> Fire:
     grid = view.rules.grid
     blaze = blaze_of(view)
     open_hits = view.hit_mask & ~find_wrecks(view, budget).cells & ~blaze.ships
+    if _is_scouting(view):
+        open_hits = 0
     unused, leads = blaze.targets, neighbours(view.rules, open_hits)
     cells: list[Cell] = []
     for targets in (_line_ends(grid, open_hits), leads, grid.everything):
@@ -32,6 +34,17 @@ def neighbours(rules: NavalRules, hits: Mask) -> Mask:
     if all(is_straight(ship.shape) for ship in rules.fleet):
         return rules.grid.with_sides(hits)
     return rules.grid.with_corners(hits)
+
+
+def _is_scouting(view: NavalView) -> bool:
+    """With a shot for each ship afloat, sinking ships one by one is slower than firing at random.
+
+    So it looks for them all first, until a third of their cells are hit.
+    """
+    rules = view.rules
+    return (
+        rules.salvo == "enemy_ships" and view.salvo > 1 and 3 * view.hit_mask.bit_count() < rules.fleet_cells
+    )
 
 
 def _line_ends(grid: Grid, hits: Mask) -> Mask:
