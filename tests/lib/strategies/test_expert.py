@@ -43,6 +43,11 @@ def test_expert_hunts_a_ship_of_two_with_no_shot_beside_another():
             view = replace(view, shots=view.shots + view_after(rules, f"{cell} MISS").shots)
 
 
+def test_expert_seeks_lone_cells_where_a_miss_is_least_likely_to_be_beside_one():
+    view = view_after(rules_with(fleet=ships(1, 1), touching=False), "")
+    assert targets(expert, view) == {"A1", "A10", "J1", "J10"}
+
+
 def test_expert_keeps_a_ship_afloat_only_where_sinking_it_would_shrink_its_salvo():
     def fires_at_a3(salvo):
         view = view_after(

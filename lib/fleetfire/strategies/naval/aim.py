@@ -7,6 +7,8 @@ on any sea.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from fleetfire.strategies.naval.chart import Chart, Cover, sums
 from fleetfire.strategies.naval.density import Scores
 
@@ -35,13 +37,17 @@ _PASSES, _JOINT_PASSES = 5, 3
 _BYCATCH = 0.4
 # A hit is being followed up while some cell has this chance of being on its ship.
 _LEAD = 0.2
+# In a sweep, beside finding a ship: the worth of hitting a struck one, and the cost of a shot next to one.
+_URGENCY, _WASTE = 10, 0.3
 # Keeps a cell or a berth that has no weight from dividing by zero.
 _TRACE = 1e-9
 
 
-def worth(chart: Chart, *, untouched: Scores, struck: Scores, sinking: Scores) -> Scores:
+def worth(chart: Chart, touching: bool, *, untouched: Scores, struck: Scores, sinking: Scores) -> Scores:
     """`untouched` is by berth. The chances of hitting and of sinking a struck ship are by cell."""
     ships = sums(chart.kinds, untouched, len(chart.ships)).tolist()
+    if not touching and chart.lengths[0] == 1 and ships[0] > 0.5:
+        return _sweep(chart, untouched, struck)
     weights = _HUNTING_SEVERAL if sum(ships) > 1.5 else _HUNTING_THE_LAST
     if struck.max() > _LEAD:
         weights = _FOLLOWING_UP
@@ -59,6 +65,15 @@ def worth(chart: Chart, *, untouched: Scores, struck: Scores, sinking: Scores) -
     cover = cover.narrowed(quarry)
     draft = _plan(cover, quarry, cover.by_cell(quarry), 1)
     return total + weights.draft * draft + weights.plan * _plan(cover, quarry, draft, _PASSES - 1)
+
+
+def _sweep(chart: Chart, untouched: Scores, struck: Scores) -> Scores:
+    """No plan finds a ship of one cell: nearly all the open water must be struck, in whatever order.
+
+    The only shots that can be saved are those beside a ship, where sinking it would have shown water.
+    """
+    hitting = _URGENCY * struck + chart.cover.by_cell(untouched)
+    return np.where(hitting > 0, hitting - _WASTE * chart.borders.by_cell(untouched), 0)
 
 
 def _plan(cover: Cover, berths: Scores, shares: Scores, passes: int) -> Scores:

@@ -1,7 +1,7 @@
 """Every berth of a fleet, in arrays. A berth is one way for one shape of ship to lie on the empty sea."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fleetfire.games.grid import Mask, grid_of
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, placements
-from fleetfire.strategies.naval.density import Scores, cells_of_placements, flags_of
+from fleetfire.strategies.naval.density import Scores, borders_of_placements, cells_of_placements, flags_of
 
 Indexes = NDArray[np.intp]
 
@@ -63,6 +63,15 @@ class Chart:
             berth_count=len(self.masks),
             area=self.grid.area,
         )
+
+    @cached_property
+    def borders(self) -> Cover:
+        """As `cover`, for the cells around each berth."""
+        tables = [borders_of_placements(shape, self.grid.size) for shape in self.shapes]
+        berths = np.arange(len(self.masks)).repeat(np.array([table.shape[1] for table in tables])[self.kinds])
+        cells = np.concatenate([table.ravel() for table in tables], dtype=np.intp)
+        is_on_board = cells < self.grid.area
+        return self.cover._replace(berths=berths[is_on_board], cells=cells[is_on_board])
 
     def chances(self, weights: Scores) -> Scores:
         """Berths' weights, scaled so that each kind's add up to 1. A kind that has none is spread evenly."""

@@ -57,6 +57,11 @@ def cells_of_placements(shape: Shape, size: int) -> _Indexes:
     return _table(shape, size).cells
 
 
+def borders_of_placements(shape: Shape, size: int) -> _Indexes:
+    """Likewise, the cells around each. Off the board, the index is one past the last cell."""
+    return _table(shape, size).border
+
+
 @lru_cache(maxsize=128)
 def _table(shape: Shape, size: int) -> _Table:
     cells, borders = [], []

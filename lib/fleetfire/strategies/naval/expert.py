@@ -60,7 +60,9 @@ def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budge
         return _best(hitting, targets)
     if (ending := best_ending(view, odds, budget)) is not None:
         return [ending]
-    return _best(worth(chart, untouched=untouched, struck=hitting, sinking=sinking), targets)
+    return _best(
+        worth(chart, view.rules.touching, untouched=untouched, struck=hitting, sinking=sinking), targets
+    )
 
 
 def _broadside(view: NavalView, odds: Odds, rng: Random, budget: Budget) -> Fire:
@@ -90,7 +92,7 @@ def _salvo(view: NavalView, odds: Odds, targets: Flags, rng: Random, budget: Bud
             hitting, sinking = _on_struck_ships(odds, struck, unstruck, targets)
             if holds_back:
                 hitting, sinking = hitting - (1 - _RELUCTANCE) * sinking, np.zeros_like(sinking)
-            scores = worth(chart, untouched=untouched, struck=hitting, sinking=sinking)
+            scores = worth(chart, view.rules.touching, untouched=untouched, struck=hitting, sinking=sinking)
         cells.append(rng.choice(_best(scores, targets)))
         targets[cells[-1]] = False
     return cells
