@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from fleetfire.client.errors import ClientError, Refused
 from fleetfire.client.line import Line
 from fleetfire.client.pace import Pace
+from fleetfire.games.model import body_of
 from fleetfire.games.moves import Move
 from fleetfire.protocol import events
 from fleetfire.protocol.events import Event
 from fleetfire.protocol.frames import Error, Welcome
-from fleetfire.protocol.framing import MAX_FRAME_BYTES, MAX_INTEGER, body_of
+from fleetfire.protocol.framing import MAX_FRAME_BYTES, MAX_INTEGER
 from fleetfire.protocol.text import clean_text
 
 _ANSWERS: dict[str, type[Event]] = {

@@ -1,11 +1,12 @@
 """What a referee announces. The protocol adds a number and a time to make each fact an event."""
 
+from functools import cached_property
 from typing import Literal
 
 from pydantic import Field
 
 from fleetfire.games.grid import Cell
-from fleetfire.games.model import Model
+from fleetfire.games.model import Model, body_of
 from fleetfire.games.moves import Commitment, Outcome, ShipName, Weapon
 from fleetfire.games.seats import Seat
 
@@ -13,7 +14,15 @@ Action = Literal["READY", "FIRE", "REPORT", "DRAW", "REVEAL"]
 Ending = Literal["sunk", "last_line", "out_of_ammo", "resigned", "timed_out", "abandoned", "cheated"]
 
 
-class Next(Model):
+class Told(Model):
+    """A referee hands out the same one many times over, so it is written out only once."""
+
+    @cached_property
+    def body(self) -> str:
+        return body_of(self)
+
+
+class Next(Told):
     """What is awaited, and from whom."""
 
     action: Action
@@ -34,7 +43,7 @@ class Result(Model):
     ship: ShipName | None = None
 
 
-class Fact(Model):
+class Fact(Told):
     type: str
 
 

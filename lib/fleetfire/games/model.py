@@ -19,3 +19,9 @@ class Model(BaseModel):
         use_attribute_docstrings=True,
         defer_build=True,
     )
+
+
+def body_of(model: Model) -> str:
+    """A model's fields as `,"name":value...}`, to follow a frame's envelope. Defaults are left out."""
+    fields = model.__pydantic_serializer__.to_json(model, exclude_defaults=True).decode()
+    return "}" if fields == "{}" else "," + fields[1:]

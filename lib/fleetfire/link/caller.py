@@ -18,6 +18,7 @@ from fleetfire.link.messages import (
     Backlog,
     Beat,
     Declined,
+    Done,
     Envelope,
     Part,
     Push,
@@ -169,7 +170,10 @@ class Caller:
                 continue
             if isinstance(delivery, (Push, Unseat)):
                 self._on_push(delivery)
-            elif (question := self._by_number.get(number)) is not None:
+                if not number or isinstance(delivery, Unseat):
+                    continue
+                delivery = Done(delivery.head)
+            if (question := self._by_number.get(number)) is not None:
                 self._answered(question, number, delivery)
 
     def _answered(self, question: _Question, number: int, reply: Reply | Part) -> None:

@@ -30,7 +30,7 @@ class Envelope(Struct, array_like=True):
 
     version: int
     sender: str
-    # Each item with the number of the request that it is or answers; 0 for a push.
+    # Each item with the number of the request that it is or answers, or 0. A numbered push stands for `Done`.
     items: list[tuple[int, Raw]]
 
 

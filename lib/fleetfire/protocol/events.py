@@ -12,7 +12,7 @@ from fleetfire.games.facts import Ending, Fact, Next
 from fleetfire.games.moves import PlacedShip
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.frames import Notice
-from fleetfire.protocol.framing import body_of, by_type
+from fleetfire.protocol.framing import by_type
 
 REPLAY_FORMAT = 1
 
@@ -168,10 +168,10 @@ def stamp(
     if awaited is None:
         follows = "null"
     elif deadline is None:
-        follows = "{" + body_of(awaited)[1:]
+        follows = "{" + awaited.body[1:]
     else:
-        follows = f'{{{body_of(awaited)[1:-1]},"deadline":{deadline}}}'
-    return f'{{"v":2,"type":"{fact.type}","n":{n},"at":{at},"next":{follows}{extra}{body_of(fact)}'
+        follows = f'{{{awaited.body[1:-1]},"deadline":{deadline}}}'
+    return f'{{"v":2,"type":"{fact.type}","n":{n},"at":{at},"next":{follows}{extra}{fact.body}'
 
 
 def is_closed_event(event: str) -> bool:

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from fleetfire.games.errors import explain
-from fleetfire.games.model import Model
+from fleetfire.games.model import Model, body_of
 from fleetfire.protocol.text import clean_text
 
 MAX_FRAME_BYTES = 4096
@@ -31,12 +31,6 @@ def by_type(union: Any) -> dict[str, Any]:
     return {model.model_fields["type"].default: model for model in get_args(union)}
 
 
-def body_of(model: Model) -> str:
-    """A model's fields as `,"name":value...}`, to follow a frame's envelope. Defaults are left out."""
-    fields = model.__pydantic_serializer__.to_json(model, exclude_defaults=True).decode()
-    return "}" if fields == "{}" else "," + fields[1:]
-
-
 def encode(frame: Any) -> str:
     """The text of any frame that has `v` and `type`."""
     return f'{{"v":{frame.v},"type":"{frame.type}"{body_of(frame)}'
@@ -46,7 +40,10 @@ def validate_strictly(model: type[M], fields: Mapping[str, Any]) -> M:
     """Read what a client sent: no unknown field, no coercion, and `null` counts as absent."""
     if None in fields.values():
         fields = {name: value for name, value in fields.items() if value is not None}
-    return model.model_validate(fields, strict=True, extra="forbid", by_name=False)
+    valid: M = model.__pydantic_validator__.validate_python(
+        fields, strict=True, extra="forbid", by_name=False
+    )
+    return valid
 
 
 def parse_strictly(text: str, version: int, models: Mapping[str, type[M]]) -> M:

@@ -6,8 +6,7 @@ way never refuses and never reloads. It hands whatever it cannot finish to the d
 
 from collections.abc import Callable, Sequence
 
-from fleetfire.link.messages import Act, Done, inbox_of
-from fleetfire.link.outbox import Outbox
+from fleetfire.link.messages import Act
 from fleetfire.protocol import frames
 from fleetfire_rooms.health import Health
 from fleetfire_rooms.keeper import Keeper
@@ -20,11 +19,10 @@ Numbered = tuple[int, Act]
 
 
 class Express:
-    def __init__(self, store: Store, keeper: Keeper, health: Health, outbox: Outbox) -> None:
+    def __init__(self, store: Store, keeper: Keeper, health: Health) -> None:
         self._store = store
         self._keeper = keeper
         self._health = health
-        self._outbox = outbox
 
     async def serve(
         self, gateway: str, batch: Sequence[Numbered], hand_over: Callable[[str, int, Act], None]
@@ -39,11 +37,10 @@ class Express:
                 hand_over(gateway, number, request)
         if not proposals:
             return
-        subject = inbox_of(gateway)
         for (number, request), commit in zip(taken, await self._store.try_changes(proposals), strict=True):
             if commit:
-                self._keeper.tell(commit)
-                self._outbox.send(subject, Done(commit.stored.room.head), number)
+                # An accepted command leaves its seat present, so its gateway is among those told.
+                self._keeper.tell(commit, gateway, number)
             else:
                 hand_over(gateway, number, request)
 

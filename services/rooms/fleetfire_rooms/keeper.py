@@ -35,17 +35,18 @@ class Keeper:
         self.tell(commit)
         return commit.stored
 
-    def tell(self, commit: Commit) -> None:
+    def tell(self, commit: Commit, asker: str | None = None, number: int = 0) -> None:
+        """The push to gateway `asker` also answers its request of that number."""
         before, room = commit.before, commit.outcome.room
         journal.record(commit.outcome)
         metrics.count(commit.outcome)
         # With no events it is still worth sending: this may repeat a change whose first push was lost.
         push = Push(room.setup.code, room.head, commit.outcome.events)
         for gateway in room.gateways:
-            self._outbox.send(inbox_of(gateway), push)
+            self._outbox.send(inbox_of(gateway), push, number if gateway == asker else 0)
         if before is not None:
             for old, new in ((before.host, room.host), (before.guest, room.guest)):
                 lost, held = old and old.connection, new and new.connection
-                if lost and held and not held.is_same(lost.gateway, lost.number):
+                if lost and held and held is not lost and not held.is_same(lost.gateway, lost.number):
                     metrics.RESUMES.inc()
                     self._outbox.send(inbox_of(lost.gateway), Unseat(room.setup.code, lost.number))

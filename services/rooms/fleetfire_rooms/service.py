@@ -60,9 +60,7 @@ class Rooms:
         desk = Desk(
             settings, clock, store, keeper, opener, Matchmaker(broker, opener, keeper, clock), limits, archive
         )
-        self._inbox = Inbox(
-            desk, Express(store, keeper, health, self._outbox), health, self._outbox, self._in_flight
-        )
+        self._inbox = Inbox(desk, Express(store, keeper, health), health, self._outbox, self._in_flight)
         self._timekeeper = Timekeeper(store, keeper, health, self._in_flight)
         self._peers = peers = Peers(broker, self.id)
         interval = millis(settings.reaper_interval_seconds)

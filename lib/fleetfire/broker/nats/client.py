@@ -3,17 +3,19 @@
 Left to reconnect by itself, nats-py sends stale buffers to the next server, waits for ever to flush them
 to a frozen one, and stays closed after most server errors. A new client for each connection does none of it.
 
-Each move is a request to JetStream, so requests and their replies take a short cut past the library's
-coroutines, queues and message objects.
+Each move is several messages, so sending and receiving take a short cut past the library's
+tasks, queues and message objects.
 """
 
 import asyncio
 import ssl
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from nats import errors
 from nats.aio.client import Client
+from nats.aio.subscription import Subscription
 from nats.aio.transport import TcpTransport
 
 from fleetfire.broker.interface import Misconfigured, Unavailable
@@ -28,14 +30,15 @@ _CONNECT_TIMEOUT_SECONDS = 2
 _PING_SECONDS = 1
 _UNANSWERED_PINGS = 3
 
+# Takes a message's subject, body and headers.
+Receiver = Callable[[bytes, bytes, bytes | None], None]
+
 
 class OneConnectionClient(Client):
-    def __init__(self, on_reply: Callable[[bytes, bytes, bytes | None], None]) -> None:
-        """`on_reply` gets the subject, body and headers of each message that comes to `reply_prefix`."""
+    def __init__(self) -> None:
         super().__init__()
-        self.reply_prefix = f"{self.new_inbox()}.".encode()
-        self._on_reply = on_reply
-        self._reply_sid: int | None = None
+        self._receivers: dict[int, Receiver] = {}
+        self._write_is_due = False
         self.ended = asyncio.Event()
         self.last_fault: Exception | None = None
 
@@ -73,18 +76,23 @@ class OneConnectionClient(Client):
         if not self.is_connected:
             raise self._explain(errors.UnexpectedEOF(), address)
 
-    async def listen_for_replies(self) -> None:
-        self._reply_sid = (await self.subscribe(f"{self.reply_prefix.decode()}*"))._id
+    async def hear(self, subject: str, receive: Receiver, group: str | None = None) -> Subscription:
+        """Subscribe, and have `receive` called as each message is read."""
+        # The library numbers its subscriptions in order, and a message may come before it returns this one.
+        sid = self._sid + 1
+        self._receivers[sid] = receive
+        return await self.subscribe(subject, group or "")
 
     def post(self, subject: bytes, reply: bytes, headers: bytes, data: bytes) -> None:
         """Send at the end of this turn of the loop. `headers` is a whole header block, or empty."""
         size = len(headers) + len(data)
-        if self._status != Client.CONNECTED or self._flush_queue is None:
+        if self._status != Client.CONNECTED:
             raise errors.ConnectionClosedError
         if size > self._max_payload:
             raise errors.MaxPayloadError
-        if self._flush_queue.empty():
-            self._flush_queue.put_nowait(asyncio.Future())
+        if not self._write_is_due:
+            self._write_is_due = True
+            asyncio.get_running_loop().call_soon(self._write)
         if headers:
             command = b"HPUB %b %b %d %d\r\n%b%b\r\n" % (subject, reply, len(headers), size, headers, data)
         else:
@@ -92,11 +100,23 @@ class OneConnectionClient(Client):
         self._pending.append(command)
         self._pending_data_size += len(command)
 
+    def _write(self) -> None:
+        pending, self._pending = self._pending, []
+        self._write_is_due, self._pending_data_size = False, 0
+        if pending and self._transport is not None:
+            # The reading task finds out about a dead socket.
+            with suppress(*SOCKET_ERRORS):
+                self._transport.write(b"".join(pending))
+
     async def _process_msg(self, sid: int, subject: bytes, reply: bytes, data: bytes, headers: bytes) -> None:
-        if sid == self._reply_sid:
-            self._on_reply(subject, data, headers)
+        if receive := self._receivers.get(sid):
+            receive(subject, data, headers)
         else:
             await super()._process_msg(sid, subject, reply, data, headers)
+
+    def _remove_sub(self, sid: int, max_msgs: int = 0) -> None:
+        self._receivers.pop(sid, None)
+        super()._remove_sub(sid, max_msgs)
 
     def _explain(self, error: Exception, address: Address) -> Misconfigured | Unavailable:
         if "authorization violation" in str(error).lower():

@@ -9,7 +9,7 @@ from nats.aio.subscription import Subscription
 
 from fleetfire.broker.interface import Unavailable
 from fleetfire.broker.nats.address import Address
-from fleetfire.broker.nats.client import SOCKET_ERRORS, OneConnectionClient
+from fleetfire.broker.nats.client import SOCKET_ERRORS, OneConnectionClient, Receiver
 
 REQUEST_TIMEOUT_SECONDS = 2.0
 _LOST = "The connection to NATS was lost."
@@ -22,7 +22,8 @@ class NoResponders(Unavailable):
 class Link:
     def __init__(self, address: Address) -> None:
         self.address = address
-        self.client = OneConnectionClient(self._on_reply)
+        self.client = OneConnectionClient()
+        self._inbox = self.client.new_inbox().encode()
         self._loop = asyncio.get_running_loop()
         self._requests = 0
         # By reply subject, with deadlines. These come in order, so one timer serves them all.
@@ -31,10 +32,7 @@ class Link:
 
     async def open(self) -> None:
         await self.client.dial(self.address)
-        try:
-            await self.client.listen_for_replies()
-        except SOCKET_ERRORS:
-            raise Unavailable(_LOST) from None
+        await self.hear(f"{self._inbox.decode()}.*", self._on_reply)
 
     async def close(self) -> None:
         if self._timer is not None:
@@ -67,17 +65,22 @@ class Link:
             self._fail(reply, _LOST)
         await answer
 
-    async def listen(
-        self, subject: str, callback: Callable[[Msg], Awaitable[None]], group: str | None = None
-    ) -> Subscription:
+    async def hear(self, subject: str, receive: Receiver, group: str | None = None) -> Subscription:
         try:
-            return await self.client.subscribe(subject, group or "", callback)
+            return await self.client.hear(subject, receive, group)
+        except SOCKET_ERRORS:
+            raise Unavailable(_LOST) from None
+
+    async def listen(self, subject: str, callback: Callable[[Msg], Awaitable[None]]) -> Subscription:
+        """Slower than `hear`, but it gives the whole message."""
+        try:
+            return await self.client.subscribe(subject, cb=callback)
         except SOCKET_ERRORS:
             raise Unavailable(_LOST) from None
 
     def _expect(self) -> tuple[bytes, asyncio.Future[bytes]]:
         self._requests += 1
-        reply = b"%b%d" % (self.client.reply_prefix, self._requests)
+        reply = b"%b.%d" % (self._inbox, self._requests)
         answer: asyncio.Future[bytes] = self._loop.create_future()
         self._waiting[reply] = (answer, self._loop.time() + REQUEST_TIMEOUT_SECONDS)
         if self._timer is None:

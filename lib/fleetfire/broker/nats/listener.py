@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from fleetfire.broker.delivery import deliver
@@ -19,7 +18,7 @@ class Listener:
     _subscription: Subscription | None = None
 
     async def attach(self, link: Link) -> None:
-        self._subscription = await link.listen(self.subject, self._on_message, self.group)
+        self._subscription = await link.hear(self.subject, self._on_message, self.group)
 
     async def cancel(self) -> None:
         self.forget(self)
@@ -27,6 +26,6 @@ class Listener:
         if subscription is not None:
             await stop_listening(subscription)
 
-    async def _on_message(self, message: Msg) -> None:
+    def _on_message(self, _subject: bytes, data: bytes, _headers: bytes | None) -> None:
         if self._subscription is not None:
-            deliver(self.subject, self.handler, message.data)
+            deliver(self.subject, self.handler, data)

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from fleetfire.games.errors import Illegal, Malformed
-from fleetfire.games.facts import Fact, Fired, Next, Readied, Reported, Result
+from fleetfire.games.facts import Fact, Fired, Next, Readied
 from fleetfire.games.moves import Answer, Fire, Move, Ready, Report, Reveal
+from fleetfire.games.naval import announcements
 from fleetfire.games.naval.audit import is_honest
 from fleetfire.games.naval.placement import packed_fleet
 from fleetfire.games.naval.position import NavalPosition, Sea
@@ -35,13 +36,12 @@ class NavalReferee:
     def awaited(self, position: NavalPosition) -> Next:
         shooter = position.shooter
         if position.pending:
-            cells = [self._grid.names[index] for index in position.pending]
-            return Next(action="REPORT", seats=[other(shooter)], cells=cells)
+            return announcements.report_awaited(self._grid, other(shooter), position.pending)
         if not (position.host.ready and position.guest.ready):
             return Next(action="READY", seats=[seat for seat in SEATS if not position.sea(seat).ready])
         ammo = self._ammo(position, shooter)
-        weapons = None if ammo is None else [w for w in WEAPONS if self.rules.price(w) <= ammo]
-        return Next(action="FIRE", seats=[shooter], shots=self._shots(position), weapons=weapons)
+        weapons = None if ammo is None else tuple(w for w in WEAPONS if self.rules.price(w) <= ammo)
+        return announcements.shot_awaited(shooter, self._shots(position), weapons)
 
     def check(self, move: Move) -> None:
         if isinstance(move, Fire):
@@ -66,11 +66,12 @@ class NavalReferee:
     def verdict(self, position: NavalPosition) -> Verdict | None:
         if position.pending:
             return None
+        ships = len(self._ship_names)
         for seat in SEATS:
             sea = position.sea(seat)
             if sea.misses.bit_count() > self._grid.area - self._fleet_cells:
                 return Verdict(other(seat), "cheated")
-            if len(sea.hits) >= self._fleet_cells or sea.ships_lost >= len(self._ship_names):
+            if len(sea.hits) >= self._fleet_cells or (len(sea.sinkings) >= ships and sea.ships_lost >= ships):
                 return Verdict(other(seat), "sunk")
         # The turn passes to a seat that cannot pay only when the other cannot either.
         if self._ammo(position, position.shooter) == 0:
@@ -115,7 +116,7 @@ class NavalReferee:
         if position.pending or seat != position.shooter:
             raise Illegal("It is not your turn to fire.")
         sea = position.sea(other(seat))
-        aimed = [self._grid.index(cell) for cell in fire.cells]
+        aimed = tuple(map(self._grid.index, fire.cells))
         for cell, index in zip(fire.cells, aimed, strict=True):
             if sea.misses >> index & 1 or index in sea.hits:
                 raise Illegal(f"You have already fired at {cell}.")
@@ -123,13 +124,13 @@ class NavalReferee:
             raise Illegal(f"You have {_shots_in_words(shots)} this turn.")
         ammo = self._ammo(position, seat)
         if ammo is None:
-            return replace(position, pending=tuple(aimed)), Fired(seat=seat, cells=fire.cells)
+            return replace(position, pending=aimed), announcements.fired(self._grid, seat, aimed)
 
         weapon = fire.weapon or "gun"
         cost = self.rules.price(weapon) * len(aimed)
         if cost > ammo:
             raise Illegal(f"The {weapon} costs {cost}, and you have {ammo} left.")
-        cells, aflame, still_burning = strike(self._grid, sea, aimed, weapon)
+        cells, aflame, still_burning = strike(self._grid, sea, list(aimed), weapon)
         sea = replace(sea, spent=sea.spent + cost, burning=still_burning)
         return replace(position, pending=tuple(cells), aflame=aflame, **{other(seat): sea}), Fired(
             seat=seat,
@@ -148,12 +149,12 @@ class NavalReferee:
         results = []
         for index, answer in zip(position.pending, report.results, strict=True):
             sea = _answered(sea, index, answer, position.aflame)
-            results.append(Result(cell=self._grid.names[index], outcome=answer.outcome, ship=answer.ship))
+            results.append((self._grid.names[index], answer.outcome, answer.ship))
         position = replace(position, pending=(), aflame=0, **{seat: sea})
         shooter = position.shooter if self._shoots_again(report) else seat
         if self._ammo(position, shooter) == 0:
             shooter = other(shooter)
-        return replace(position, shooter=shooter), Reported(seat=seat, results=results)
+        return replace(position, shooter=shooter), announcements.reported(seat, tuple(results))
 
     def _shoots_again(self, report: Report) -> bool:
         if self.rules.again == "never":
