@@ -129,6 +129,8 @@ class _BoundedHttp(HttpToolsProtocol):
         else:
             self._stop_timer()
             self.handle_websocket_upgrade()
+            # It refers back to this protocol, which would then wait for the garbage collector.
+            del self.parser
 
     def _declines_upgrade(self) -> bool:
         offered = self.parser.should_upgrade() and any(name == b"upgrade" for name, _ in self.headers)
