@@ -4,11 +4,10 @@ import asyncio
 import itertools
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import structlog
-from msgspec import DecodeError, msgpack
+from msgspec import DecodeError, Struct, field, msgpack
 from msgspec.structs import replace
 
 from fleetfire.broker import Broker, Subscription
@@ -54,8 +53,7 @@ _decode_delivery = msgpack.Decoder(messages.Delivery).decode
 R = TypeVar("R", bound=Reply)
 
 
-@dataclass(slots=True, eq=False)
-class _Question:
+class _Question(Struct, eq=False):
     request: Request
     answer: asyncio.Future[Any]
     give_up_at: float | None

@@ -21,8 +21,10 @@ class Outbox:
         self._has_items = asyncio.Event()
 
     def send(self, subject: str, message: Request | Delivery, number: int = 0) -> None:
-        self._gathered.setdefault(subject, []).append((number, Raw(_encode(message))))
-        self._has_items.set()
+        if subject not in self._gathered:
+            self._gathered[subject] = []
+            self._has_items.set()
+        self._gathered[subject].append((number, Raw(_encode(message))))
 
     async def run(self) -> None:
         while True:

@@ -1,10 +1,9 @@
 """Rooms in the broker's log, with a cache in front that may be stale or lost at any moment."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from time import perf_counter
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from fleetfire.broker import Broker, Conflict, Unavailable
 from fleetfire.clock import Millis
@@ -27,8 +26,7 @@ from fleetfire_rooms.room.state import Room
 MAX_ATTEMPTS = 16
 
 
-@dataclass(slots=True)
-class Stored:
+class Stored(Struct):
     """A room's newest record, as far as this replica knows."""
 
     seq: int
@@ -43,8 +41,7 @@ class Stored:
 Proposal = tuple[Stored, Outcome]
 
 
-@dataclass(slots=True)
-class Commit:
+class Commit(Struct):
     before: Room | None
     stored: Stored
     outcome: Outcome

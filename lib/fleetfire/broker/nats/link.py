@@ -9,7 +9,8 @@ from nats.aio.subscription import Subscription
 
 from fleetfire.broker.interface import Unavailable
 from fleetfire.broker.nats.address import Address
-from fleetfire.broker.nats.client import SOCKET_ERRORS, OneConnectionClient, Receiver
+from fleetfire.broker.nats.client import SOCKET_ERRORS, OneConnectionClient
+from fleetfire.broker.nats.reader import Receiver
 
 REQUEST_TIMEOUT_SECONDS = 2.0
 _LOST = "The connection to NATS was lost."

@@ -1,7 +1,8 @@
 """One step in a room's life, while it is being worked out."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fleetfire.games.facts import Fact
@@ -12,7 +13,7 @@ from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.room.waits import awaited_in, with_wait
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, frozen=True):
     room: Room
     events: list[str]
     # The same events before they were written out, for logs and metrics.

@@ -13,17 +13,17 @@ from fleetfire_rooms.room.endings import depart, end_round, review_claim
 from fleetfire_rooms.room.moment import MAX_CHATS, MAX_EVENTS_FOR_REMATCH, Moment
 from fleetfire_rooms.room.presence import holder, note_presence
 from fleetfire_rooms.room.seating import require_open, start_next_round
-from fleetfire_rooms.room.state import Room
+from fleetfire_rooms.room.state import Player, Room
 from fleetfire_rooms.room.v1_seats import Relayed, has_v1_seat, is_v1_only
 from fleetfire_rooms.room.waits import unproven_claimants
 
 
 def act(room: Room, gateway: str, request: Act, command: frames.Command | None, moment: Moment) -> Outcome:
-    if was_applied(room, gateway, request):
-        return unchanged(room)
-    require_open(room)
     seat = request.seat
     player = holder(room, seat, gateway, request.connection)
+    if _has_applied(player, request):
+        return unchanged(room)
+    require_open(room)
     if player is None or player.connection is None:
         raise Refusal("replaced", "Another connection holds this seat.")
     connection = player.connection
@@ -55,7 +55,10 @@ def act(room: Room, gateway: str, request: Act, command: frames.Command | None, 
 
 
 def was_applied(room: Room, gateway: str, request: Act) -> bool:
-    player = holder(room, request.seat, gateway, request.connection)
+    return _has_applied(holder(room, request.seat, gateway, request.connection), request)
+
+
+def _has_applied(player: Player | None, request: Act) -> bool:
     held = player.connection if player else None
     return held is not None and held.serial == request.serial and not held.refused
 
