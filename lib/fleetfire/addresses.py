@@ -21,6 +21,11 @@ def client_address(
     return address
 
 
+def client_at(address: Address) -> str:
+    """An IPv6 /64 is one client, since one computer may use all of it."""
+    return str(IPv6Network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)
+
+
 def parse_ip(text: str) -> Address:
     """An IPv4 address is itself, even when it is written as IPv6. Raises `ValueError`."""
     address = ip_address(text)

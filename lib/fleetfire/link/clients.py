@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_address
+
+from fleetfire.addresses import client_at
 
 
 def client_key(address: str, unlimited: Sequence[IPv4Network | IPv6Network]) -> str | None:
-    """What an address is counted under, or None if it is exempt. An IPv6 /64 is one client."""
+    """What an address is counted under, or None if it is exempt."""
     ip = ip_address(address)
     if any(ip in network for network in unlimited):
         return None
-    client = ip_network((ip, 64), strict=False) if isinstance(ip, IPv6Address) else ip
-    return hashlib.sha256(str(client).encode()).hexdigest()[:20]
+    return hashlib.sha256(client_at(ip).encode()).hexdigest()[:20]

@@ -65,9 +65,9 @@ class Declaration:
             except Unavailable as error:
                 if not _is_absence(error):
                     raise
-        return await self.declare_and_run(action)
+        return await self._declare_and_run(action)
 
-    async def declare_and_run(self, action: Callable[[Link], Awaitable[T]]) -> T:
+    async def _declare_and_run(self, action: Callable[[Link], Awaitable[T]]) -> T:
         """Keep at it for a while: in a cluster, a stream is deaf until it has elected its leader."""
         with suppress(TimeoutError):
             async with asyncio.timeout(REQUEST_TIMEOUT_SECONDS):
