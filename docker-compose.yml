@@ -1,5 +1,5 @@
 # docker compose up --build --detach --wait
-# The game is then at http://localhost:8080, and Grafana at http://localhost:3000. See docs/operations.md.
+# The game is then at http://localhost:8080, and Grafana at http://localhost:3000. See docs/operations/deploying.md.
 name: fleetfire
 
 x-service: &service
@@ -43,7 +43,7 @@ x-fleetfire: &fleetfire
         ops.request("GET", "/readyz")
         sys.exit(ops.getresponse().status != 200)
 
-# Off unless a profile names them: docker compose --profile bridges up. See docs/bridges.md.
+# Off unless a profile names them: docker compose --profile bridges up. See docs/reference/bridges.md.
 x-bridge: &bridge
   <<: *fleetfire
   depends_on:

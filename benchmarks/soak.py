@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from rich.console import Console
 from rich.table import Table
 
-from tests.harness import Cluster, Fleetfire, eventually
+from devtools import Cluster, Fleetfire, eventually
 from tests.resilience.endings import SETTINGS, entries_for_rooms, run_rooms
 
 # A sweep or a probe may be under way at any one reading, so the least of several counts.

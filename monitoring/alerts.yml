@@ -1,4 +1,4 @@
-# Critical: players are affected now. Warning: they will be, or a few are. docs/monitoring.md is the runbook.
+# Critical: players are affected now. Warning: they will be, or a few are. docs/operations/monitoring.md is the runbook.
 # Sums are by namespace, so that two deployments can share a Prometheus. The label need not exist.
 groups:
   - name: fleetfire-players
@@ -16,7 +16,7 @@ groups:
           severity: critical
         annotations:
           summary: Nobody can play, because no gateway is ready.
-          runbook: docs/monitoring.md#fleetfiredown
+          runbook: docs/operations/monitoring.md#fleetfiredown
 
       - alert: FleetfireRequestsFailing
         # Clients' mistakes are left out, so that a scanner's 404s cannot hide a failure.
@@ -29,7 +29,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $value | humanizePercentage }} of HTTP requests fail."
-          runbook: docs/monitoring.md#fleetfirerequestsfailing
+          runbook: docs/operations/monitoring.md#fleetfirerequestsfailing
 
       - alert: FleetfireMovesSlow
         # The window is well inside the wait, so that one election in NATS alerts nobody.
@@ -41,7 +41,7 @@ groups:
           severity: critical
         annotations:
           summary: One move in twenty takes {{ $value | humanizeDuration }} or more.
-          runbook: docs/monitoring.md#fleetfiremovesslow
+          runbook: docs/operations/monitoring.md#fleetfiremovesslow
 
       - alert: FleetfireAiStalled
         # Measured by rooms, so it fires with no AI replica left to report.
@@ -51,7 +51,7 @@ groups:
           severity: critical
         annotations:
           summary: A player has waited {{ $value | humanizeDuration }} for the AI.
-          runbook: docs/monitoring.md#fleetfireaistalled
+          runbook: docs/operations/monitoring.md#fleetfireaistalled
 
       - alert: FleetfirePlayersTurnedAway
         expr: sum by (namespace, limit) (rate(fleetfire_refusals_total{limit=~"rooms|sockets"}[2m])) > 0
@@ -60,7 +60,7 @@ groups:
           severity: critical
         annotations:
           summary: Players are refused, because the limit on {{ $labels.limit }} is reached.
-          runbook: docs/monitoring.md#fleetfireplayersturnedaway
+          runbook: docs/operations/monitoring.md#fleetfireplayersturnedaway
 
       - alert: FleetfireConnectionsDropping
         # Among a handful of sockets, one phone on a train would be enough.
@@ -73,7 +73,7 @@ groups:
           severity: warning
         annotations:
           summary: Each player reconnects {{ $value | printf "%.1f" }} times a minute.
-          runbook: docs/monitoring.md#fleetfireconnectionsdropping
+          runbook: docs/operations/monitoring.md#fleetfireconnectionsdropping
 
       - alert: FleetfireAddressesLimited
         expr: |
@@ -84,7 +84,7 @@ groups:
           severity: warning
         annotations:
           summary: Per-address limits refuse {{ $value | printf "%.1f" }} requests a second.
-          runbook: docs/monitoring.md#fleetfireaddresseslimited
+          runbook: docs/operations/monitoring.md#fleetfireaddresseslimited
 
       - alert: FleetfireInternalErrors
         expr: |
@@ -94,7 +94,7 @@ groups:
           severity: warning
         annotations:
           summary: A player has met a fault in Fleetfire itself.
-          runbook: docs/monitoring.md#fleetfireinternalerrors
+          runbook: docs/operations/monitoring.md#fleetfireinternalerrors
 
   - name: fleetfire-headroom
     rules:
@@ -105,7 +105,7 @@ groups:
           severity: warning
         annotations:
           summary: Live rooms are at {{ $value | humanizePercentage }} of MAX_ROOMS.
-          runbook: docs/monitoring.md#fleetfireroomsnearlyfull
+          runbook: docs/operations/monitoring.md#fleetfireroomsnearlyfull
 
       - alert: FleetfireGatewayNearlyFull
         expr: sum without (protocol) (fleetfire_sockets) / fleetfire_sockets_limit > 0.85
@@ -114,7 +114,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} is at {{ $value | humanizePercentage }} of MAX_SOCKETS."
-          runbook: docs/monitoring.md#fleetfiregatewaynearlyfull
+          runbook: docs/operations/monitoring.md#fleetfiregatewaynearlyfull
 
       - alert: FleetfireAiNearlyFull
         expr: sum by (namespace) (fleetfire_ai_seats) / sum by (namespace) (fleetfire_ai_seats_limit) > 0.85
@@ -123,7 +123,7 @@ groups:
           severity: warning
         annotations:
           summary: The AI holds {{ $value | humanizePercentage }} of the seats that it can.
-          runbook: docs/monitoring.md#fleetfireainearlyfull
+          runbook: docs/operations/monitoring.md#fleetfireainearlyfull
 
       - alert: FleetfireProcessOverloaded
         expr: histogram_quantile(0.9, rate(fleetfire_event_loop_lag_seconds_bucket[5m])) > 0.1
@@ -132,7 +132,7 @@ groups:
           severity: warning
         annotations:
           summary: Work on {{ $labels.instance }} waits {{ $value | humanizeDuration }} for its turn.
-          runbook: docs/monitoring.md#fleetfireprocessoverloaded
+          runbook: docs/operations/monitoring.md#fleetfireprocessoverloaded
 
       - alert: FleetfireReplicaUnready
         expr: |
@@ -143,4 +143,4 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} of {{ $labels.job }} is unready or does not answer."
-          runbook: docs/monitoring.md#fleetfirereplicaunready
+          runbook: docs/operations/monitoring.md#fleetfirereplicaunready

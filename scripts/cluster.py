@@ -8,8 +8,8 @@ import sys
 import time
 from contextlib import ExitStack
 
-from tests.harness import Cluster, Nginx, Process, Prometheus
-from tests.harness.programs import MissingProgram
+from devtools import Cluster, Nginx, Process, Prometheus
+from devtools.programs import MissingProgram
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _SCRAPE_MS = 5000

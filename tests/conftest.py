@@ -1,7 +1,7 @@
 import pytest
 
-from tests.harness import RAISED_LIMITS, Cluster, NatsNode
-from tests.harness.process import check_logs, watched
+from devtools import RAISED_LIMITS, Cluster, NatsNode
+from devtools.process import check_logs, watched
 
 
 @pytest.fixture(scope="session")

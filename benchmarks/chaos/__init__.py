@@ -1,1 +1,1 @@
-"""Games played while their servers are killed, stopped and frozen. docs/chaos.md has the method."""
+"""Games played while their servers are killed, stopped and frozen. docs/internals/chaos.md has the method."""

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.harness import Cluster, NatsCluster, Nginx, Process
+from devtools import Cluster, NatsCluster, Nginx, Process
 
 # The whole crowd has one address. Every other limit and timeout is the default.
 _SETTINGS = {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from benchmarks.chaos.crowd import Crowd
 from benchmarks.chaos.deployment import Deployment
 from benchmarks.chaos.evidence import Blow
-from tests.harness import Process
+from devtools import Process
 
 ROOM_LOG = "fleetfire-stream-rooms"
 AI_QUEUE = "fleetfire-queue-ai_seats"

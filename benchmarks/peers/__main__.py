@@ -11,7 +11,7 @@ import uvloop
 from benchmarks.peers import node_legs, report
 from benchmarks.peers.leg import Unsound
 from benchmarks.peers.run import LEGS, NODE_LEGS, Plan, run
-from tests.harness.process import scratch_directory
+from devtools.process import scratch_directory
 
 
 def _between(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:

@@ -12,14 +12,14 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.peers.games import GAMES
 from benchmarks.peers.leg import Leg, Unsound
+from devtools import RAISED_LIMITS, Cluster, eventually
 from fleetfire.client.address import parse_address
 from fleetfire.client.server import Server
-from fleetfire.tasks import Tasks
+from fleetfire.server.tasks import Tasks
 from fleetfire_cli.load.plan import Plan
 from fleetfire_cli.load.room import Kit, Room
 from fleetfire_cli.load.scripts import draw_script
 from fleetfire_cli.load.tally import Tally, Times
-from tests.harness import RAISED_LIMITS, Cluster, eventually
 
 _OPENING_AT_ONCE = 12
 _ROOMS_STREAM = "fleetfire-stream-rooms"

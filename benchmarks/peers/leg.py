@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
-from tests.harness import Process, free_port
-from tests.harness.probes import fetch
+from devtools import Process, free_port
+from devtools.probes import fetch
 
 
 class Unsound(Exception):

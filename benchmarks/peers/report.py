@@ -15,8 +15,8 @@ from rich.table import Table
 from benchmarks.peers import node_legs
 from benchmarks.peers.figures import Figures, Spread
 from benchmarks.peers.run import MEMORY_BASE_SHARE, NODE_LEGS, Plan
-from tests.harness import find_program
-from tests.harness.nats import version_of
+from devtools import find_program
+from devtools.nats import version_of
 
 ABOUT = {
     "fleetfire": (

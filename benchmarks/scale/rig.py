@@ -10,11 +10,11 @@ from pathlib import Path
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.meter import Meter, Reading
+from devtools import Cluster, wait_until
 from fleetfire_cli.load.display import Progress
 from fleetfire_cli.load.engine import Hook, Load, run
 from fleetfire_cli.load.plan import Plan
 from fleetfire_cli.load.report import Report
-from tests.harness import Cluster, wait_until
 
 # All else is at its default. Every seat comes from one address, which no crowd of players does.
 _RAISED = {"MAX_ROOMS": 10_000, "UNLIMITED_NETWORKS": "127.0.0.0/8"}

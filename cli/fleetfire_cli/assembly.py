@@ -8,8 +8,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import structlog
 from pydantic import SecretStr
 
-from fleetfire.broker.interface import Broker
-from fleetfire.service import Service
+from fleetfire.server.broker.interface import Broker
+from fleetfire.server.service import Service
 from fleetfire.settings import Settings
 from fleetfire_cli.network import lan_url, local_url
 
@@ -22,11 +22,11 @@ _READY_POLL_SECONDS = 0.01
 
 def make_broker(settings: Settings) -> Broker:
     if not settings.nats:
-        from fleetfire.broker.memory import MemoryBroker
+        from fleetfire.server.broker.memory import MemoryBroker
 
         return MemoryBroker()
 
-    from fleetfire.broker.nats import NatsAccess, NatsBroker
+    from fleetfire.server.broker.nats import NatsAccess, NatsBroker
 
     access = NatsAccess(
         user=_reveal(settings.nats_user),

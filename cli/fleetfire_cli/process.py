@@ -13,12 +13,12 @@ from http import HTTPStatus
 
 import structlog
 
-from fleetfire.broker.interface import Broker, Misconfigured
-from fleetfire.service import Service
+from fleetfire.server.broker.interface import Broker, Misconfigured
+from fleetfire.server.service import Service
+from fleetfire.server.telemetry.ops import serving_ops
+from fleetfire.server.telemetry.responder import Reply, answering
+from fleetfire.server.telemetry.vitals import reporting_vitals
 from fleetfire.settings import Settings
-from fleetfire.telemetry.ops import serving_ops
-from fleetfire.telemetry.responder import Reply, answering
-from fleetfire.telemetry.vitals import reporting_vitals
 from fleetfire_cli.assembly import make_broker, start_services
 from fleetfire_cli.errors import CommandError
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import structlog
 
-from fleetfire.service import Service
-from fleetfire.telemetry.logs import configure_logging
+from fleetfire.server.service import Service
+from fleetfire.server.telemetry.logs import configure_logging
 from fleetfire_cli.assembly import all_services
 from fleetfire_cli.configuration import Configuration
 from fleetfire_cli.network import PortBusy, in_container, lan_url, listen, local_url

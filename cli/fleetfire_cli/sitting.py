@@ -8,8 +8,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from fleetfire import ClientError, Connection, Refused, Server, Table, Ticket
+from fleetfire.server.telemetry.logs import configure_logging
 from fleetfire.settings import Settings
-from fleetfire.telemetry.logs import configure_logging
 from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.seating import Plan, take_seat

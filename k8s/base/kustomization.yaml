@@ -1,4 +1,4 @@
-# Apply an overlay, not this. docs/operations.md has the steps.
+# Apply an overlay, not this. docs/operations/deploying.md has the steps.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: fleetfire

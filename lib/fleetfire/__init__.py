@@ -1,4 +1,7 @@
-"""Fleetfire: Battleship and its relatives. The names here are the public API, which docs/python.md states."""
+"""Fleetfire: Battleship and its relatives. The names here are the public API.
+
+docs/reference/python.md describes them.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,4 +1,7 @@
-"""Every setting, with its bounds and the reason for its default. docs/settings.md is the operator's view."""
+"""Every setting, with its bounds and the reason for its default.
+
+docs/reference/settings.md is the operator's view.
+"""
 
 import os
 import re

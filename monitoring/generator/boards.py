@@ -89,7 +89,7 @@ ENDINGS = Graph(
 )
 REFUSALS = Graph(
     "Refusals a minute",
-    "By the limit that refused. docs/reliability.md explains each.",
+    "By the limit that refused. docs/operations/reliability.md explains each.",
     {"{{limit}}": per_minute("fleetfire_refusals_total", "limit")},
     stacked=True,
 )
@@ -100,7 +100,7 @@ OVERVIEW = Board(
     [
         Figure(
             "Alerts firing",
-            "docs/monitoring.md says what to do about each.",
+            "docs/operations/monitoring.md says what to do about each.",
             'count(ALERTS{alertname=~"Fleetfire.*", alertstate="firing"}) or vector(0)',
             colors=("green", "red"),
             steps=(1,),
@@ -162,7 +162,7 @@ OVERVIEW = Board(
             ),
             Graph(
                 "Messages to bridges, a minute",
-                "refused means that a client has met a limit of the bridge's. docs/bridges.md lists them.",
+                "refused means that a client has met a bridge's limit. See docs/reference/bridges.md.",
                 {"{{bridge}} {{outcome}}": per_minute("fleetfire_bridge_messages_total", "bridge, outcome")},
             ),
         ],

@@ -3,10 +3,10 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from devtools import find_program
+from devtools.waiting import TIMEOUT_SECONDS
 from tests.browser.player import DESKTOP, LAN_HOST, PHONE, Player
 from tests.browser.rival import Rival
-from tests.harness import find_program
-from tests.harness.waiting import TIMEOUT_SECONDS
 
 ARGUMENTS = [
     # Emulating a GPU costs far more than drawing without one.

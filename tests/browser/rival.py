@@ -10,10 +10,10 @@ from urllib.request import Request, urlopen
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from devtools.waiting import TIMEOUT_SECONDS
 from fleetfire.games.catalog import LAYOUTS, resolve_rules
 from fleetfire.games.naval.fleet import Defence, commitment_of
 from fleetfire.games.naval.placement import random_fleet
-from tests.harness.waiting import TIMEOUT_SECONDS
 
 SALT = "ab" * 16
 BOAT = ["A1", "A2"]

@@ -3,9 +3,9 @@ import re
 
 from playwright.sync_api import expect
 
+from devtools import RAISED_LIMITS, Fleetfire
 from tests.browser.axe import assert_accessible
 from tests.browser.player import ENEMY, LAN_HOST, OWN
-from tests.harness import RAISED_LIMITS, Fleetfire
 
 BLOCK_STORAGE = "Object.defineProperty(window, 'localStorage', { get() { throw new Error('Blocked'); } })"
 

@@ -2,8 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
+from devtools import wait_until
 from tests.browser.axe import assert_accessible
-from tests.harness import wait_until
 
 SEEKING = "Looking for an opponent"
 

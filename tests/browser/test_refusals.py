@@ -4,9 +4,9 @@ import json
 
 from playwright.sync_api import expect
 
+from devtools import RAISED_LIMITS, Fleetfire, wait_until
 from tests.browser.axe import assert_accessible
 from tests.browser.rival import TINY, Rival, face_rival
-from tests.harness import RAISED_LIMITS, Fleetfire, wait_until
 
 
 def test_full_server_says_so_and_the_quick_match_can_be_tried_again(new_player):

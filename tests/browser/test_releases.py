@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import fleetfire_gateway
-from tests.harness import RAISED_LIMITS, Fleetfire, Nginx
+from devtools import RAISED_LIMITS, Fleetfire, Nginx
 
 
 class Balancer(Nginx):

@@ -2,10 +2,10 @@ import json
 
 from playwright.sync_api import expect
 
+from devtools import RAISED_LIMITS, Fleetfire
 from tests.browser.axe import assert_accessible
 from tests.browser.player import ENEMY, LAN_HOST, start_battle
 from tests.browser.rival import face_rival
-from tests.harness import RAISED_LIMITS, Fleetfire
 
 BLOCK_STORAGE = """
 for (const name of ["localStorage", "sessionStorage"]) {

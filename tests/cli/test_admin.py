@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
+from devtools import free_port
 from fleetfire import Server
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server
-from tests.harness import free_port
 
 NAME = "[red]Zoë[/] :smile:"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import httpx
 import pytest
 
-from fleetfire.broker.interface import Misconfigured
+from fleetfire.server.broker.interface import Misconfigured
 from fleetfire_cli import assembly
 from fleetfire_cli.assembly import local_server, start_services
 

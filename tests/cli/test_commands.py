@@ -10,7 +10,7 @@ from importlib.metadata import version
 import httpx
 import pytest
 
-from tests.harness import NatsNode, Process, free_port, wait_until
+from devtools import NatsNode, Process, free_port, wait_until
 
 FLEETFIRE = [sys.executable, "-m", "fleetfire_cli"]
 

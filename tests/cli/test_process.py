@@ -5,7 +5,7 @@ import signal
 import httpx
 import pytest
 
-from tests.harness import Fleetfire, NatsNode, free_port, wait_until
+from devtools import Fleetfire, NatsNode, free_port, wait_until
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import ssl
 import subprocess
 import sys
 
-from tests.harness.programs import ROOT, find_program
+from devtools.programs import ROOT, find_program
 
 # Debian 13 has the Python of the real base image, and a Node that can build the web app.
 _SUITE = "trixie"

@@ -5,7 +5,7 @@ import secrets
 import subprocess
 from contextlib import ExitStack
 
-from tests.harness import Process, find_program, free_port, wait_until
+from devtools import Process, find_program, free_port, wait_until
 
 _CONTROLLERS = "deployment,replicaset,statefulset,serviceaccount,horizontalpodautoscaling,disruption"
 

@@ -6,8 +6,8 @@ from unittest import mock
 
 import yaml
 
+from devtools.programs import ROOT
 from fleetfire.settings import Settings, variables_in_use
-from tests.harness.programs import ROOT
 
 K8S = ROOT / "k8s"
 OVERLAYS = sorted(path.name for path in (K8S / "overlays").iterdir())

@@ -6,10 +6,10 @@ import subprocess
 
 import yaml
 
+from devtools import find_program
 from tests.deploy.files import K8S
-from tests.harness import find_program
 
-# As docs/operations.md makes it. Unquoted, NATS would read these as faulty numbers.
+# As docs/operations/deploying.md makes it. Unquoted, NATS would read these as faulty numbers.
 SECRETS = {"fleetfire-nats": {"password": "5e7bcd01", "route-password": "3f1a9c"}}
 
 

@@ -12,12 +12,12 @@ from pathlib import Path
 import httpx
 from websockets.asyncio.client import connect
 
+from devtools import Process, free_port, wait_until
+from devtools.nats import cluster_program
+from devtools.probes import fetch
 from fleetfire import Player, Server
 from fleetfire_cli.roles import BRIDGE_PORTS, OPS_PORTS
 from tests.deploy.files import image_variables, settings_from
-from tests.harness import Process, free_port, wait_until
-from tests.harness.nats import cluster_program
-from tests.harness.probes import fetch
 from tests.services.bridges.line.page import SocketPage
 from tests.services.bridges.udp.console import Console, pair, trade
 

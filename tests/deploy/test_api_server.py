@@ -1,14 +1,14 @@
-"""The first deployment of docs/operations.md, against a real API server."""
+"""The first deployment of docs/operations/deploying.md, against a real API server."""
 
 import json
 from collections import Counter
 
 import pytest
 
+from devtools import wait_until
 from tests.deploy.control_plane import ControlPlane
 from tests.deploy.files import COMPONENTS, K8S, OVERLAYS
 from tests.deploy.manifests import SECRETS, with_components
-from tests.harness import wait_until
 
 pytestmark = pytest.mark.deploy
 

@@ -12,14 +12,14 @@ import httpx
 import pytest
 from typer.testing import CliRunner
 
+from devtools import find_program, wait_until
+from devtools.programs import ROOT
 from fleetfire_cli.assembly import STOP_SECONDS
 from fleetfire_cli.main import app
 from fleetfire_cli.roles import BRIDGE_PORTS
 from tests.deploy.dns import name_server
 from tests.deploy.files import compose_services, read_yaml, settings_from
 from tests.deploy.rehearsal import Rehearsal, play_the_ai, play_through_bridges
-from tests.harness import find_program, wait_until
-from tests.harness.programs import ROOT
 
 SERVICES = compose_services()
 OURS = [name for name, service in SERVICES.items() if "build" in service]

@@ -11,10 +11,10 @@ from urllib.parse import urljoin
 import httpx
 import pytest
 
+from devtools import RAISED_LIMITS, Process, free_port, wait_until
 from fleetfire import Player, Server
 from tests.deploy.buildah import Buildah
 from tests.deploy.files import compose_services, image_variables
-from tests.harness import RAISED_LIMITS, Process, free_port, wait_until
 
 pytestmark = [pytest.mark.image, pytest.mark.timeout(1800)]
 

@@ -7,14 +7,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from devtools import wait_until
+from devtools.probes import fetch
+from devtools.programs import ROOT
 from fleetfire_cli.assembly import STOP_SECONDS
 from fleetfire_cli.roles import BRIDGE_PORTS
 from tests.deploy.files import COMPONENTS, K8S, OVERLAYS, read_yaml, settings_from
 from tests.deploy.manifests import Manifests, selects, with_components
 from tests.deploy.rehearsal import Rehearsal, play_the_ai, play_through_bridges
-from tests.harness import wait_until
-from tests.harness.probes import fetch
-from tests.harness.programs import ROOT
 
 pytestmark = pytest.mark.deploy
 

@@ -2,10 +2,10 @@
 
 import re
 
+from devtools.programs import ROOT
 from scripts import monitoring_manifests
 from scripts.programs import CLUSTER_NATS_VERSION
 from tests.deploy.files import K8S, compose_services, image_variables, settings_from
-from tests.harness.programs import ROOT
 
 
 def test_kubernetes_has_the_current_alerts_and_dashboards():

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import httpx
 
+from devtools import NatsNode
 from fleetfire import Player, Server
-from fleetfire.broker import StreamSpec
-from fleetfire.broker.nats import NatsBroker
 from fleetfire.games.catalog import PRESETS
-from fleetfire.protocol.ai_jobs import AI_SEATS
+from fleetfire.server.ai_jobs import AI_SEATS
+from fleetfire.server.broker import StreamSpec
+from fleetfire.server.broker.nats import NatsBroker
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server
-from tests.harness import NatsNode
 
 SAVED = Path(__file__).parent / "saved"
 STREAMS = ("rooms", "closed", "cap", "shares", "ai_fleets", "matches")

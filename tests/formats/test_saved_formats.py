@@ -7,10 +7,10 @@ import httpx
 import pytest
 
 from fleetfire import Player, Secret, Server, Table, Ticket
-from fleetfire.broker import StreamSpec
-from fleetfire.broker.nats import NatsBroker
-from fleetfire.protocol.ai_jobs import AI_SEATS
 from fleetfire.protocol.events import parse_server_frame
+from fleetfire.server.ai_jobs import AI_SEATS
+from fleetfire.server.broker import StreamSpec
+from fleetfire.server.broker.nats import NatsBroker
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server
 from tests.formats.capture import QUICK, SAVED

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from fleetfire.settings import LEGACY_FIELDS, Settings
 
-DOCS = Path(__file__).parents[2] / "docs/settings.md"
+DOCS = Path(__file__).parents[2] / "docs/reference/settings.md"
 
 
 @pytest.fixture(autouse=True)

@@ -1,14 +1,14 @@
-"""What monitoring/ and docs/monitoring.md say, read from the files that an operator gets."""
+"""What monitoring/ and docs/operations/monitoring.md say, read from the files that an operator gets."""
 
 import json
 import re
 
 import yaml
 
-from tests.harness.programs import ROOT
+from devtools.programs import ROOT
 
 MONITORING = ROOT / "monitoring"
-MANUAL = (ROOT / "docs" / "monitoring.md").read_text()
+MANUAL = (ROOT / "docs/operations/monitoring.md").read_text()
 DASHBOARDS = {path.stem: json.loads(path.read_text()) for path in MONITORING.glob("dashboards/*.json")}
 RULES = {
     rule["alert"]: rule

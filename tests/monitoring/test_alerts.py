@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.harness import find_program
-from tests.harness.prometheus import ALERTS
+from devtools import find_program
+from devtools.prometheus import ALERTS
 from tests.monitoring.shipped import RULES
 
 MINUTES = 30

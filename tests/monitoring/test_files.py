@@ -4,10 +4,10 @@ import subprocess
 import pytest
 import yaml
 
+from devtools import find_program
 from fleetfire_cli.roles import BRIDGE_PORTS, OPS_PORTS
 from monitoring.generator.boards import BOARDS
 from monitoring.generator.layout import OUTPUT
-from tests.harness import find_program
 from tests.monitoring.shipped import DASHBOARDS, MANUAL, MONITORING, RULES
 
 
@@ -55,4 +55,4 @@ def test_each_alert_has_a_runbook_entry_with_its_severity():
     entries = re.findall(r"^### (Fleetfire\w+)\n\n(\w+)", MANUAL, re.MULTILINE)
     assert entries == [(name, rule["labels"]["severity"].title()) for name, rule in RULES.items()]
     for name, rule in RULES.items():
-        assert rule["annotations"]["runbook"] == f"docs/monitoring.md#{name.lower()}"
+        assert rule["annotations"]["runbook"] == f"docs/operations/monitoring.md#{name.lower()}"

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
+from devtools import RAISED_LIMITS, Process, eventually
+from devtools.probes import fetch
+from devtools.programs import ROOT
 from fleetfire import Player, Server
-from tests.harness import RAISED_LIMITS, Process, eventually
-from tests.harness.probes import fetch
-from tests.harness.programs import ROOT
 
 COMMAND = [sys.executable, "-m", "scripts.cluster"]
 

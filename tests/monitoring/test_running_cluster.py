@@ -12,10 +12,10 @@ from random import Random
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from devtools import RAISED_LIMITS, Cluster, Fleetfire, Prometheus, eventually, find_program
 from fleetfire import Player, Server
 from fleetfire.games.catalog import PRESETS
 from tests.cli.test_admin import admin
-from tests.harness import RAISED_LIMITS, Cluster, Fleetfire, Prometheus, eventually, find_program
 from tests.monitoring.shipped import RULES, dashboard_queries, documented_metrics, selectors_in
 from tests.wire import Table
 

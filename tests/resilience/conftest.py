@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness import RAISED_LIMITS, Cluster
+from devtools import RAISED_LIMITS, Cluster
 from tests.system.conftest import logged_errors, serve, serve_twice, servers  # noqa: F401
 from tests.wire import Table
 

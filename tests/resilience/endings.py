@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.harness import RAISED_LIMITS
+from devtools import RAISED_LIMITS
 from tests.wire import Table
 
 # Short enough to wait for, and long enough that a room in use never meets one.

@@ -6,8 +6,8 @@ from collections import Counter
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
+from devtools import eventually
 from fleetfire.clock import now
-from tests.harness import eventually
 
 
 def replica_serving(cluster, code):

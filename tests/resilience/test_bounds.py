@@ -8,13 +8,13 @@ from functools import wraps
 import pytest
 from prometheus_client import REGISTRY
 
-from fleetfire import http_server as server
+from devtools import eventually
+from fleetfire.server.http import server
 from fleetfire_gateway.api import bodies
-from fleetfire_gateway.sockets import session, switchboard, turnstile
-from fleetfire_rooms import desk, inbox
+from fleetfire_gateway.sockets import admission, registry, session
+from fleetfire_rooms.requests import dispatch, handlers
 from fleetfire_rooms.room import commands, presence
-from fleetfire_rooms.room.moment import MAX_CHATS
-from tests.harness import eventually
+from fleetfire_rooms.room.context import MAX_CHATS
 from tests.resilience.scenes import raw_frame, raw_line
 from tests.wire import Table
 
@@ -92,7 +92,7 @@ async def test_flood_is_read_slowly_and_only_its_budget_reaches_the_room(serve):
 
 @counted_as("sockets_before_hello")
 async def test_one_address_cannot_fill_a_gateway_with_sockets_that_never_say_hello(serve, monkeypatch):
-    monkeypatch.setattr(switchboard, "MAX_STRANGERS_PER_CLIENT", 5)
+    monkeypatch.setattr(registry, "MAX_STRANGERS_PER_CLIENT", 5)
     urls = (await serve(trusted_proxies="127.0.0.1")).urls
     async with Table(*urls, address="192.0.2.1") as lurker, Table(*urls, address="192.0.2.2") as player:
         ticket = await lurker.create()
@@ -116,18 +116,18 @@ async def test_full_gateway_closes_with_1013_until_a_socket_has_gone(serve):
 
 @counted_as("arrivals")
 async def test_crowd_waits_its_turn_at_the_gateway_and_is_not_passed_on_to_rooms(serve, monkeypatch):
-    monkeypatch.setattr(turnstile, "AT_ONCE", 1)
+    monkeypatch.setattr(admission, "AT_ONCE", 1)
     monkeypatch.setattr(session, "QUEUE_SECONDS", 0.2)
     table = await serve()
     first, second = await table.create(), await table.create()
-    asked, go_on, attach = set(), asyncio.Event(), desk.Desk._attach
+    asked, go_on, attach = set(), asyncio.Event(), handlers.Handlers._attach
 
     async def held_up(self, gateway, request):
         asked.add(request.code)
         await go_on.wait()
         return await attach(self, gateway, request)
 
-    monkeypatch.setattr(desk.Desk, "_attach", held_up)
+    monkeypatch.setattr(handlers.Handlers, "_attach", held_up)
     seating = asyncio.create_task(table.sit(first))
     await eventually(lambda: asked)
     late = await table.open(second["roomCode"])
@@ -197,7 +197,7 @@ async def test_room_with_too_many_events_finishes_its_round_but_starts_no_other(
 async def test_replica_with_its_hands_full_declines_and_is_asked_again(serve, monkeypatch):
     table = await serve()
     games = [await table.battle() for _ in range(4)]
-    monkeypatch.setattr(inbox, "MAX_IN_FLIGHT", 1)
+    monkeypatch.setattr(dispatch, "MAX_IN_FLIGHT", 1)
     answers = await asyncio.gather(*(table.shoot(*seats, "A1") for seats in games))
     assert answers == [{"outcome": "HIT"}] * 4
 

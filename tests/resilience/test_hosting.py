@@ -6,9 +6,9 @@ from urllib.parse import urljoin
 
 import pytest
 
+from devtools import Fleetfire, NatsNode, Nginx
 from fleetfire import Player, Server
-from tests.harness import Fleetfire, NatsNode, Nginx
-from tests.lib.broker.identities import certificate
+from tests.lib.server.broker.identities import certificate
 from tests.wire import Table
 
 

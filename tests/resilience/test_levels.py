@@ -4,7 +4,7 @@ import asyncio
 import gc
 from collections import Counter, deque
 
-from tests.harness import eventually
+from devtools import eventually
 from tests.resilience.endings import ENDINGS, SETTINGS, entries_for_rooms, left_the_ai, quit_v1, run_rooms
 
 ROOMS_OF_EACH_ENDING = 17

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from devtools import eventually
 from fleetfire_gateway import uplink
-from tests.harness import eventually
 from tests.resilience.scenes import replica_serving, until_past
 from tests.wire import problem
 

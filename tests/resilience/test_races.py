@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
+from devtools import eventually
 from fleetfire.clock import now
-from fleetfire.link.caller import FIRST_WAIT_SECONDS
-from fleetfire_rooms.desk import Desk
+from fleetfire.server.rpc.client import FIRST_WAIT_SECONDS
+from fleetfire_rooms.requests.handlers import Handlers
 from fleetfire_rooms.room.presence import CLOCK_SKEW_MS
-from tests.harness import eventually
 from tests.resilience.scenes import statuses, until_past
 
 
@@ -56,7 +56,7 @@ async def test_limit_on_look_ups_is_exact_under_simultaneous_requests(serve_twic
 async def test_request_that_is_answered_slowly_is_not_counted_twice(serve, monkeypatch):
     table = await serve(connect_permits_per_minute=2)
     code = await table.create_v1()
-    answer = Desk.answer
+    answer = Handlers.answer
 
     async def answer_slowly(*arguments):
         reply = await answer(*arguments)
@@ -64,7 +64,7 @@ async def test_request_that_is_answered_slowly_is_not_counted_twice(serve, monke
         return reply
 
     with monkeypatch.context() as patch:
-        patch.setattr(Desk, "answer", answer_slowly)
+        patch.setattr(Handlers, "answer", answer_slowly)
         await table.look_up(code)
     assert await statuses(by_both_gateways(table, "GET", f"/api/rooms/{code}", 2)) == {200: 1, 429: 1}
 

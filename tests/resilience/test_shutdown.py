@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.harness import eventually
+from devtools import eventually
 from tests.resilience.scenes import replica_serving
 
 

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager
 import pytest
 from msgspec import Raw, msgpack
 
-from fleetfire.broker.nats import NatsBroker
-from fleetfire.link import messages
-from fleetfire.link.messages import LINK_VERSION, Envelope
+from devtools import NatsNode, eventually
+from devtools.nats import cluster_program
+from fleetfire.server.broker.nats import NatsBroker
+from fleetfire.server.rpc import messages
+from fleetfire.server.rpc.messages import RPC_VERSION, Envelope
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server
-from fleetfire_rooms.records import RECORD_VERSION, ROOM_LOG
-from tests.harness import NatsNode, eventually
-from tests.harness.nats import cluster_program
+from fleetfire_rooms.storage.records import RECORD_VERSION, ROOM_LOG
 from tests.resilience.scenes import statuses
 from tests.wire import Table, problem
 
@@ -136,11 +136,11 @@ async def test_newer_requests_are_declined_and_the_rest_of_their_batch_is_answer
         answers.update({n: msgpack.decode(item)[0] for n, item in msgpack.decode(data, type=Envelope).items})
 
     await broker.subscribe(messages.inbox_of("newer"), note)
-    for version, items in ((LINK_VERSION + 1, [(1, look)]), (LINK_VERSION, [(2, unknown), (3, longer_look)])):
+    for version, items in ((RPC_VERSION + 1, [(1, look)]), (RPC_VERSION, [(2, unknown), (3, longer_look)])):
         await broker.publish(messages.ANY_REPLICA, msgpack.encode(Envelope(version, "newer", items)))
 
     await eventually(lambda: len(answers) == 3)
-    assert answers == {1: "Declined", 2: "Declined", 3: "Seen"}
+    assert answers == {1: "RetryReply", 2: "RetryReply", 3: "Seen"}
 
 
 async def test_gateway_passes_over_a_replica_that_declines_and_ignores_its_news(nats_node, broker, serve):
@@ -155,8 +155,8 @@ async def test_gateway_passes_over_a_replica_that_declines_and_ignores_its_news(
             while not asked.empty():
                 envelope = msgpack.decode(asked.get_nowait(), type=Envelope)
                 declined.extend(envelope.items)
-                items = [(0, ["Gossip"]), *((number, ["Declined"]) for number, _ in envelope.items)]
-                answer = msgpack.encode([LINK_VERSION, "other", items])
+                items = [(0, ["Gossip"]), *((number, ["RetryReply"]) for number, _ in envelope.items)]
+                answer = msgpack.encode([RPC_VERSION, "other", items])
                 await broker.publish(messages.inbox_of(envelope.sender), answer)
             await asyncio.sleep(0.05)
 

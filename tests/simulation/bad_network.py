@@ -4,8 +4,8 @@ import asyncio
 from collections import Counter
 from random import Random
 
-from fleetfire.broker import Unavailable
-from fleetfire.broker.memory.stream import MemoryStream
+from fleetfire.server.broker import Unavailable
+from fleetfire.server.broker.memory.stream import MemoryStream
 
 
 class Weather:

@@ -12,8 +12,8 @@ from random import Random
 import pytest
 from structlog.testing import capture_logs
 
-from fleetfire.broker import StreamSpec
 from fleetfire.games.seats import SEATS
+from fleetfire.server.broker import StreamSpec
 from fleetfire_gateway.sockets import v2_session
 from tests.simulation.sailor import RULES, Sailor
 from tests.simulation.virtual_time import VirtualTimeLoop, virtual_now

@@ -6,8 +6,9 @@ import json
 from contextlib import suppress
 from ipaddress import ip_address
 
-from fleetfire.broker.memory import MemoryBroker
-from fleetfire.link.messages import Create, Join, Refusal, Seated
+from fleetfire.server.broker.memory import MemoryBroker
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.messages import Create, Join, Seated
 from fleetfire.settings import Settings
 from fleetfire_gateway.sockets.session import Backend
 from fleetfire_gateway.sockets.v2_session import V2Session

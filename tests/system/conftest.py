@@ -7,9 +7,9 @@ from contextlib import AsyncExitStack
 import pytest
 from structlog.testing import capture_logs
 
+from devtools import RAISED_LIMITS
 from fleetfire.settings import Settings, variables_in_use
 from fleetfire_cli.assembly import local_server
-from tests.harness import RAISED_LIMITS
 from tests.wire import Table
 
 # Without the grace, a server that has just started would hold every deadline back.

@@ -2,7 +2,7 @@
 
 import time
 
-from tests.harness import eventually
+from devtools import eventually
 from tests.wire import problem
 
 # Long enough to seat two clients on a busy machine.

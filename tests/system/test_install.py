@@ -11,8 +11,8 @@ from urllib.parse import urljoin
 import httpx
 import pytest
 
+from devtools import RAISED_LIMITS, Fleetfire
 from fleetfire import Player, Server
-from tests.harness import RAISED_LIMITS, Fleetfire
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 
-from tests.harness import eventually
+from devtools import eventually
 from tests.system.samples import UNUSED_CODE
 from tests.wire import Table, problem
 

@@ -3,12 +3,12 @@ from collections import Counter
 
 import pytest
 
-from fleetfire.broker import Unavailable
-from fleetfire.link.replicas import Replicas
-from fleetfire_gateway.api import lobby
-from fleetfire_rooms import matchmaker
-from fleetfire_rooms.opener import Opener
-from tests.harness import eventually
+from devtools import eventually
+from fleetfire.server.broker import Unavailable
+from fleetfire.server.rpc.replicas import Replicas
+from fleetfire_gateway.api import rooms_api
+from fleetfire_rooms.matchmaking import matchmaker
+from fleetfire_rooms.opening import Opener
 
 
 async def match(table, http=None, **wish):
@@ -89,7 +89,7 @@ async def test_host_keeps_its_place_when_its_guests_request_is_lost(serve, monke
     await table.sit(host)
     with monkeypatch.context() as patch:
         patch.setattr(matchmaker, "join_stranger", lambda *_: fail(Unavailable("lost")))
-        patch.setattr(lobby, "MATCH_PATIENCE_SECONDS", 0.1)
+        patch.setattr(rooms_api, "MATCH_PATIENCE_SECONDS", 0.1)
         assert (await table.http.post("/api/v2/matches")).status_code == 503
     assert (await match(table))["roomCode"] == host["roomCode"]
 
@@ -131,7 +131,7 @@ async def test_request_that_queued_for_too_long_takes_no_seat(serve, monkeypatch
     table = await serve()
     with monkeypatch.context() as patch:
         patch.setattr(matchmaker, "QUEUE_SECONDS", -1)
-        patch.setattr(lobby, "MATCH_PATIENCE_SECONDS", 0.1)
+        patch.setattr(rooms_api, "MATCH_PATIENCE_SECONDS", 0.1)
         assert (await table.http.post("/api/v2/matches")).status_code == 503
     assert (await match(table))["seat"] == "host"
 

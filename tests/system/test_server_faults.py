@@ -2,8 +2,8 @@
 
 import asyncio
 
+from devtools import eventually
 from fleetfire.games.naval.referee import NavalReferee
-from tests.harness import eventually
 from tests.wire import problem
 
 

@@ -6,7 +6,7 @@ import json
 import httpx
 from websockets.asyncio.client import connect
 
-from tests.harness import eventually
+from devtools import eventually
 from tests.wire.connection import PATIENCE_SECONDS
 from tests.wire.fleet import SHIP_CELLS, WATER, Sea
 from tests.wire.v1 import V1Client

@@ -11,17 +11,18 @@ import structlog
 from rich.console import Console
 from rich.live import Live
 
-from fleetfire.broker import Broker, Misconfigured, Unavailable
 from fleetfire.games.errors import Malformed
-from fleetfire.link.caller import Caller
-from fleetfire.link.messages import CloseRoom, Done, Refusal
 from fleetfire.protocol.room_code import parse_room_code
+from fleetfire.server.broker import Broker, Misconfigured, Unavailable
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.client import RoomsClient
+from fleetfire.server.rpc.messages import CloseRoom, Done
 from fleetfire_cli.admin.tables import room_details, room_list
 from fleetfire_cli.assembly import make_broker
 from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
-from fleetfire_rooms.records import TooNew
-from fleetfire_rooms.survey import RoomReport, Survey
+from fleetfire_rooms.inspection import Inspector, RoomReport
+from fleetfire_rooms.storage.records import TooNew
 
 # A service waits for NATS for ever. A person at a terminal wants to be told.
 PATIENCE_SECONDS = 5
@@ -54,12 +55,12 @@ def run(nats: str | None, action: Callable[[Broker], Awaitable[None]]) -> None:
 
 
 async def list_rooms(broker: Broker, *, stuck_after: float | None, watch: bool, as_json: bool) -> None:
-    survey, console = Survey(broker), _console()
+    inspector, console = Inspector(broker), _console()
 
     async def look() -> list[RoomReport]:
-        rooms = await survey.live_rooms()
-        if survey.unreadable:
-            Console(stderr=True).print(f"Left out: {survey.unreadable} rooms that a later release wrote.")
+        rooms = await inspector.live_rooms()
+        if inspector.unreadable:
+            Console(stderr=True).print(f"Left out: {inspector.unreadable} rooms that a later release wrote.")
         if stuck_after is None:
             return rooms
         return [room for room in rooms if room.awaited and room.awaited.for_seconds >= stuck_after]
@@ -87,7 +88,7 @@ async def list_rooms(broker: Broker, *, stuck_after: float | None, watch: bool, 
 
 
 async def show_room(broker: Broker, code: str, *, events: int, as_json: bool) -> None:
-    room, last = await Survey(broker).room(parse_room_code(code), events)
+    room, last = await Inspector(broker).room(parse_room_code(code), events)
     if as_json:
         _print_json(msgspec.to_builtins(room) | {"events": last})
     else:
@@ -95,7 +96,7 @@ async def show_room(broker: Broker, code: str, *, events: int, as_json: bool) ->
 
 
 async def close_room(broker: Broker, code: str) -> None:
-    room, rooms = parse_room_code(code), Caller(broker)
+    room, rooms = parse_room_code(code), RoomsClient(broker)
     await rooms.start()
     try:
         await rooms.ask(CloseRoom(room), Done, patience=PATIENCE_SECONDS)

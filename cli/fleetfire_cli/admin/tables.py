@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fleetfire.protocol.text import clean_text
-from fleetfire_rooms.survey import RoomReport, SeatReport
+from fleetfire_rooms.inspection import RoomReport, SeatReport
 
 _SHOWN_ELSEWHERE = ("n", "at", "type", "next", "id", "rules", "commitment")
 

@@ -1,4 +1,7 @@
-"""`--seat FILE`: all that another run needs to go on with a game. Read docs/formats.md before changing it."""
+"""`--seat FILE`: all that another run needs to go on with a game.
+
+Read docs/reference/formats.md before changing it.
+"""
 
 import os
 import tempfile

@@ -13,7 +13,7 @@ from time import perf_counter, process_time
 from fleetfire.client.address import parse_address
 from fleetfire.client.errors import ClientError, Refused
 from fleetfire.client.server import Server
-from fleetfire.tasks import Tasks
+from fleetfire.server.tasks import Tasks
 from fleetfire_cli.load.advice import advise, kind_of_refusal, limits_met
 from fleetfire_cli.load.lobby import Lobby
 from fleetfire_cli.load.plan import Plan

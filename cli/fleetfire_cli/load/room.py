@@ -8,7 +8,7 @@ from typing import Protocol
 
 from fleetfire.client.address import Address
 from fleetfire.protocol.http import Ticket
-from fleetfire.tasks import Tasks
+from fleetfire.server.tasks import Tasks
 from fleetfire_cli.load.plan import Plan
 from fleetfire_cli.load.schedule import Schedule
 from fleetfire_cli.load.scripts import Script

@@ -1,1 +1,1 @@
-"""The terminal client. docs/terminal.md describes it as a player sees it."""
+"""The terminal client. docs/guides/terminal.md describes it as a player sees it."""

@@ -1,4 +1,4 @@
-# The bridges for older programs' clients: see docs/bridges.md. Remove those that you do not want.
+# The bridges for older programs' clients: see docs/reference/bridges.md. Remove those that you do not want.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 

@@ -1,1 +1,1 @@
-"""The async Python client. Programs import it from `fleetfire`, as docs/python.md describes."""
+"""The async Python client. Programs import it from `fleetfire`, as docs/reference/python.md describes."""

@@ -14,7 +14,7 @@ Action = Literal["READY", "FIRE", "REPORT", "DRAW", "REVEAL"]
 Ending = Literal["sunk", "last_line", "out_of_ammo", "resigned", "timed_out", "abandoned", "cheated"]
 
 
-class Told(Model):
+class CachedJson(Model):
     """A referee hands out the same one many times over, so it is written out only once."""
 
     @cached_property
@@ -22,7 +22,7 @@ class Told(Model):
         return body_of(self)
 
 
-class Next(Told):
+class Next(CachedJson):
     """What is awaited, and from whom."""
 
     action: Action
@@ -43,7 +43,7 @@ class Result(Model):
     ship: ShipName | None = None
 
 
-class Fact(Told):
+class Fact(CachedJson):
     type: str
 
 

@@ -111,12 +111,12 @@ _COMMANDS: dict[str, type[Command]] = by_type(Command)
 
 
 def parse_client_frame(text: str) -> ClientFrame:
-    """Raises `BadFrame`."""
+    """Raises `FrameError`."""
     return parse_strictly(text, 2, _CLIENT_FRAMES)
 
 
 def parse_command(text: str) -> Command:
-    """Raises `BadFrame`."""
+    """Raises `FrameError`."""
     return parse_strictly(text, 2, _COMMANDS)
 
 

@@ -19,7 +19,7 @@ ErrorCode = Literal["VALIDATION", "CONFLICT", "VERSION_MISMATCH", "RATE_LIMITED"
 M = TypeVar("M", bound=Model)
 
 
-class BadFrame(Exception):
+class FrameError(Exception):
     def __init__(self, code: ErrorCode, detail: str) -> None:
         super().__init__(detail)
         self.code = code
@@ -50,17 +50,17 @@ def parse_strictly(text: str, version: int, models: Mapping[str, type[M]]) -> M:
     try:
         fields = from_json(text, allow_inf_nan=False, cache_strings="keys")
     except (ValueError, TypeError):
-        raise BadFrame("VALIDATION", "A frame must be valid JSON.") from None
+        raise FrameError("VALIDATION", "A frame must be valid JSON.") from None
     if not isinstance(fields, dict):
-        raise BadFrame("VALIDATION", "A frame must be a JSON object.")
+        raise FrameError("VALIDATION", "A frame must be a JSON object.")
     v, kind = fields.get("v"), fields.get("type")
     if type(v) is not int:
-        raise BadFrame("VALIDATION", f"v: must be the integer {version}.")
+        raise FrameError("VALIDATION", f"v: must be the integer {version}.")
     if v != version:
-        raise BadFrame("VERSION_MISMATCH", f"This socket speaks version {version}.")
+        raise FrameError("VERSION_MISMATCH", f"This socket speaks version {version}.")
     if not isinstance(kind, str) or kind not in models:
-        raise BadFrame("VALIDATION", f"type: must be one of {', '.join(models)}.")
+        raise FrameError("VALIDATION", f"type: must be one of {', '.join(models)}.")
     try:
         return validate_strictly(models[kind], fields)
     except ValidationError as error:
-        raise BadFrame("VALIDATION", explain(error)) from None
+        raise FrameError("VALIDATION", explain(error)) from None

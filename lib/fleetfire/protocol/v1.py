@@ -68,5 +68,5 @@ def frame_from(fields: dict[str, Any]) -> Frame:
 
 
 def parse_frame(text: str) -> Frame:
-    """Raises `BadFrame`."""
+    """Raises `FrameError`."""
     return parse_strictly(text, 1, _FRAMES)

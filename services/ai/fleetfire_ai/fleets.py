@@ -2,8 +2,8 @@
 
 from msgspec import Raw, Struct, json
 
-from fleetfire.broker import Broker, Conflict, StreamSpec
 from fleetfire.client.secret import Secret
+from fleetfire.server.broker import Broker, Conflict, StreamSpec
 from fleetfire_ai.outage import patiently
 
 FLEET_VERSION = 1

@@ -3,7 +3,7 @@
 from prometheus_client import Counter, Gauge, Histogram
 
 from fleetfire.protocol.http import LEVELS
-from fleetfire.telemetry.buckets import LATENCY_BUCKETS
+from fleetfire.server.telemetry.buckets import LATENCY_BUCKETS
 
 SEATS = Gauge("fleetfire_ai_seats", "Seats that this replica holds.")
 SEAT_CAP = Gauge("fleetfire_ai_seats_limit", "The most seats that this replica holds.")

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from itertools import count
 from typing import TypeVar
 
-from fleetfire.broker import Unavailable
 from fleetfire.client.timing import Timing
+from fleetfire.server.broker import Unavailable
 
 T = TypeVar("T")
 

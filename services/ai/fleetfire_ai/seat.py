@@ -2,12 +2,12 @@
 
 import structlog
 
-from fleetfire.broker import Job
 from fleetfire.client.errors import ClientError, FleetLost, Refused, Replaced
 from fleetfire.client.route import Identity
 from fleetfire.clock import now
-from fleetfire.protocol.ai_jobs import SeatJob
 from fleetfire.protocol.http import Ticket
+from fleetfire.server.ai_jobs import SeatJob
+from fleetfire.server.broker import Job
 from fleetfire_ai import metrics
 from fleetfire_ai.fleets import NewerFleet
 from fleetfire_ai.player import AiPlayer, Kit

@@ -5,13 +5,13 @@ import asyncio
 import msgspec
 import structlog
 
-from fleetfire.broker import Broker, Job
 from fleetfire.client.server import Server
 from fleetfire.client.timing import Timing
-from fleetfire.protocol.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.protocol.http import LEVELS
+from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
+from fleetfire.server.broker import Broker, Job
+from fleetfire.server.stagger import staggered
 from fleetfire.settings import Settings
-from fleetfire.stagger import staggered
 from fleetfire_ai import metrics
 from fleetfire_ai.fleets import Fleets
 from fleetfire_ai.outage import patiently

@@ -6,9 +6,9 @@ import structlog
 from starlette.types import ASGIApp
 
 from fleetfire import ClientError, Server
-from fleetfire.http_server import HttpServer
+from fleetfire.server.http.server import HttpServer
+from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
-from fleetfire.tasks import Tasks
 
 log = structlog.get_logger(__name__)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from fleetfire.addresses import client_at, parse_ip
+from fleetfire.server.addresses import client_at, parse_ip
 
 
 class Quota:

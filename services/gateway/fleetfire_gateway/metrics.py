@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from prometheus_client import Counter, Gauge
 
 from fleetfire.protocol.closes import Close
-from fleetfire.telemetry.tallies import Latencies, Tallies
+from fleetfire.server.telemetry.tallies import Latencies, Tallies
 
 COMMAND_SECONDS = Latencies(
     "fleetfire_command_duration_seconds", "Time from passing a command on to its answer, retries included."

@@ -3,14 +3,14 @@
 import asyncio
 import socket
 
-from fleetfire.broker import Broker
-from fleetfire.http_server import HttpServer
+from fleetfire.server.broker import Broker
+from fleetfire.server.http.server import HttpServer
+from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
-from fleetfire.tasks import Tasks
 from fleetfire_gateway.api.app import create_app
-from fleetfire_gateway.api.lobby import Lobby
+from fleetfire_gateway.api.rooms_api import RoomsApi
+from fleetfire_gateway.sockets.registry import SocketRegistry
 from fleetfire_gateway.sockets.session import Backend
-from fleetfire_gateway.sockets.switchboard import Switchboard
 from fleetfire_gateway.uplink import TICK_SECONDS, Uplink
 
 FAREWELL_SECONDS = 3
@@ -22,9 +22,9 @@ class Gateway:
     ) -> None:
         self._tasks = Tasks()
         self._uplink = uplink = Uplink(broker)
-        self._switchboard = Switchboard(Backend(settings, uplink.rooms, uplink.feeds))
-        app = create_app(settings, Lobby(settings, broker, uplink.rooms), lan_url)
-        self._server = HttpServer(app, listener, self._switchboard.new_socket)
+        self._sockets = SocketRegistry(Backend(settings, uplink.rooms, uplink.feeds))
+        app = create_app(settings, RoomsApi(settings, broker, uplink.rooms), lan_url)
+        self._server = HttpServer(app, listener, self._sockets.new_socket)
         self._stopping = False
 
     @property
@@ -40,12 +40,12 @@ class Gateway:
         self._stopping = True
         # First, so that the players who are about to be sent away do not come straight back here.
         self._server.stop_accepting()
-        await self._switchboard.close(within=FAREWELL_SECONDS)
+        await self._sockets.close(within=FAREWELL_SECONDS)
         await self._server.stop()
         await self._tasks.cancel()
         await self._uplink.stop()
 
     async def _tend_sockets(self) -> None:
         if self._uplink.is_cut_off:
-            self._switchboard.send_v2_elsewhere()
-        self._switchboard.tick(asyncio.get_running_loop().time())
+            self._sockets.send_v2_elsewhere()
+        self._sockets.tick(asyncio.get_running_loop().time())

@@ -4,10 +4,10 @@ import asyncio
 
 from msgspec import msgpack
 
-from fleetfire.broker import Broker
-from fleetfire.link.caller import Caller
-from fleetfire.link.messages import BEAT_SECONDS, GATEWAY_BEATS, Beat
-from fleetfire.tasks import Tasks
+from fleetfire.server.broker import Broker
+from fleetfire.server.rpc.client import RoomsClient
+from fleetfire.server.rpc.messages import BEAT_SECONDS, GATEWAY_BEATS, Beat
+from fleetfire.server.tasks import Tasks
 from fleetfire_gateway.metrics import REPLICAS
 from fleetfire_gateway.sockets.feeds import Feeds
 
@@ -25,7 +25,7 @@ class Uplink:
         self._broker = broker
         self._tasks = Tasks()
         self._loop = asyncio.get_running_loop()
-        self.rooms = Caller(broker, on_push=lambda push: self.feeds.receive(push))
+        self.rooms = RoomsClient(broker, on_push=lambda push: self.feeds.receive(push))
         self.feeds: Feeds = Feeds(self.rooms, self._tasks)
         self._synced_with: tuple[int, int] | None = None
         self._ticked_at = self._reachable_at = self._loop.time()

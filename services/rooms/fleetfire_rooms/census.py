@@ -12,8 +12,8 @@ from fleetfire.clock import Clock
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.facts import Action
 from fleetfire.protocol.http import Phase
-from fleetfire_rooms.peers import Peers
-from fleetfire_rooms.store import Store
+from fleetfire_rooms.cluster.peers import Peers
+from fleetfire_rooms.storage.room_log import Store
 
 
 class Census(Collector):

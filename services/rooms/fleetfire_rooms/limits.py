@@ -1,17 +1,17 @@
 """The limits that hold across replicas. Each is a stream that the broker refuses to overfill."""
 
-from fleetfire.broker import Broker, Conflict, Entry, Full, StreamSpec
 from fleetfire.clock import MINUTE_MS, Clock, Millis
-from fleetfire.link.messages import Refusal
 from fleetfire.protocol.room_code import RoomCode
+from fleetfire.server.broker import Broker, Conflict, Entry, Full, StreamSpec
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.telemetry.refusals import Limit
 from fleetfire.settings import Settings
-from fleetfire.telemetry.refusals import Limit
 
 # A place that is older than this and has no room was taken by a replica that died before opening it.
 ORPHAN_MS = 30_000
 
 
-class Limits:
+class SharedLimits:
     def __init__(self, broker: Broker, settings: Settings, clock: Clock) -> None:
         self.creates = SlidingMinute(
             broker, "creates", settings.create_room_permits_per_minute, clock, "rooms"
@@ -19,11 +19,11 @@ class Limits:
         self.connects = SlidingMinute(
             broker, "connects", settings.connect_permits_per_minute, clock, "requests"
         )
-        self.places = Places(broker, settings, clock)
+        self.quota = RoomQuota(broker, settings, clock)
 
     async def declare(self) -> None:
         """Write this replica's settings to the broker, where they hold for every replica."""
-        for limit in (self.creates, self.connects, self.places):
+        for limit in (self.creates, self.connects, self.quota):
             await limit.declare()
 
 
@@ -49,7 +49,7 @@ class SlidingMinute:
             raise Refusal("rate-limited", detail, min(max(wait, 1000), MINUTE_MS), limit=self._name) from None
 
 
-class Places:
+class RoomQuota:
     """One entry for each live room under the room cap, and one in its address's share."""
 
     def __init__(self, broker: Broker, settings: Settings, clock: Clock) -> None:

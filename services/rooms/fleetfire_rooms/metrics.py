@@ -8,7 +8,7 @@ from prometheus_client import Counter, Gauge
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.facts import Ending
 from fleetfire.protocol.events import Closed, Closing, Extended, Finished, Opened
-from fleetfire.telemetry.tallies import Latencies, Tallies
+from fleetfire.server.telemetry.tallies import Latencies, Tallies
 from fleetfire_rooms.room.change import Outcome
 
 ROOM_CAP = Gauge("fleetfire_rooms_limit", "The most rooms that may be live in the whole cluster.")

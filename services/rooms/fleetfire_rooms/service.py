@@ -7,28 +7,35 @@ from random import Random, SystemRandom
 from msgspec import msgpack
 from prometheus_client import REGISTRY
 
-from fleetfire.broker import Broker, Subscription, Unavailable
 from fleetfire.clock import Clock, millis, now
-from fleetfire.link.messages import ANY_REPLICA, BEAT_SECONDS, GATEWAY_BEATS, REPLICA_BEATS, Beat, inbox_of
-from fleetfire.link.outbox import Outbox
+from fleetfire.server.broker import Broker, Subscription, Unavailable
+from fleetfire.server.rpc.batcher import Batcher
+from fleetfire.server.rpc.messages import (
+    ANY_REPLICA,
+    BEAT_SECONDS,
+    GATEWAY_BEATS,
+    REPLICA_BEATS,
+    Beat,
+    inbox_of,
+)
+from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
-from fleetfire.tasks import Tasks
 from fleetfire_rooms import metrics
-from fleetfire_rooms.archive import Archive
 from fleetfire_rooms.census import Census
-from fleetfire_rooms.desk import Desk
-from fleetfire_rooms.express import Express
-from fleetfire_rooms.health import Health
-from fleetfire_rooms.inbox import Inbox
-from fleetfire_rooms.keeper import Keeper
-from fleetfire_rooms.limits import Limits
-from fleetfire_rooms.matchmaker import Matchmaker
-from fleetfire_rooms.opener import Opener
-from fleetfire_rooms.peers import Peers
-from fleetfire_rooms.reaper import Reaper
-from fleetfire_rooms.room.moment import Policy
-from fleetfire_rooms.store import Store
-from fleetfire_rooms.timekeeper import TICK_SECONDS, Timekeeper
+from fleetfire_rooms.cluster.deadlines import TICK_SECONDS, DeadlineWatcher
+from fleetfire_rooms.cluster.outages import OutageTracker
+from fleetfire_rooms.cluster.peers import Peers
+from fleetfire_rooms.cluster.reaper import Reaper
+from fleetfire_rooms.limits import SharedLimits
+from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
+from fleetfire_rooms.opening import Opener
+from fleetfire_rooms.requests.commands import Express
+from fleetfire_rooms.requests.dispatch import Dispatcher
+from fleetfire_rooms.requests.handlers import Handlers
+from fleetfire_rooms.room.context import Policy
+from fleetfire_rooms.storage.archive import Archive
+from fleetfire_rooms.storage.commit import Committer
+from fleetfire_rooms.storage.room_log import Store
 
 PROBE_SECONDS = 0.5
 # Time for gateways to hear that this replica is leaving, and for what they had already sent to arrive.
@@ -50,27 +57,36 @@ class Rooms:
         self._declared = False
         self._stopping = False
 
-        self._outbox = Outbox(broker, self.id)
-        self._health = health = Health(Policy.of(settings), clock, rng or SystemRandom())
+        self._batcher = Batcher(broker, self.id)
+        self._outages = outages = OutageTracker(Policy.of(settings), clock, rng or SystemRandom())
         self._store = store = Store(broker)
-        self._limits = limits = Limits(broker, settings, clock)
-        archive = Archive(broker, store.log, limits.places, millis(settings.replay_retention_minutes * 60))
-        keeper = Keeper(store, archive, health, self._outbox)
-        opener = Opener(settings, store, keeper, limits, health)
-        desk = Desk(
-            settings, clock, store, keeper, opener, Matchmaker(broker, opener, keeper, clock), limits, archive
+        self._limits = limits = SharedLimits(broker, settings, clock)
+        archive = Archive(broker, store.log, limits.quota, millis(settings.replay_retention_minutes * 60))
+        committer = Committer(store, archive, outages, self._batcher)
+        opener = Opener(settings, store, committer, limits, outages)
+        desk = Handlers(
+            settings,
+            clock,
+            store,
+            committer,
+            opener,
+            Matchmaker(broker, opener, committer, clock),
+            limits,
+            archive,
         )
-        self._inbox = Inbox(desk, Express(store, keeper, health), health, self._outbox, self._in_flight)
-        self._timekeeper = Timekeeper(store, keeper, health, self._in_flight)
+        self._inbox = Dispatcher(
+            desk, Express(store, committer, outages), outages, self._batcher, self._in_flight
+        )
+        self._deadlines = DeadlineWatcher(store, committer, outages, self._in_flight)
         self._peers = peers = Peers(broker, self.id)
         interval = millis(settings.reaper_interval_seconds)
-        self._reaper = Reaper(store, archive, limits.places, desk.history, peers, clock, interval)
+        self._reaper = Reaper(store, archive, limits.quota, desk.history, peers, clock, interval)
         self._census = Census(store, peers, clock)
         metrics.ROOM_CAP.set(settings.max_rooms)
 
     @property
     def ready(self) -> bool:
-        return not self._stopping and self._broker.connected and self._health.has_broker
+        return not self._stopping and self._broker.connected and self._outages.has_broker
 
     async def start(self) -> None:
         REGISTRY.register(self._census)
@@ -80,10 +96,10 @@ class Rooms:
             await self._broker.subscribe(inbox_of(self.id), self._inbox.receive),
             await self._broker.subscribe(ANY_REPLICA, self._inbox.receive, group=ANY_REPLICA),
         ]
-        self._background.spawn(self._outbox.run())
+        self._background.spawn(self._batcher.run())
         self._chores.repeat(self._probe, every=PROBE_SECONDS)
         self._chores.repeat(self._beat, every=BEAT_SECONDS)
-        self._chores.repeat(self._timekeeper.tick, every=TICK_SECONDS)
+        self._chores.repeat(self._deadlines.tick, every=TICK_SECONDS)
         self._chores.repeat(self._reaper.sweep_if_due, every=TICK_SECONDS)
 
     async def stop(self) -> None:
@@ -96,30 +112,30 @@ class Rooms:
             await subscription.cancel()
         await self._in_flight.finish(within=FINISH_SECONDS)
         await self._background.cancel()
-        await self._outbox.flush()
+        await self._batcher.flush()
 
     def _hear_gateway(self, data: bytes) -> None:
         beat = msgpack.decode(data, type=Beat)
-        self._health.heard_gateway(beat.sender)
+        self._outages.heard_gateway(beat.sender)
 
     async def _probe(self) -> None:
         if self._generation != self._broker.generation:
             self._generation = self._broker.generation
-            self._health.lost_broker()
+            self._outages.lost_broker()
         try:
             await self._store.log.size()
             if not self._declared:
                 await self._limits.declare()
                 self._declared = True
         except Unavailable:
-            self._health.lost_broker()
+            self._outages.lost_broker()
             return
-        recovered = not self._health.has_broker
-        self._health.heard_broker()
+        recovered = not self._outages.has_broker
+        self._outages.heard_broker()
         if recovered:
             await self._beat()
 
     async def _beat(self) -> None:
         self._peers.forget_silent()
         if self.ready:
-            await self._peers.beat(self._health.epoch)
+            await self._peers.beat(self._outages.epoch)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from devtools import wait_until
 from tests.cli.bots.running import FLEETFIRE, IN_ORDER, ROOT, SMALL_SEA, fleetfire, write
-from tests.harness import wait_until
 
 # It misbehaves in another way in each game, and keeps count in a file.
 UNRULY = """

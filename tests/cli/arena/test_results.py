@@ -56,7 +56,7 @@ def test_games_add_up_under_the_names_that_the_manual_gives():
         ["b", 1, 1, 2, 0, 0.375, 2, 80],
     ]
     assert results["forfeits"] == [{"bot": "a", "reason": "It raised.", "games": [3]}]
-    manual = (ROOT / "docs/arena.md").read_text()
+    manual = (ROOT / "docs/guides/arena.md").read_text()
     assert {*results, *results["pairs"][0]} <= set(re.findall(r"`(\w+)`", manual))
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import pytest
 
+from devtools import eventually
 from fleetfire import Player, Server
 from fleetfire_cli.assembly import local_server
 from fleetfire_cli.bots.seat_file import SeatFile
 from fleetfire_cli.errors import CommandError
 from tests.cli.bots.running import FLEETFIRE, IN_ORDER, ROOT, SMALL, SMALL_SEA, fleetfire, write
-from tests.harness import eventually
 from tests.lib.client.playing import settings, until
 from tests.thorough import THOROUGH
 
-TUTORIAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL)
+TUTORIAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/bots.md").read_text(), re.DOTALL)
 RESULT = r"Round \d: (won|lost) after \d+ (shots|lines)\.\n"
 STALLS = """
     import pathlib, time

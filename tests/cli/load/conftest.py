@@ -2,9 +2,9 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from devtools import RAISED_LIMITS
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server
-from tests.harness import RAISED_LIMITS
 
 
 @pytest.fixture

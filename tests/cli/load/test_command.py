@@ -7,10 +7,10 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from devtools import eventually
 from fleetfire import Refused, Server
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.main import app
-from tests.harness import eventually
 
 
 @pytest.fixture

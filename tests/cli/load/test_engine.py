@@ -3,11 +3,11 @@ import time
 
 import pytest
 
+from devtools import RAISED_LIMITS, Cluster, eventually
 from fleetfire import Refused, Server
 from fleetfire_cli.load import engine
 from fleetfire_cli.load.engine import Load
 from fleetfire_cli.load.plan import Plan
-from tests.harness import RAISED_LIMITS, Cluster, eventually
 
 
 def load_on(*urls, on_begin=None, **plan):

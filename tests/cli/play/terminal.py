@@ -11,7 +11,7 @@ import termios
 
 import pyte
 
-from tests.harness import wait_until
+from devtools import wait_until
 
 PLAY = [sys.executable, "-m", "fleetfire_cli", "play"]
 # Makes the terminal the program's own, so that it gets Ctrl-C and resizes as from a shell.

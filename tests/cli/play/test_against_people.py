@@ -2,8 +2,8 @@
 
 import asyncio
 
+from devtools import Fleetfire
 from tests.browser.rival import Rival
-from tests.harness import Fleetfire
 from tests.lib.client.proxy import Proxy
 
 TINY = ["--rule", "size=5", "--rule", 'fleet=[{"ship": "BOAT", "shape": ["**"]}]']

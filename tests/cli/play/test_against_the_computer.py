@@ -6,7 +6,7 @@ from itertools import cycle
 
 import pytest
 
-from tests.harness import free_port, wait_until
+from devtools import free_port, wait_until
 
 SPELLINGS = {
     "classic": ["{r}{c}", "{r} {c}", "{c}{r}", "({c},{n})"],

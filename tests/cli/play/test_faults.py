@@ -37,7 +37,7 @@ def test_fault_in_the_private_server_is_told_at_once_and_in_full_afterwards(play
 
 
 def test_fault_in_the_private_server_goes_to_a_script_s_standard_error():
-    command = broken("fleetfire_rooms.opener", "Opener.open")
+    command = broken("fleetfire_rooms.opening", "Opener.open")
     result = subprocess.run(command, input=b"", capture_output=True, env=environment(), timeout=120)
     assert result.returncode == 1
     assert b"ZeroDivisionError: planted" in result.stderr

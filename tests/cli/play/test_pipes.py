@@ -4,11 +4,11 @@ import subprocess
 
 import pytest
 
+from devtools import free_port
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.rule_flags import parse_rule_flags
 from fleetfire_cli.seating import make_plan
 from tests.cli.play.terminal import PLAY, environment
-from tests.harness import free_port
 
 
 def pipe(script, *arguments, **variables):

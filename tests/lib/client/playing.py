@@ -2,9 +2,9 @@
 
 import asyncio
 
+from devtools import RAISED_LIMITS
 from fleetfire import Fire, Timing
 from fleetfire.settings import Settings
-from tests.harness import RAISED_LIMITS
 
 # A small sea keeps games short.
 SMALL = {"size": 5, "fleet": [{"ship": "CRUISER", "shape": ["***"]}, {"ship": "BOAT", "shape": ["**"]}]}

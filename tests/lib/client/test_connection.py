@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from devtools import eventually
 from fleetfire import Ended, Fire, Ready, Refused, Replaced, Server, Ticket, Unreachable
 from fleetfire_cli.assembly import local_server
-from tests.harness import eventually
 from tests.lib.client.playing import HASTY, settings, until
 from tests.lib.client.proxy import Proxy
 

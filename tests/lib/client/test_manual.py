@@ -1,4 +1,4 @@
-"""docs/python.md stays true."""
+"""docs/reference/python.md stays true."""
 
 import asyncio
 import dataclasses
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import fleetfire
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
+MANUAL = (Path(__file__).parents[3] / "docs/reference/python.md").read_text()
 
 
 def test_the_manual_lists_exactly_the_public_names():

@@ -6,9 +6,9 @@ import httpx
 import pytest
 from websockets.asyncio.client import connect
 
+from devtools import eventually, free_port
 from fleetfire import ClientError, Player, Refused, Server, Timing, Unreachable
 from fleetfire_cli.assembly import local_server
-from tests.harness import eventually, free_port
 from tests.lib.client.playing import SMALL, settings
 from tests.lib.client.proxy import Proxy
 

@@ -8,7 +8,7 @@ from fleetfire.games.naval.position import Sea
 from fleetfire.games.naval.rules import MAX_FLEET_CELLS, MAX_SHIPS
 from fleetfire.games.naval.weapons import MAX_SPREAD, strike
 from fleetfire.protocol import frames
-from fleetfire.protocol.framing import MAX_FRAME_BYTES, MAX_INTEGER, BadFrame, encode
+from fleetfire.protocol.framing import MAX_FRAME_BYTES, MAX_INTEGER, FrameError, encode
 from tests.lib.games.examples import SALT
 
 LONGEST_NAME = "N" * 24
@@ -38,7 +38,7 @@ def parse(**fields):
     ],
 )
 def test_bad_command_is_refused_with_its_field_and_its_id(fields, cause):
-    with pytest.raises(BadFrame, match=f"^{cause}") as caught:
+    with pytest.raises(FrameError, match=f"^{cause}") as caught:
         parse(id=7, **fields)
     assert caught.value.code == "VALIDATION"
     assert frames.id_in(json.dumps({"id": 7, **fields})) == 7
@@ -46,7 +46,7 @@ def test_bad_command_is_refused_with_its_field_and_its_id(fields, cause):
 
 @pytest.mark.parametrize("command_id", [None, 0, -1, 2**53, "7", 7.0, True])
 def test_unreadable_id_is_not_echoed(command_id):
-    with pytest.raises(BadFrame, match=r"^id: "):
+    with pytest.raises(FrameError, match=r"^id: "):
         parse(type="RESIGN", id=command_id)
     assert frames.id_in(json.dumps({"id": command_id})) is None
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fleetfire.protocol import frames, v1
-from fleetfire.protocol.framing import BadFrame, encode
+from fleetfire.protocol.framing import FrameError, encode
 from tests.lib.games.examples import any_text, json_values, seeded
 from tests.lib.protocol.samples import V1, V2
 
@@ -22,7 +22,7 @@ each_sample = pytest.mark.parametrize(
 
 
 def refusal(version, text):
-    with pytest.raises(BadFrame) as caught:
+    with pytest.raises(FrameError) as caught:
         PARSERS[version](text)
     assert_can_be_told(caught.value)
     return caught.value
@@ -36,7 +36,7 @@ def assert_can_be_told(bad):
 def assert_frame_or_refusal(version, text):
     try:
         frame = PARSERS[version](text)
-    except BadFrame as bad:
+    except FrameError as bad:
         assert_can_be_told(bad)
     else:
         assert PARSERS[version](encode(frame)) == frame
@@ -61,7 +61,7 @@ def test_null_counts_as_absent(sample):
     def outcome(fields):
         try:
             return PARSERS[sample["v"]](json.dumps(fields))
-        except BadFrame as bad:
+        except FrameError as bad:
             return bad.code, bad.detail
 
     for field in FIELDS:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from fleetfire.protocol import frames, v1
-from fleetfire.protocol.framing import BadFrame, validate_strictly
+from fleetfire.protocol.framing import FrameError, validate_strictly
 from fleetfire.protocol.http import TakeSeat
 from fleetfire.protocol.text import clean_text
 from tests.lib.games.examples import any_text, seeded
@@ -38,7 +38,7 @@ def test_exactly_the_documented_characters_are_refused(chat):
     for code in (*range(0x2100), *range(0xD7F0, 0xE010), 0xFEFF, 0xFFFF, 0x10FFFF):
         try:
             assert chat(f"a{chr(code)}b") == f"a{chr(code)}b"
-        except BadFrame:
+        except FrameError:
             refused.add(code)
     assert refused == FORBIDDEN
 
@@ -48,7 +48,7 @@ def test_length_is_counted_in_utf16_units(chat):
     for text in ("x", "x" * 200, "é" * 200, "😀" * 100):
         assert chat(text) == text
     for text in ("", "x" * 201, "😀" * 100 + "x"):
-        with pytest.raises(BadFrame, match="text: must be 1 to 200"):
+        with pytest.raises(FrameError, match="text: must be 1 to 200"):
             chat(text)
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fleetfire.protocol.framing import BadFrame
+from fleetfire.protocol.framing import FrameError
 from fleetfire.protocol.v1 import parse_frame
 
 
@@ -27,6 +27,6 @@ from fleetfire.protocol.v1 import parse_frame
     ],
 )
 def test_bad_value_is_refused_with_its_field(fields, cause):
-    with pytest.raises(BadFrame, match=f"^{cause}") as caught:
+    with pytest.raises(FrameError, match=f"^{cause}") as caught:
         parse_frame(json.dumps({"v": 1, **fields}))
     assert caught.value.code == "VALIDATION"

@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack
 import pytest
 
 from fleetfire import Server
-from fleetfire.broker.memory import MemoryBroker
-from fleetfire.protocol.ai_jobs import AI_SEATS
+from fleetfire.server.ai_jobs import AI_SEATS
+from fleetfire.server.broker.memory import MemoryBroker
 from fleetfire_ai.fleets import AI_FLEETS
 from fleetfire_ai.service import Ai
 from fleetfire_cli.assembly import start_services

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from fleetfire.broker.memory import MemoryBroker
 from fleetfire.client.secret import seal, unpredictable_fleet
 from fleetfire.games.naval.presets import CLASSIC
+from fleetfire.server.broker.memory import MemoryBroker
 from fleetfire_ai.fleets import AI_FLEETS, Fleets, NewerFleet
 
 

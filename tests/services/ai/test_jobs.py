@@ -4,11 +4,11 @@ import msgspec
 import pytest
 from structlog.testing import capture_logs
 
+from devtools import RAISED_LIMITS, Cluster, eventually
 from fleetfire import Ready, Server
-from fleetfire.broker import QueueSpec
-from fleetfire.protocol.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
+from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
+from fleetfire.server.broker import QueueSpec
 from fleetfire_ai import service
-from tests.harness import RAISED_LIMITS, Cluster, eventually
 from tests.lib.client.playing import SMALL, until
 from tests.lib.client.proxy import Proxy
 from tests.services.ai.opponent import Opponent, of_ai, play_ai, was_fair

@@ -5,12 +5,12 @@ import threading
 import pytest
 from structlog.testing import capture_logs
 
+from devtools import eventually
 from fleetfire import Ready
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.protocol.http import LEVELS
 from fleetfire.strategies import levels
 from fleetfire_ai import thinking
-from tests.harness import eventually
 from tests.lib.client.playing import SMALL, in_reading_order, shots_by, until
 from tests.services.ai.opponent import of_ai, play_ai, was_fair
 

@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from prometheus_client import REGISTRY
 
+from devtools import eventually
 from fleetfire_cli.assembly import start_services
-from tests.harness import eventually
 from tests.lib.client.playing import settings
 
 

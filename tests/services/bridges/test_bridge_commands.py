@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 from websockets.asyncio.client import connect
 
+from devtools import Fleetfire, eventually, free_port
 from fleetfire_cli.roles import BRIDGE_PORTS, OPS_PORTS
 from tests.cli.test_commands import refusal
-from tests.harness import Fleetfire, eventually, free_port
 from tests.services.bridges.line.page import SocketPage
 from tests.services.bridges.udp.console import Console, pair, trade
 

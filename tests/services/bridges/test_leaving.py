@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from fleetfire import Refused, Server
-from fleetfire.tasks import Tasks
+from fleetfire.server.tasks import Tasks
 from fleetfire_bridges.line.room import SharedRoom
 from fleetfire_bridges.xl.room import Room
 from fleetfire_cli.assembly import local_server

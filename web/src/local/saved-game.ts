@@ -1,7 +1,7 @@
 import type { GameEvent } from "../protocol";
 import * as storage from "../storage";
 
-/** Format 1, described in docs/web.md. Every later release must open it. */
+/** Format 1, described in docs/internals/web-app.md. Every later release must open it. */
 export interface SavedGame {
   version: 1;
   events: readonly GameEvent[];

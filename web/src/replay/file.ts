@@ -1,4 +1,4 @@
-/** Reads the replay format of docs/formats.md, however an editor or a shell has saved it since. */
+/** Reads the replay format of docs/reference/formats.md, however an editor or a shell has saved it since. */
 
 import { Problem } from "../net/problem";
 import type { GameEvent } from "../protocol";

@@ -51,7 +51,7 @@ class Prices(Model):
     incendiary: Price
 
 
-# Measured, so that each weapon is sometimes the best choice: see docs/games.md.
+# Measured, so that each weapon is sometimes the best choice: see docs/reference/games.md.
 STANDARD_PRICES = Prices(bomb=11, incendiary=4)
 
 

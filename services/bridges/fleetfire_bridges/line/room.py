@@ -8,7 +8,7 @@ import structlog
 from fleetfire import ClientError, Connection, Ended, Server, Table
 from fleetfire.games.grid import Cell
 from fleetfire.games.seats import Seat
-from fleetfire.tasks import Tasks
+from fleetfire.server.tasks import Tasks
 from fleetfire_bridges.leaving import seated
 
 log = structlog.get_logger(__name__)

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
 from fleetfire import Refused
-from fleetfire.addresses import client_address
+from fleetfire.server.addresses import client_address
 from fleetfire.settings import Settings
 from fleetfire_bridges.bridge import HttpBridge
 from fleetfire_bridges.line.game import Game

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from fastapi import Request
 from starlette.requests import ClientDisconnect
 
-from fleetfire.addresses import parse_ip
+from fleetfire.server.addresses import parse_ip
 from fleetfire_bridges.bodies import read_at_most
 from fleetfire_bridges.xl.errors import Fault, Forbidden, TooLarge
 from fleetfire_bridges.xl.wire import MAX_BODY_BYTES, M, parse

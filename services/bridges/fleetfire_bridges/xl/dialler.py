@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import httpx
 
-from fleetfire.addresses import parse_ip
+from fleetfire.server.addresses import parse_ip
 from fleetfire_bridges.bodies import read_at_most
 from fleetfire_bridges.xl.errors import PeerFault
 from fleetfire_bridges.xl.wire import MAX_BODY_BYTES, Address

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import structlog
 
 from fleetfire import ClientError, Server
+from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
-from fleetfire.tasks import Tasks
 from fleetfire_bridges.leaving import FAREWELL_SECONDS
 from fleetfire_bridges.metrics import BridgeMetrics
 from fleetfire_bridges.xl.dialler import Dialler

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
-from fleetfire.addresses import parse_ip
+from fleetfire.server.addresses import parse_ip
 from fleetfire.settings import Settings
 from fleetfire_bridges.bridge import HttpBridge
 from fleetfire_bridges.xl.errors import Fault

@@ -9,8 +9,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fleetfire.protocol.http import Problem
 from fleetfire.settings import Settings
-from fleetfire_gateway.api.lobby import Lobby
 from fleetfire_gateway.api.problems import answer_errors_as_problems
+from fleetfire_gateway.api.rooms_api import RoomsApi
 from fleetfire_gateway.api.v1_routes import v1_routes
 from fleetfire_gateway.api.v2_routes import room_routes, server_routes
 from fleetfire_gateway.api.web_app import WebApp
@@ -32,7 +32,7 @@ class _Api(FastAPI):
         return document
 
 
-def create_app(settings: Settings, lobby: Lobby, lan_url: str | None) -> ASGIApp:
+def create_app(settings: Settings, rooms: RoomsApi, lan_url: str | None) -> ASGIApp:
     prefix = sub_path(settings)
     api = _Api(
         title="Fleetfire",
@@ -45,9 +45,9 @@ def create_app(settings: Settings, lobby: Lobby, lan_url: str | None) -> ASGIApp
         generate_unique_id_function=lambda route: route.name,
     )
     answer_errors_as_problems(api)
-    api.include_router(v1_routes(lobby, prefix))
-    api.include_router(server_routes(lobby, settings, lan_url))
-    api.include_router(room_routes(lobby, settings))
+    api.include_router(v1_routes(rooms, prefix))
+    api.include_router(server_routes(rooms, settings, lan_url))
+    api.include_router(room_routes(rooms, settings))
     web_app = WebApp(prefix)
 
     async def serve_web_app(scope: Scope, receive: Receive, send: Send) -> None:

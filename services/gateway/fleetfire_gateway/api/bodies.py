@@ -14,7 +14,7 @@ from fleetfire.games.errors import Malformed, explain
 from fleetfire.games.model import Model
 from fleetfire.protocol.framing import M, validate_strictly
 from fleetfire.protocol.text import clean_text
-from fleetfire.telemetry.refusals import Limit, count_refusal
+from fleetfire.server.telemetry.refusals import Limit, count_refusal
 
 # Several times the largest fleet that anyone would write out.
 MAX_BODY_BYTES = 16_384

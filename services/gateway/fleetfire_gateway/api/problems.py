@@ -9,9 +9,9 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from fleetfire.games.errors import Malformed
-from fleetfire.link.messages import Refusal
 from fleetfire.protocol.http import Problem
-from fleetfire_gateway.refusals import ANSWERS
+from fleetfire.server.refusal import Refusal
+from fleetfire_gateway.refusals import REFUSAL_CODES
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -39,7 +39,7 @@ def answer_errors_as_problems(app: FastAPI) -> None:
         headers = {"WWW-Authenticate": "Bearer"} if refusal.reason == "bad-token" else {}
         if refusal.retry_after_ms is not None:
             headers["Retry-After"] = str(math.ceil(refusal.retry_after_ms / 1000))
-        return problem(ANSWERS[refusal.reason].status, refusal.reason, refusal.detail, headers)
+        return problem(REFUSAL_CODES[refusal.reason].status, refusal.reason, refusal.detail, headers)
 
     @app.exception_handler(Malformed)
     async def malformed(_: Request, error: Malformed) -> Response:

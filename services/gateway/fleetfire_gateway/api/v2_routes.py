@@ -21,8 +21,8 @@ from fleetfire.protocol.http import (
 from fleetfire.protocol.room_code import parse_room_code
 from fleetfire.settings import Settings
 from fleetfire_gateway.api.bodies import read_body, takes
-from fleetfire_gateway.api.lobby import Lobby
 from fleetfire_gateway.api.problems import documented
+from fleetfire_gateway.api.rooms_api import RoomsApi
 from fleetfire_gateway.hosting import sub_path
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
@@ -32,13 +32,13 @@ class JsonLines(Response):
     media_type = "application/x-ndjson"
 
 
-def room_routes(lobby: Lobby, settings: Settings) -> APIRouter:
+def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
     routes = APIRouter(prefix="/api/v2", tags=["v2"], responses=documented(400, 429, 503))
 
     @routes.post("/rooms", status_code=201, responses=documented(409, 413), openapi_extra=takes(CreateRoom))
     async def create_room(request: Request, response: Response) -> Ticket:
         """Open a room and take the host's seat. Then connect to `/ws/v2/rooms/{code}` and say HELLO."""
-        ticket = await lobby.create(lobby.address_of(request), await read_body(request, CreateRoom))
+        ticket = await rooms.create(rooms.address_of(request), await read_body(request, CreateRoom))
         response.headers["Location"] = f"{sub_path(settings)}/api/v2/rooms/{ticket.room_code}"
         return ticket
 
@@ -51,30 +51,30 @@ def room_routes(lobby: Lobby, settings: Settings) -> APIRouter:
     async def take_seat(request: Request, code: str) -> Ticket:
         """Take the guest's seat."""
         guest = await read_body(request, TakeSeat)
-        return await lobby.join(lobby.address_of(request), parse_room_code(code), guest)
+        return await rooms.join(rooms.address_of(request), parse_room_code(code), guest)
 
     @routes.post("/matches", status_code=201, responses=documented(409, 413), openapi_extra=takes(FindMatch))
     async def find_match(request: Request) -> Ticket:
         """The guest's seat opposite a waiting stranger, or else the host's in a new room. Connect at once."""
-        return await lobby.match(lobby.address_of(request), await read_body(request, FindMatch))
+        return await rooms.match(rooms.address_of(request), await read_body(request, FindMatch))
 
     @routes.get("/rooms/{code}", response_model=RoomInfo, responses=documented(404))
     async def look_up_room(request: Request, code: str) -> Response:
         """What a player should know before taking a seat."""
-        seen = await lobby.look(lobby.address_of(request), parse_room_code(code))
+        seen = await rooms.look(rooms.address_of(request), parse_room_code(code))
         return Response(seen.info, media_type="application/json")
 
     @routes.get("/rooms/{code}/replay", response_class=JsonLines, responses=documented(401, 404))
     async def read_replay(request: Request, code: str, bearer: Bearer) -> Response:
         """The events as a spectator sees them, one to a line. A room that is not watchable needs a token."""
         room = parse_room_code(code)
-        replay = await lobby.replay(lobby.address_of(request), room, bearer.credentials if bearer else None)
+        replay = await rooms.replay(rooms.address_of(request), room, bearer.credentials if bearer else None)
         return JsonLines(replay, headers={"Content-Disposition": f'attachment; filename="{room}.jsonl"'})
 
     return routes
 
 
-def server_routes(lobby: Lobby, settings: Settings, lan_url: str | None) -> APIRouter:
+def server_routes(rooms: RoomsApi, settings: Settings, lan_url: str | None) -> APIRouter:
     routes = APIRouter(prefix="/api/v2", tags=["v2"])
     games = GameList(
         games=[
@@ -93,7 +93,7 @@ def server_routes(lobby: Lobby, settings: Settings, lan_url: str | None) -> APIR
     @routes.get("/config")
     async def read_config(request: Request) -> AppConfig:
         """The settings that the web app runs with."""
-        is_local = lobby.address_of(request).is_loopback and "x-forwarded-for" not in request.headers
+        is_local = rooms.address_of(request).is_loopback and "x-forwarded-for" not in request.headers
         return config.model_copy(update={"lan_url": lan_url}) if is_local else config
 
     return routes

@@ -4,10 +4,11 @@ import asyncio
 from typing import Protocol
 
 from fleetfire.games.seats import Seat
-from fleetfire.link.caller import Caller
-from fleetfire.link.messages import Push, Refusal, Sync, Synced, Unseat
 from fleetfire.protocol.room_code import RoomCode
-from fleetfire.tasks import Tasks
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.client import RoomsClient
+from fleetfire.server.rpc.messages import Push, Sync, Synced, Unseat
+from fleetfire.server.tasks import Tasks
 from fleetfire_gateway.metrics import SYNCS
 
 # After a replica dies every room asks at once. Moves must not queue behind them.
@@ -16,7 +17,7 @@ PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.25
 
 
-class Reader(Protocol):
+class Subscriber(Protocol):
     number: int
     seat: Seat | None
     # The last `n` that it has been given. None until it is attached.
@@ -30,7 +31,7 @@ class Reader(Protocol):
 class Feed:
     def __init__(self, code: RoomCode, now: float) -> None:
         self.code = code
-        self.readers: list[Reader] = []
+        self.subscribers: list[Subscriber] = []
         # The newest `n` that the room is known to have.
         self.head = 0
         self.heard_at = now
@@ -39,7 +40,7 @@ class Feed:
 
 
 class Feeds:
-    def __init__(self, rooms: Caller, tasks: Tasks) -> None:
+    def __init__(self, rooms: RoomsClient, tasks: Tasks) -> None:
         self._rooms = rooms
         self._tasks = tasks
         self._feeds: dict[RoomCode, Feed] = {}
@@ -49,45 +50,51 @@ class Feeds:
     def __len__(self) -> int:
         return len(self._feeds)
 
-    def enter(self, code: RoomCode, reader: Reader) -> None:
-        """Call this before asking to attach, so that no push slips between the answer and the reader."""
+    def enter(self, code: RoomCode, subscriber: Subscriber) -> None:
+        """Call this before asking to attach, so that no push slips between the answer and the subscriber."""
         if code not in self._feeds:
             self._feeds[code] = Feed(code, self._now)
-        self._feeds[code].readers.append(reader)
+        self._feeds[code].subscribers.append(subscriber)
 
-    def leave(self, code: RoomCode, reader: Reader) -> None:
+    def leave(self, code: RoomCode, subscriber: Subscriber) -> None:
         feed = self._feeds.get(code)
-        if feed and reader in feed.readers:
-            feed.readers.remove(reader)
-            if not feed.readers:
+        if feed and subscriber in feed.subscribers:
+            feed.subscribers.remove(subscriber)
+            if not feed.subscribers:
                 del self._feeds[code]
 
     def spectators(self, code: RoomCode) -> int:
         feed = self._feeds.get(code)
-        return sum(reader.seen is not None and reader.seat is None for reader in feed.readers) if feed else 0
+        return (
+            sum(subscriber.seen is not None and subscriber.seat is None for subscriber in feed.subscribers)
+            if feed
+            else 0
+        )
 
     def receive(self, message: Push | Unseat) -> None:
         if isinstance(message, Push):
             self.offer(message.code, message.head, message.events)
         elif feed := self._feeds.get(message.code):
-            for reader in [reader for reader in feed.readers if reader.number == message.connection]:
-                reader.turn_away(_replaced())
+            for subscriber in [
+                subscriber for subscriber in feed.subscribers if subscriber.number == message.connection
+            ]:
+                subscriber.turn_away(_replaced())
 
     def offer(self, code: RoomCode, head: int, events: list[str]) -> None:
-        """Hand on events that end at `head`, and ask for whatever a reader then still lacks."""
+        """Hand on events that end at `head`, and ask for whatever a subscriber then still lacks."""
         feed = self._feeds.get(code)
         if feed is None:
             return
         feed.head = max(feed.head, head)
         feed.heard_at = self._now
         before = head - len(events)
-        for reader in tuple(feed.readers):
-            seen = reader.seen
+        for subscriber in tuple(feed.subscribers):
+            seen = subscriber.seen
             if seen is None:
                 continue
             if before <= seen < head:
-                reader.seen = head
-                reader.deliver(events[seen - before :])
+                subscriber.seen = head
+                subscriber.deliver(events[seen - before :])
                 seen = head
             if seen < feed.head:
                 self._sync_soon(feed)
@@ -123,14 +130,14 @@ class Feeds:
             feed.is_syncing = False
 
     async def _sync_once(self, feed: Feed) -> None:
-        readers = [reader for reader in feed.readers if reader.seen is not None]
-        if not readers:
+        subscribers = [subscriber for subscriber in feed.subscribers if subscriber.seen is not None]
+        if not subscribers:
             return
         request = Sync(
             feed.code,
-            since=min(reader.seen or 0 for reader in readers),
-            seats=[(reader.seat, reader.number) for reader in readers if reader.seat],
-            has_spectators=any(reader.seat is None for reader in readers),
+            since=min(subscriber.seen or 0 for subscriber in subscribers),
+            seats=[(subscriber.seat, subscriber.number) for subscriber in subscribers if subscriber.seat],
+            has_spectators=any(subscriber.seat is None for subscriber in subscribers),
         )
         known_head = feed.head
         SYNCS.inc()
@@ -142,14 +149,14 @@ class Feeds:
                 await asyncio.sleep(RETRY_SECONDS)
                 feed.wants_sync = True
             else:
-                for reader in readers:
-                    reader.turn_away(refusal)
+                for subscriber in subscribers:
+                    subscriber.turn_away(refusal)
             return
-        for reader in readers:
-            if reader.number in synced.unseated:
-                reader.turn_away(_replaced())
+        for subscriber in subscribers:
+            if subscriber.number in synced.unseated:
+                subscriber.turn_away(_replaced())
             elif synced.head < known_head:
-                reader.turn_away(Refusal("internal-error", "The server has lost this room's last moves."))
+                subscriber.turn_away(Refusal("internal-error", "The server has lost this room's last moves."))
         self.offer(feed.code, synced.head, synced.events)
 
 

@@ -11,23 +11,24 @@ from typing import TypeVar
 
 import structlog
 
-from fleetfire.addresses import Address
 from fleetfire.clock import Millis
 from fleetfire.games.seats import Seat
-from fleetfire.link.caller import Caller
-from fleetfire.link.messages import Act, Attach, Attached, AttachV1, Detach, Done, Refusal
 from fleetfire.protocol import frames, v1
 from fleetfire.protocol.closes import Close
-from fleetfire.protocol.framing import BadFrame, ErrorCode
+from fleetfire.protocol.framing import ErrorCode, FrameError
 from fleetfire.protocol.room_code import RoomCode
+from fleetfire.server.addresses import IpAddress
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.client import RoomsClient
+from fleetfire.server.rpc.messages import Act, Attach, Attached, AttachV1, Detach, Done
+from fleetfire.server.telemetry.refusals import count_refusal
 from fleetfire.settings import Settings
-from fleetfire.telemetry.refusals import count_refusal
 from fleetfire_gateway.metrics import COMMAND_SECONDS, SocketMetrics
-from fleetfire_gateway.refusals import ANSWERS
+from fleetfire_gateway.refusals import REFUSAL_CODES
+from fleetfire_gateway.sockets.admission import AdmissionQueue
 from fleetfire_gateway.sockets.budget import MessageBudget
 from fleetfire_gateway.sockets.feeds import Feeds
 from fleetfire_gateway.sockets.socket import FRAMES_PER_SECOND, Socket
-from fleetfire_gateway.sockets.turnstile import Turnstile
 
 log = structlog.get_logger(__name__)
 
@@ -45,10 +46,10 @@ F = TypeVar("F", bound=v1.Frame | frames.ClientFrame)
 @dataclass(frozen=True)
 class Backend:
     settings: Settings
-    rooms: Caller
+    rooms: RoomsClient
     feeds: Feeds
-    arrivals: Turnstile = field(default_factory=Turnstile)
-    departures: Turnstile = field(default_factory=Turnstile)
+    arrivals: AdmissionQueue = field(default_factory=AdmissionQueue)
+    departures: AdmissionQueue = field(default_factory=AdmissionQueue)
 
 
 class Session(ABC):
@@ -58,7 +59,7 @@ class Session(ABC):
     METRICS: SocketMetrics
 
     def __init__(
-        self, backend: Backend, socket: Socket, number: int, address: Address, code: RoomCode | None
+        self, backend: Backend, socket: Socket, number: int, address: IpAddress, code: RoomCode | None
     ):
         self.socket = socket
         self.number = number
@@ -84,7 +85,7 @@ class Session(ABC):
 
     @abstractmethod
     async def _handle(self, text: str) -> None:
-        """Raises `BadFrame` or `Refusal`."""
+        """Raises `FrameError` or `Refusal`."""
 
     @abstractmethod
     def _send_error(
@@ -129,7 +130,7 @@ class Session(ABC):
     def turn_away(self, refusal: Refusal) -> None:
         if refusal.reason == "replaced":
             self._may_hold_seat = False
-        self._close(ANSWERS[refusal.reason].close, refusal.detail)
+        self._close(REFUSAL_CODES[refusal.reason].close, refusal.detail)
 
     def interrupt(self, code: Close, reason: str) -> None:
         """Close for a reason of the server's own, which must not cost the player time."""
@@ -163,7 +164,7 @@ class Session(ABC):
             text = self._waiting.popleft()
             try:
                 await self._handle(text)
-            except BadFrame as fault:
+            except FrameError as fault:
                 self._send_error(fault.code, fault.detail, text)
                 if fault.code == "VERSION_MISMATCH":
                     self._close(Close.VERSION_MISMATCH, fault.detail)
@@ -192,7 +193,7 @@ class Session(ABC):
         self._backend.feeds.offer(self.code, attached.head, attached.events)
 
     async def _act(self, command: str | None, v1_frame: str | None = None, *, concedes: bool = False) -> None:
-        """Have a command applied. Raises `BadFrame` if it is refused and the socket can stay open."""
+        """Have a command applied. Raises `FrameError` if it is refused and the socket can stay open."""
         code, feeds = self.code, self._backend.feeds
         assert code is not None and self.seat is not None
         self._serial += 1
@@ -201,8 +202,8 @@ class Session(ABC):
         try:
             done = await self._backend.rooms.ask(request, Done)
         except Refusal as refusal:
-            if error := ANSWERS[refusal.reason].error:
-                raise BadFrame(error, refusal.detail) from None
+            if error := REFUSAL_CODES[refusal.reason].error:
+                raise FrameError(error, refusal.detail) from None
             if refusal.reason != "no-such-room":
                 raise
             # The room has just closed, and its last events say why.
@@ -222,7 +223,7 @@ class Session(ABC):
     def _parse(self, parse: Callable[[str], F], text: str) -> F:
         try:
             frame = parse(text)
-        except BadFrame:
+        except FrameError:
             self.METRICS.invalid.count += 1
             raise
         self.METRICS.received[frame.type].count += 1

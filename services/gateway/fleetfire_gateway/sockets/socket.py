@@ -16,10 +16,10 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from fleetfire.http_server import SECURITY_HEADERS
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.framing import MAX_FRAME_BYTES
-from fleetfire.telemetry.refusals import count_refusal
+from fleetfire.server.http.server import SECURITY_HEADERS
+from fleetfire.server.telemetry.refusals import count_refusal
 from fleetfire_gateway.api.problems import MEDIA_TYPE, problem
 from fleetfire_gateway.sockets.plain_frames import FINAL_TEXT, lone_payload, text_frame
 
@@ -39,7 +39,7 @@ _QUIET = logging.getLogger("fleetfire.websockets")
 _QUIET.setLevel(logging.CRITICAL)
 
 
-class Listener(Protocol):
+class SocketHandler(Protocol):
     def on_text(self, text: str) -> None: ...
 
     def on_end(self, code: int) -> None:
@@ -47,7 +47,7 @@ class Listener(Protocol):
 
 
 # Given a socket that asks to open, finds whoever will listen to it. None: there is nothing at that path.
-Route = Callable[["Socket", Request], Callable[[], Listener | None] | None]
+Route = Callable[["Socket", Request], Callable[[], SocketHandler | None] | None]
 
 
 class Socket(asyncio.Protocol):
@@ -56,7 +56,7 @@ class Socket(asyncio.Protocol):
         self._send_timeout = send_timeout
         self._core = ServerProtocol(max_size=MAX_FRAME_BYTES, logger=_QUIET)
         self._loop = asyncio.get_running_loop()
-        self._listener: Listener | None = None
+        self._handler: SocketHandler | None = None
         self._fragments = b""
         # True until a read holds anything but one whole message: after that only the core knows its place.
         self._is_between_messages = False
@@ -124,8 +124,8 @@ class Socket(asyncio.Protocol):
             payload = lone_payload(data)
             if payload is None:
                 self._is_between_messages = False
-            elif data[0] == FINAL_TEXT and self._listener is not None:
-                self._hand_on(payload, self._listener)
+            elif data[0] == FINAL_TEXT and self._handler is not None:
+                self._hand_on(payload, self._handler)
                 return 1
         core = self._core
         core.receive_data(data)
@@ -158,7 +158,7 @@ class Socket(asyncio.Protocol):
             self._flush()
             # uvicorn hands over the request's head and nothing after it.
             self.is_open = self._is_between_messages = True
-            self._listener = begin()
+            self._handler = begin()
 
     def _refuse(self, response: Response, detail: str) -> None:
         status = response.status_code
@@ -176,7 +176,7 @@ class Socket(asyncio.Protocol):
         self._transport.close()
 
     def _receive(self, frame: Frame) -> None:
-        if self._listener is None:
+        if self._handler is None:
             return
         if frame.opcode is Opcode.BINARY:
             self.close(Close.BINARY_FRAME, "Frames must be text.")
@@ -184,15 +184,15 @@ class Socket(asyncio.Protocol):
             self._fragments += frame.data
             if frame.fin:
                 message, self._fragments = self._fragments, b""
-                self._hand_on(message, self._listener)
+                self._hand_on(message, self._handler)
 
-    def _hand_on(self, message: bytes, listener: Listener) -> None:
+    def _hand_on(self, message: bytes, handler: SocketHandler) -> None:
         try:
             text = message.decode()
         except UnicodeDecodeError:
             self.close(Close.INVALID_UTF8, "Text must be UTF-8.")
         else:
-            listener.on_text(text)
+            handler.on_text(text)
 
     def _flush(self) -> None:
         transport = self._transport
@@ -229,9 +229,9 @@ class Socket(asyncio.Protocol):
         if self.is_open:
             self.is_open = False
             self._set_deadline(CLOSING_SECONDS)
-        listener, self._listener = self._listener, None
-        if listener is not None:
-            listener.on_end(code)
+        handler, self._handler = self._handler, None
+        if handler is not None:
+            handler.on_end(code)
 
     def _abort(self) -> None:
         if self.is_open:

@@ -4,10 +4,10 @@ from pydantic_core import from_json
 
 from fleetfire.clock import Millis
 from fleetfire.games.seats import Seat
-from fleetfire.link.messages import AttachV1
 from fleetfire.protocol import v1
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.framing import ErrorCode, by_type, encode
+from fleetfire.server.rpc.messages import AttachV1
 from fleetfire_gateway.metrics import SocketMetrics
 from fleetfire_gateway.sockets.session import Session
 from fleetfire_gateway.sockets.v1_translator import V1Translator

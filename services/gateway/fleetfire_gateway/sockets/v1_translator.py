@@ -6,17 +6,17 @@ from fleetfire.games.moves import Answer
 from fleetfire.games.seats import Seat
 from fleetfire.protocol import frames, v1
 from fleetfire.protocol.closes import Close
-from fleetfire.protocol.framing import BadFrame
+from fleetfire.protocol.framing import FrameError
 
 Event = dict[str, Any]
 
 
-class Ending(NamedTuple):
+class V1Ending(NamedTuple):
     code: Close
     says_quit: bool = False
 
 
-_QUIT = Ending(Close.NORMAL, says_quit=True)
+_QUIT = V1Ending(Close.NORMAL, says_quit=True)
 
 
 class V1Translator:
@@ -36,22 +36,22 @@ class V1Translator:
         # A sinking whose next event shows whether it was the last.
         self._sinking: v1.Result | None = None
         self._game_over = False
-        self.ending: Ending | None = None
+        self.ending: V1Ending | None = None
 
     def command_for(self, frame: v1.Frame) -> frames.Command | None:
-        """Raises `BadFrame` for a wrong `seq`."""
+        """Raises `FrameError` for a wrong `seq`."""
         self._last_id = command_id = self._last_id + 1
         match frame:
             case v1.Ready():
                 return frames.Ready(id=command_id)
             case v1.Shot():
                 if frame.seq <= self._last_seq:
-                    raise BadFrame("CONFLICT", f"seq must be above {self._last_seq}.")
+                    raise FrameError("CONFLICT", f"seq must be above {self._last_seq}.")
                 self._offered = (command_id, frame.seq)
                 return frames.Fire(id=command_id, cells=[frame.coord])
             case v1.Result():
                 if frame.seq != self._pending_seq:
-                    raise BadFrame("CONFLICT", "No shot with that seq awaits your result.")
+                    raise FrameError("CONFLICT", "No shot with that seq awaits your result.")
                 outcome = "SUNK" if frame.outcome == "GAME_OVER" else frame.outcome
                 return frames.Report(id=command_id, results=[Answer(outcome=outcome, ship=frame.ship)])
             case v1.Chat():
@@ -135,13 +135,13 @@ class V1Translator:
         if event["type"] == "LEFT":
             # LEFT has an id when a command caused it, and none when a socket was lost.
             if event["seat"] == self._seat:
-                self.ending = Ending(Close.NORMAL if "id" in event else Close.GOING_AWAY)
+                self.ending = V1Ending(Close.NORMAL if "id" in event else Close.GOING_AWAY)
             else:
-                self.ending = _QUIT if "id" in event else Ending(Close.PEER_GONE)
+                self.ending = _QUIT if "id" in event else V1Ending(Close.PEER_GONE)
         elif event["type"] == "CLOSED":
-            self.ending = _QUIT if self._game_over else Ending(Close.GOING_AWAY)
+            self.ending = _QUIT if self._game_over else V1Ending(Close.GOING_AWAY)
         elif event["reason"] == "abandoned":
             if event["winner"] == self._seat:
-                self.ending = Ending(Close.PEER_GONE)
+                self.ending = V1Ending(Close.PEER_GONE)
         elif not self._game_over:
             self.ending = _QUIT

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from fleetfire.clock import Millis, millis, now
-from fleetfire.link.messages import Attach, Refusal
 from fleetfire.protocol import frames
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.events import for_spectator, is_closed_event
-from fleetfire.protocol.framing import BadFrame, ErrorCode, by_type, encode
-from fleetfire.telemetry.refusals import count_refusal
+from fleetfire.protocol.framing import ErrorCode, FrameError, by_type, encode
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.messages import Attach
+from fleetfire.server.telemetry.refusals import count_refusal
 from fleetfire_gateway.metrics import SocketMetrics
 from fleetfire_gateway.sockets.session import Session
 from fleetfire_gateway.tokens import hash_token
@@ -37,7 +38,7 @@ class V2Session(Session):
         """A PING asks whether the line is alive, so it must not wait behind a command that is held up."""
         try:
             is_ping = '"PING"' in text and isinstance(frames.parse_client_frame(text), frames.Ping)
-        except BadFrame:
+        except FrameError:
             return False
         if is_ping and self.seen is not None:
             self.METRICS.received["PING"].count += 1
@@ -50,17 +51,17 @@ class V2Session(Session):
         if isinstance(frame, frames.Hello):
             await self._hello(frame)
         elif self.seen is None:
-            raise BadFrame("CONFLICT", "Say HELLO first.")
+            raise FrameError("CONFLICT", "Say HELLO first.")
         elif isinstance(frame, frames.Ping):
             self._send(_PONG)
         elif self.seat is None:
-            raise BadFrame("VALIDATION", "A spectator can only watch.")
+            raise FrameError("VALIDATION", "A spectator can only watch.")
         else:
             await self._act(text)
 
     async def _hello(self, hello: frames.Hello) -> None:
         if self.seen is not None:
-            raise BadFrame("CONFLICT", "You have already said HELLO.")
+            raise FrameError("CONFLICT", "You have already said HELLO.")
         assert self.code is not None
         self.on_hello(self)
         feeds = self._backend.feeds

@@ -1,4 +1,4 @@
-"""A room as pure functions: `(room, command, moment) -> Outcome`, or a `Refusal`.
+"""A room as pure functions: `(room, command, context) -> Outcome`, or a `Refusal`.
 
 Nothing in this package does I/O or reads a clock, and nothing in it knows a game's rules.
 """

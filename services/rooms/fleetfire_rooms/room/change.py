@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from fleetfire.games.facts import Fact
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import stamp
-from fleetfire_rooms.room.moment import Moment
+from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.room.waits import awaited_in, with_wait
 
@@ -25,11 +25,11 @@ def unchanged(room: Room) -> Outcome:
 
 
 class Change:
-    def __init__(self, room: Room, moment: Moment, *, signature: str = "") -> None:
+    def __init__(self, room: Room, context: Context, *, signature: str = "") -> None:
         """`signature` is extra fields for the first event, which answers the command behind the change."""
         self.room = room
-        self.moment = moment
-        self.now = moment.now
+        self.context = context
+        self.now = context.now
         self._facts: list[Fact] = []
         self._signature = signature
 

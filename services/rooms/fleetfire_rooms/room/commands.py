@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from fleetfire.games.errors import Illegal, Malformed, RuleError
 from fleetfire.games.moves import Move
 from fleetfire.games.seats import Seat, other
-from fleetfire.link.messages import Act, Refusal
 from fleetfire.protocol import frames
 from fleetfire.protocol.events import Chatted, Left, RematchOffered, Resigned, Revealed
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.messages import Act
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
+from fleetfire_rooms.room.context import MAX_CHATS, MAX_EVENTS_FOR_REMATCH, Context
 from fleetfire_rooms.room.endings import depart, end_round, review_claim
-from fleetfire_rooms.room.moment import MAX_CHATS, MAX_EVENTS_FOR_REMATCH, Moment
 from fleetfire_rooms.room.presence import holder, note_presence
 from fleetfire_rooms.room.seating import require_open, start_next_round
 from fleetfire_rooms.room.state import Player, Room
@@ -18,7 +19,7 @@ from fleetfire_rooms.room.v1_seats import Relayed, has_v1_seat, is_v1_only
 from fleetfire_rooms.room.waits import unproven_claimants
 
 
-def act(room: Room, gateway: str, request: Act, command: frames.Command | None, moment: Moment) -> Outcome:
+def act(room: Room, gateway: str, request: Act, command: frames.Command | None, context: Context) -> Outcome:
     seat = request.seat
     player = holder(room, seat, gateway, request.connection)
     if _has_applied(player, request):
@@ -33,7 +34,7 @@ def act(room: Room, gateway: str, request: Act, command: frames.Command | None, 
     signature = f',"id":{command.id}' if command else ""
     if request.v1_frame and is_v1_only(room):
         signature += f',"v1":{request.v1_frame}'
-    change = Change(room, moment, signature=signature)
+    change = Change(room, context, signature=signature)
     change.update_player(
         seat,
         connection=replace(connection, serial=request.serial, refused=False),

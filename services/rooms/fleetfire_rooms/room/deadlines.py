@@ -8,8 +8,8 @@ from fleetfire.clock import Millis
 from fleetfire.games.seats import SEATS, other
 from fleetfire.protocol.events import Extended
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
+from fleetfire_rooms.room.context import Context, Policy
 from fleetfire_rooms.room.endings import close, depart, end_round, fail_claimants
-from fleetfire_rooms.room.moment import Moment, Policy
 from fleetfire_rooms.room.presence import lose_socket
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.room.v1_seats import has_v1_seat
@@ -31,44 +31,46 @@ def next_deadline(room: Room, policy: Policy) -> Deadline:
     return min(_deadlines(room, policy), key=lambda deadline: deadline.due)
 
 
-def is_silent(gateway: str, moment: Moment) -> bool:
-    recovered = moment.now >= moment.steady_since + moment.policy.recovery
-    return recovered and moment.quiet_for(gateway) >= GATEWAY_SILENT_MS
+def is_silent(gateway: str, context: Context) -> bool:
+    recovered = context.now >= context.steady_since + context.policy.recovery
+    return recovered and context.quiet_for(gateway) >= GATEWAY_SILENT_MS
 
 
-def expire(room: Room, moment: Moment) -> Outcome:
+def expire(room: Room, context: Context) -> Outcome:
     """Give up on silent gateways, and then act on the earliest deadline if it has come."""
     if room.closed:
         return unchanged(room)
-    change = Change(room, moment)
+    change = Change(room, context)
     _drop_silent_gateways(change)
     if change.room is not room:
         return change.outcome()
 
-    deadline = next_deadline(room, moment.policy)
-    if deadline.due > moment.now:
+    deadline = next_deadline(room, context.policy)
+    if deadline.due > context.now:
         return unchanged(room)
-    steady_since = moment.steady_since
+    steady_since = context.steady_since
     if deadline.fire is _time_out and _awaits_our_ai(room):
         # It moves in time whenever it is running, so this is an outage of ours.
-        change.room = with_clock_restarted(room, moment.now, not_before=moment.now + moment.policy.recovery)
+        change.room = with_clock_restarted(
+            room, context.now, not_before=context.now + context.policy.recovery
+        )
         change.tell(Extended())
         return change.outcome()
     if deadline.fire is _time_out:
         for gateway in _awaited_gateways(room):
-            contact = moment.gateways.get(gateway)
+            contact = context.gateways.get(gateway)
             if contact is None or contact.last < deadline.due:
                 # The gateway may have died with the move in its hands. Its next beat, or its silence, tells.
                 return unchanged(room)
             steady_since = max(steady_since, contact.since)
-    back_by = steady_since + moment.policy.recovery
+    back_by = steady_since + context.policy.recovery
     if deadline.since >= steady_since or deadline.due >= back_by:
         deadline.fire(change)
     elif deadline.fire is _time_out:
-        change.room = with_clock_restarted(room, moment.now, not_before=back_by)
+        change.room = with_clock_restarted(room, context.now, not_before=back_by)
         change.tell(Extended())
     else:
-        change.update(reprieved_at=max(moment.now, back_by))
+        change.update(reprieved_at=max(context.now, back_by))
     return change.outcome()
 
 
@@ -127,7 +129,7 @@ def _awaited_gateways(room: Room) -> list[str]:
 
 
 def _drop_silent_gateways(change: Change) -> None:
-    silent = {gateway for gateway in change.room.gateways if is_silent(gateway, change.moment)}
+    silent = {gateway for gateway in change.room.gateways if is_silent(gateway, change.context)}
     if not silent:
         return
     change.update(watchers=tuple(gateway for gateway in change.room.watchers if gateway not in silent))

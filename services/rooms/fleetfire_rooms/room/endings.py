@@ -4,7 +4,7 @@ from fleetfire.games.facts import Ending
 from fleetfire.games.seats import SEATS, Seat, other
 from fleetfire.protocol.events import Claimed, Closed, Closing, Finished
 from fleetfire_rooms.room.change import Change, Outcome
-from fleetfire_rooms.room.moment import Moment
+from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.state import Claim, Room
 from fleetfire_rooms.room.waits import claimants, unproven_claimants
 
@@ -70,8 +70,8 @@ def close(change: Change, reason: Closing) -> None:
         change.tell(Closed(reason=reason))
 
 
-def close_by_operator(room: Room, moment: Moment) -> Outcome:
-    change = Change(room, moment)
+def close_by_operator(room: Room, context: Context) -> Outcome:
+    change = Change(room, context)
     if not room.closed:
         close(change, "operator")
     return change.outcome()

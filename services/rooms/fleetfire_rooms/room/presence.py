@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from fleetfire.clock import MINUTE_MS, Millis
 from fleetfire.games.seats import Seat
-from fleetfire.link.messages import Attach, Detach, Refusal, Sync
 from fleetfire.protocol.events import Away, Back, Extended, Left
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.messages import Attach, Detach, Sync
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
+from fleetfire_rooms.room.context import MAX_CONNECTS, Context
 from fleetfire_rooms.room.endings import depart
-from fleetfire_rooms.room.moment import MAX_CONNECTS, Moment
 from fleetfire_rooms.room.seating import require_open
 from fleetfire_rooms.room.state import Connection, Player, Room
 from fleetfire_rooms.room.waits import with_clock_restarted
@@ -19,19 +20,19 @@ CLOCK_SKEW_MS = 1000
 DOUBTFUL_MS = 2000
 
 
-def attach(room: Room, seat: Seat, gateway: str, hello: Attach, moment: Moment) -> Outcome:
+def attach(room: Room, seat: Seat, gateway: str, hello: Attach, context: Context) -> Outcome:
     require_open(room)
-    player, now = room.player(seat), moment.now
+    player, now = room.player(seat), context.now
     held = player.connection
     if held and held.is_same(gateway, hello.connection):
         return unchanged(room)
     if held:
         _refuse_if_late(held, hello)
     recent = tuple(at for at in player.recent_connects if at > now - MINUTE_MS)
-    if len(recent) >= moment.policy.connects_per_minute or player.connects >= MAX_CONNECTS:
+    if len(recent) >= context.policy.connects_per_minute or player.connects >= MAX_CONNECTS:
         raise Refusal("rate-limited", "This seat has reconnected too often.", limit="seat_connects")
 
-    change = Change(room, moment)
+    change = Change(room, context)
     change.update_player(
         seat,
         connection=Connection(gateway, hello.connection, hello.at, hello.client, hello.attempt),
@@ -41,7 +42,7 @@ def attach(room: Room, seat: Seat, gateway: str, hello: Attach, moment: Moment) 
     )
     if held and not player.present:
         change.tell(Back(seat=seat))
-    elif held and _has_faltered(held.gateway, room, moment) and _restart_clock(change, seat):
+    elif held and _has_faltered(held.gateway, room, context) and _restart_clock(change, seat):
         change.tell(Extended())
     return change.outcome()
 
@@ -55,22 +56,22 @@ def watch(room: Room, gateway: str, hello: Attach) -> Outcome:
     return unchanged(_with_watcher(room, gateway))
 
 
-def detach(room: Room, gateway: str, request: Detach, moment: Moment) -> Outcome:
-    change = Change(room, moment)
+def detach(room: Room, gateway: str, request: Detach, context: Context) -> Outcome:
+    change = Change(room, context)
     for seat, player in room.players.items():
         if not room.closed and player.connection and holder(room, seat, gateway, request.connection):
             change.update_player(seat, connection=replace(player.connection, closed=True))
             if player.present:
-                faltered = _has_faltered(gateway, room, moment)
+                faltered = _has_faltered(gateway, room, context)
                 lose_socket(change, seat, our_fault=request.our_fault or faltered, untold=faltered)
     return change.outcome()
 
 
-def sync(room: Room, gateway: str, request: Sync, moment: Moment) -> Outcome:
+def sync(room: Room, gateway: str, request: Sync, context: Context) -> Outcome:
     """Take back the sockets of a gateway that had been given up for silent."""
     if room.closed:
         return unchanged(room)
-    change = Change(_with_watcher(room, gateway) if request.has_spectators else room, moment)
+    change = Change(_with_watcher(room, gateway) if request.has_spectators else room, context)
     for seat, number in request.seats:
         if holder(room, seat, gateway, number):
             note_presence(change, seat)
@@ -98,15 +99,15 @@ def lose_socket(change: Change, seat: Seat, *, our_fault: bool, untold: bool = F
         return
     change.update_player(seat, absent_since=change.now)
     if our_fault:
-        _restart_clock(change, seat, least=change.moment.policy.recovery if untold else 0)
+        _restart_clock(change, seat, least=change.context.policy.recovery if untold else 0)
     change.tell(Away(seat=seat))
 
 
-def _has_faltered(gateway: str, room: Room, moment: Moment) -> bool:
+def _has_faltered(gateway: str, room: Room, context: Context) -> bool:
     """Whether it is missing its heartbeats, or has missed some since the present wait began."""
-    contact = moment.gateways.get(gateway)
+    contact = context.gateways.get(gateway)
     has_woken = contact is not None and room.wait is not None and contact.since > room.wait.since
-    return has_woken or moment.quiet_for(gateway) > DOUBTFUL_MS
+    return has_woken or context.quiet_for(gateway) > DOUBTFUL_MS
 
 
 def _restart_clock(change: Change, seat: Seat, *, least: Millis = 0) -> bool:

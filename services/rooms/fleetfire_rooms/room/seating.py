@@ -7,12 +7,12 @@ from fleetfire.clock import Millis
 from fleetfire.games.catalog import stored_referee
 from fleetfire.games.referee import Referee
 from fleetfire.games.seats import SEATS, Seat, other
-from fleetfire.link.messages import Refusal
 from fleetfire.protocol.events import REPLAY_FORMAT, Joined, Opened, Started
 from fleetfire.protocol.http import Names, RoomInfo
+from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
+from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.endings import close
-from fleetfire_rooms.room.moment import Moment
 from fleetfire_rooms.room.state import Player, Room, Setup
 
 # From a quick match's answer to its HELLO.
@@ -23,10 +23,10 @@ def newcomer(token_hash: str, name: str | None, now: Millis, *, bot: bool = Fals
     return Player(token_hash, seated_at=now, name=name or None, bot=bot, absent_since=now)
 
 
-def open_room(setup: Setup, players: dict[Seat, Player], moment: Moment) -> Outcome:
+def open_room(setup: Setup, players: dict[Seat, Player], context: Context) -> Outcome:
     referee = stored_referee(setup.game, setup.rules)
-    first = _first_to_move(referee, 1, moment)
-    change = Change(Room(setup, referee.start(first), started_at=moment.now), moment)
+    first = _first_to_move(referee, 1, context)
+    change = Change(Room(setup, referee.start(first), started_at=context.now), context)
     change.tell(
         Opened(
             format=REPLAY_FORMAT,
@@ -46,23 +46,23 @@ def open_room(setup: Setup, players: dict[Seat, Player], moment: Moment) -> Outc
     return change.outcome()
 
 
-def join(room: Room, token_hash: str, name: str | None, moment: Moment) -> Outcome:
+def join(room: Room, token_hash: str, name: str | None, context: Context) -> Outcome:
     require_open(room)
     if room.seat_of(token_hash) == "guest":
         return unchanged(room)
     require_free(room, "guest")
-    change = Change(room, moment)
-    seat_player(change, "guest", newcomer(token_hash, name, moment.now))
+    change = Change(room, context)
+    seat_player(change, "guest", newcomer(token_hash, name, context.now))
     return change.outcome()
 
 
-def join_stranger(room: Room, token_hash: str, name: str | None, moment: Moment) -> Outcome:
+def join_stranger(room: Room, token_hash: str, name: str | None, context: Context) -> Outcome:
     """Join a quick match. A host who is not there has lost its place, and its room closes to tell it so."""
     host = room.player("host")
-    on_its_way = host.connection is None and moment.now - host.seated_at <= ARRIVAL_MS
+    on_its_way = host.connection is None and context.now - host.seated_at <= ARRIVAL_MS
     if room.closed or room.full or host.present or on_its_way:
-        return join(room, token_hash, name, moment)
-    change = Change(room, moment)
+        return join(room, token_hash, name, context)
+    change = Change(room, context)
     close(change, "no_show")
     return change.outcome()
 
@@ -75,7 +75,7 @@ def seat_player(change: Change, seat: Seat, player: Player) -> None:
 
 def start_next_round(change: Change) -> None:
     referee, number = change.room.referee, change.room.round + 1
-    first = _first_to_move(referee, number, change.moment)
+    first = _first_to_move(referee, number, change.context)
     change.update(round=number, position=referee.start(first), started_at=change.now, finished_at=None)
     for seat in SEATS:
         change.update_player(seat, wants_rematch=False, honest=None, time_used=0, chats=0, connects=0)
@@ -113,10 +113,10 @@ def require_free(room: Room, seat: Seat) -> None:
         raise Refusal("seat-taken", "That seat is already taken.")
 
 
-def _first_to_move(referee: Referee[Any], round_number: int, moment: Moment) -> Seat:
+def _first_to_move(referee: Referee[Any], round_number: int, context: Context) -> Seat:
     first = referee.first
     if first == "random":
-        return moment.rng.choice(SEATS)
+        return context.rng.choice(SEATS)
     return first if round_number % 2 else other(first)
 
 

@@ -1,4 +1,4 @@
-"""All that a room remembers. It is stored in each record: read docs/formats.md before changing it."""
+"""All that a room remembers. It is stored: read docs/reference/formats.md before changing it."""
 
 from typing import Any
 

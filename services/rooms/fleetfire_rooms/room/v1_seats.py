@@ -5,9 +5,9 @@ from typing import Literal
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.facts import Fact
 from fleetfire.games.seats import Seat
-from fleetfire.link.messages import Refusal
+from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
-from fleetfire_rooms.room.moment import Moment
+from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.presence import holder
 from fleetfire_rooms.room.seating import require_free, require_open, seat_player
 from fleetfire_rooms.room.state import Connection, Player, Room
@@ -20,7 +20,7 @@ class Relayed(Fact):
     seat: Seat
 
 
-def attach_v1(room: Room, seat: Seat, gateway: str, number: int, moment: Moment) -> Outcome:
+def attach_v1(room: Room, seat: Seat, gateway: str, number: int, context: Context) -> Outcome:
     require_open(room)
     if holder(room, seat, gateway, number):
         return unchanged(room)
@@ -28,8 +28,8 @@ def attach_v1(room: Room, seat: Seat, gateway: str, number: int, moment: Moment)
         raise Refusal("bad-request", "This room needs protocol v2.")
     require_free(room, seat)
     # An empty `v1` field on JOINED tells a gateway that the seat speaks v1.
-    change = Change(room, moment, signature=',"v1":{}')
-    seat_player(change, seat, Player(None, moment.now, connection=Connection(gateway, number, moment.now)))
+    change = Change(room, context, signature=',"v1":{}')
+    seat_player(change, seat, Player(None, context.now, connection=Connection(gateway, number, context.now)))
     return change.outcome()
 
 

@@ -6,11 +6,11 @@ import pytest
 from websockets import InvalidStatus
 from websockets.asyncio.client import connect
 
+from devtools import eventually
 from fleetfire_bridges.line import service
 from fleetfire_bridges.line.service import Line
 from fleetfire_cli.assembly import local_server
 from fleetfire_cli.network import listen
-from tests.harness import eventually
 from tests.lib.client.playing import settings
 from tests.lib.client.proxy import Proxy
 from tests.services.bridges.line.page import HttpPage, SocketPage

@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
+from devtools import eventually
 from fleetfire import Fire, Ready, Server
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.presets import STREAK
 from fleetfire_ai.player import AiPlayer
 from fleetfire_bridges.udp import seat
 from fleetfire_cli.assembly import local_server
-from tests.harness import eventually
 from tests.lib.client.playing import settings, until
 from tests.lib.client.proxy import Proxy
 from tests.services.bridges.udp.console import FLEET, SEA, WATER, pair, trade

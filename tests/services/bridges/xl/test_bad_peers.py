@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness import wait_until
+from devtools import wait_until
 from tests.services.bridges.xl.peers import http
 from tests.services.bridges.xl.user import ALICE, Bridge
 

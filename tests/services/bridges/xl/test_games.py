@@ -3,8 +3,8 @@
 import json
 from urllib.parse import parse_qs, urlsplit
 
+from devtools import wait_until
 from fleetfire import Server, Ticket
-from tests.harness import wait_until
 from tests.services.bridges.xl.peers import PostInstance, http
 
 

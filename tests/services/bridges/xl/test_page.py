@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
+from devtools import wait_until
 from tests.browser.axe import assert_accessible
 from tests.browser.conftest import browser, new_player  # noqa: F401
 from tests.browser.player import Player
-from tests.harness import wait_until
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 

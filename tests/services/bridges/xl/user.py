@@ -1,6 +1,6 @@
 """A bridge in a process of its own, and the person who calls its `/user` routes."""
 
-from tests.harness import Fleetfire, wait_until
+from devtools import Fleetfire, wait_until
 from tests.services.bridges.xl.peers import CELLS, http
 
 ALICE = ["--user-id", "alice", "--full-name", "Pilot alice"]

@@ -7,11 +7,11 @@ from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.naval.fleet import Defence, commitment_of
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.seats import SEATS, other
-from fleetfire.link.messages import Act, Attach, Detach, Sync
 from fleetfire.protocol.frames import parse_client_frame
+from fleetfire.server.rpc.messages import Act, Attach, Detach, Sync
 from fleetfire.settings import Settings
 from fleetfire_rooms.room import commands, deadlines, presence, seating
-from fleetfire_rooms.room.moment import Contact, Moment, Policy
+from fleetfire_rooms.room.context import Contact, Context, Policy
 from fleetfire_rooms.room.state import Setup
 
 CODE = "ABC234"
@@ -36,15 +36,15 @@ class Playroom:
         self.ids = dict.fromkeys(SEATS, 0)
         self.new_fleets()
         setup = Setup(CODE, "host", START, "classic", self.rules.model_dump_json(), 60 * SECOND, **setup)
-        self.keep(seating.open_room(setup, {"host": seating.newcomer("host", "Host", START)}, self.moment))
+        self.keep(seating.open_room(setup, {"host": seating.newcomer("host", "Host", START)}, self.context))
 
     @property
-    def moment(self):
+    def context(self):
         gateways = {
             name: Contact(self.woke_at.get(name, 0), self.silent_since.get(name, self.now))
             for name in ("east", "west")
         }
-        return Moment(self.now, self.rng, self.policy, self.steady_since, gateways)
+        return Context(self.now, self.rng, self.policy, self.steady_since, gateways)
 
     @property
     def next(self):
@@ -69,25 +69,25 @@ class Playroom:
         return finished["winner"], finished["reason"]
 
     def join(self):
-        return self.keep(seating.join(self.room, "guest", "Guest", self.moment))
+        return self.keep(seating.join(self.room, "guest", "Guest", self.context))
 
     def connect(self, seat, gateway="east", **hello):
         self.numbers += 1
         request = Attach(
             CODE, "::1", self.numbers, **{"at": self.now, "token_hash": seat, "since": 0} | hello
         )
-        told = self.keep(presence.attach(self.room, seat, gateway, request, self.moment))
+        told = self.keep(presence.attach(self.room, seat, gateway, request, self.context))
         self.connections[seat] = (gateway, self.numbers)
         return told
 
     def hang_up(self, seat, *, connection=None, our_fault=False):
         gateway, number = connection or self.connections[seat]
-        return self.keep(presence.detach(self.room, gateway, Detach(CODE, number, our_fault), self.moment))
+        return self.keep(presence.detach(self.room, gateway, Detach(CODE, number, our_fault), self.context))
 
     def sync(self, seat):
         gateway, number = self.connections[seat]
         return self.keep(
-            presence.sync(self.room, gateway, Sync(CODE, 0, [(seat, number)], False), self.moment)
+            presence.sync(self.room, gateway, Sync(CODE, 0, [(seat, number)], False), self.context)
         )
 
     def request(self, seat, kind, **fields):
@@ -98,7 +98,7 @@ class Playroom:
         return gateway, Act(CODE, seat, number, self.serials, text)
 
     def submit(self, gateway, act):
-        return self.keep(commands.act(self.room, gateway, act, parse_client_frame(act.command), self.moment))
+        return self.keep(commands.act(self.room, gateway, act, parse_client_frame(act.command), self.context))
 
     def say(self, seat, kind, **fields):
         return self.submit(*self.request(seat, kind, **fields))
@@ -109,7 +109,7 @@ class Playroom:
         while not self.room.closed and self.now < until:
             due = deadlines.next_deadline(self.room, self.policy).due
             self.now = min(until, max(due, self.now + 250) if not self.silent_since else self.now + 250)
-            told += self.keep(deadlines.expire(self.room, self.moment))
+            told += self.keep(deadlines.expire(self.room, self.context))
         self.now = until
         return told
 

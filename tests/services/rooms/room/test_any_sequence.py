@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from fleetfire.games.seats import SEATS
-from fleetfire.link.messages import Refusal
 from fleetfire.protocol.events import Event, parse_server_frame
 from fleetfire.protocol.framing import encode
-from fleetfire_rooms.records import RECORD_VERSION, Record, decode_record, encode_record
+from fleetfire.server.refusal import Refusal
+from fleetfire_rooms.storage.records import RECORD_VERSION, Record, decode_record, encode_record
 from tests.services.rooms.room.playroom import SECOND, Playroom
 
 

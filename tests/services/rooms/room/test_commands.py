@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from fleetfire.link.messages import Refusal
+from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.room import commands
-from fleetfire_rooms.room.moment import MAX_CHATS, MAX_EVENTS_FOR_REMATCH
+from fleetfire_rooms.room.context import MAX_CHATS, MAX_EVENTS_FOR_REMATCH
 from tests.services.rooms.room.playroom import Playroom
 
 

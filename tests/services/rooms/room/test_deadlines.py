@@ -8,7 +8,7 @@ def outage(room, seconds):
     """Time passes with no replica to see it."""
     room.now += seconds * SECOND
     room.steady_since = room.now
-    return room.keep(deadlines.expire(room.room, room.moment))
+    return room.keep(deadlines.expire(room.room, room.context))
 
 
 def test_host_waits_for_a_guest_until_the_join_timeout_connected_or_not():

@@ -1,4 +1,4 @@
-from fleetfire_rooms.room.moment import MAX_CONNECTS
+from fleetfire_rooms.room.context import MAX_CONNECTS
 from tests.services.rooms.room.playroom import Playroom
 from tests.services.rooms.room.test_commands import refusal_of
 

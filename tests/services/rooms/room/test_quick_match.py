@@ -3,7 +3,7 @@ from tests.services.rooms.room.playroom import Playroom
 
 
 def stranger_comes(room):
-    return room.keep(join_stranger(room.room, "guest", None, room.moment))
+    return room.keep(join_stranger(room.room, "guest", None, room.context))
 
 
 def test_host_that_has_not_connected_is_matched_for_five_seconds_only():

@@ -1,0 +1,96 @@
+"""A whole deployment: NATS, gateways, rooms and AI, each in a process of its own."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from devtools.nats import NatsCluster, NatsNode
+from devtools.process import check_logs, scratch_directory
+from devtools.services import Fleetfire
+
+# Every test comes from one address, and plays faster than a person.
+RAISED_LIMITS = {
+    "MAX_ROOMS": 100_000,
+    "MAX_ROOMS_PER_ADDRESS": 100_000,
+    "CREATE_ROOM_PERMITS_PER_MINUTE": 1_000_000,
+    "CONNECT_PERMITS_PER_MINUTE": 1_000_000,
+    "MESSAGES_PER_SECOND": 10_000,
+    "MESSAGE_BURST": 10_000,
+    "AI_MOVE_DELAY_MS": 0,
+}
+
+
+class Cluster:
+    """Has the product's defaults but for `settings`, and as many stream replicas as NATS nodes.
+
+    Logs stay in `directory`. On the way out every process is stopped, and a logged traceback is an error.
+    """
+
+    def __init__(self, *, gateways=1, rooms=1, ai=0, nats_nodes=1, settings=None, directory=None):
+        self.directory = Path(directory or scratch_directory())
+        self.settings = {"STREAM_REPLICAS": min(nats_nodes, 3)} | dict(settings or {})
+        if nats_nodes == 1:
+            self.nats = NatsNode(directory=self.directory)
+            self.nats_nodes = [self.nats]
+        else:
+            self.nats = NatsCluster(nats_nodes, directory=self.directory)
+            self.nats_nodes = self.nats.nodes
+        self.nats_urls = self.nats.urls
+        self.gateways, self.rooms, self.ai = [], [], []
+        for role in ["gateway"] * gateways + ["rooms"] * rooms + ["ai"] * ai:
+            self.add(role)
+
+    @property
+    def urls(self):
+        return [gateway.url for gateway in self.gateways]
+
+    @property
+    def url(self):
+        return self.urls[0]
+
+    @property
+    def services(self):
+        return [*self.gateways, *self.rooms, *self.ai]
+
+    def add(self, role, *, settings=None, server=None):
+        """One more replica. If the cluster is already running, call its `start`."""
+        replicas = {"gateway": self.gateways, "rooms": self.rooms, "ai": self.ai}[role]
+        if role == "ai" and server is None:
+            server = self.urls[len(replicas) % len(self.urls)]
+        service = Fleetfire(
+            role,
+            name=f"{role}-{len(replicas)}",
+            nats=self.nats_urls,
+            server=server,
+            settings=self.settings | (settings or {}),
+            directory=self.directory,
+        )
+        replicas.append(service)
+        return service
+
+    def wait_ready(self):
+        for service in self.services:
+            service.wait_ready()
+
+    def __enter__(self):
+        with ExitStack() as stack:
+            stack.enter_context(self.nats)
+            stack.callback(self._kill_services)
+            for service in self.services:
+                service.start(wait=False)
+            self.wait_ready()
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        with self._stack:
+            # Callers before those they call, so that each can hand over what it holds.
+            for replicas in (self.ai, self.gateways, self.rooms):
+                for service in replicas:
+                    service.terminate()
+                for service in replicas:
+                    service.stop()
+            check_logs(self.services)
+
+    def _kill_services(self):
+        for service in self.services:
+            service.kill()

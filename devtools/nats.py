@@ -1,0 +1,162 @@
+"""Real NATS servers: one node, or a cluster."""
+
+import json
+import re
+import shutil
+import subprocess
+from contextlib import suppress
+from functools import cache
+
+from devtools.ports import free_port
+from devtools.probes import ask_jetstream, fetch
+from devtools.process import Process, check_logs, scratch_directory
+from devtools.programs import MissingProgram, find_program
+from devtools.waiting import wait_until
+
+_FOUNDING_ATTEMPTS = 4
+# Forming takes about a second, or never happens.
+_FOUNDING_SECONDS = 5
+
+
+@cache
+def version_of(program):
+    text = subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout
+    return tuple(int(number) for number in re.findall(r"\d+", text)[:3])
+
+
+def cluster_program():
+    program = find_program("nats-server-cluster", "nats-server")
+    if version_of(program) < (2, 10, 27):
+        raise MissingProgram("nats-server 2.10.27 or later, which a cluster needs,")
+    return program
+
+
+class NatsNode(Process):
+    """`config` is more text for the server's configuration file. A change to it applies at the next start."""
+
+    def __init__(self, name="nats", *, directory=None, jetstream=True, config="", program=None):
+        super().__init__(name, [program or find_program("nats-server")], directory=directory)
+        self.port, self.monitor_port = free_port(), free_port()
+        self.url = f"nats://127.0.0.1:{self.port}"
+        self.urls = [self.url]
+        self.store = self.directory / f"{name}-store"
+        self.config = config
+        self._jetstream = jetstream
+        self._config_path = self.directory / f"{name}.conf"
+        self.command += ["--config", str(self._config_path)]
+
+    def __exit__(self, *exception):
+        super().__exit__(*exception)
+        self.wipe()
+
+    @property
+    def ready(self):
+        return fetch(self.monitor_port, "/healthz")[0] == 200
+
+    def start(self, *, wait=True):
+        lines = [
+            f"server_name: {self.name}",
+            f"listen: 127.0.0.1:{self.port}",
+            f"http: 127.0.0.1:{self.monitor_port}",
+            f"jetstream {{ store_dir: {json.dumps(str(self.store))} }}" if self._jetstream else "",
+            self.config,
+        ]
+        self._config_path.write_text("\n".join(lines) + "\n")
+        return super().start(wait=wait)
+
+    def wipe(self):
+        """Delete all that it has stored."""
+        assert not self.running
+        shutil.rmtree(self.store, ignore_errors=True)
+
+    def monitor(self, path):
+        """A monitoring page, such as `/jsz` or `/varz`; empty if the server does not answer."""
+        status, body = fetch(self.monitor_port, path)
+        return json.loads(body) if status == 200 else {}
+
+    def streams(self):
+        """This node's view of its streams, by name."""
+        accounts = self.monitor("/jsz?streams=1&config=1&consumers=1").get("account_details", [])
+        return {stream["name"]: stream for account in accounts for stream in account.get("stream_detail", [])}
+
+
+class NatsCluster:
+    def __init__(self, size=3, *, directory=None, program=None):
+        directory, program = directory or scratch_directory(), program or cluster_program()
+        ports = [free_port() for _ in range(size)]
+        routes = json.dumps([f"nats://127.0.0.1:{port}" for port in ports])
+        self.nodes = [
+            NatsNode(
+                f"nats-{index}",
+                directory=directory,
+                program=program,
+                config=f"cluster {{ name: fleetfire, listen: 127.0.0.1:{port}, routes: {routes} }}",
+            )
+            for index, port in enumerate(ports)
+        ]
+        self.urls = [node.url for node in self.nodes]
+
+    def __enter__(self):
+        try:
+            self._found()
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        for node in self.nodes:
+            node.wipe()
+        check_logs(self.nodes)
+
+    def start(self, *, wait=True):
+        """Start the nodes that are not running."""
+        for node in self.nodes:
+            if not node.running:
+                node.start(wait=False)
+        if wait:
+            self.wait_ready()
+        return self
+
+    def wait_ready(self):
+        for node in self.nodes:
+            node.wait_ready()
+        wait_until(self._has_formed, what="the NATS cluster to form")
+
+    def kill(self):
+        for node in self.nodes:
+            node.kill()
+
+    def leader(self, stream):
+        """The node that leads a stream, such as `fleetfire-stream-NAME`. Waits for there to be one."""
+
+        def find():
+            for node in self.nodes:
+                if node.streams().get(stream, {}).get("cluster", {}).get("leader") == node.name:
+                    return node
+            return None
+
+        return wait_until(find, what=f"a leader of {stream}")
+
+    def _found(self):
+        """Now and then two new nodes form a cluster of two and leave the third out. Then start afresh."""
+        for _ in range(_FOUNDING_ATTEMPTS - 1):
+            self.start(wait=False)
+            with suppress(AssertionError):
+                wait_until(self._has_formed, timeout=_FOUNDING_SECONDS)
+                return
+            self.kill()
+            for node in self.nodes:
+                node.wipe()
+        self.start()
+
+    def _has_formed(self):
+        """Nodes call themselves healthy before a stream can be placed on them all, so try to place one."""
+        port = self.nodes[0].port
+        if not self.nodes[0].monitor("/jsz").get("meta_cluster", {}).get("leader"):
+            return False
+        probe = {"name": "probe", "storage": "memory", "num_replicas": min(len(self.nodes), 5)}
+        if "config" not in ask_jetstream(port, "STREAM.CREATE.probe", probe):
+            return False
+        return ask_jetstream(port, "STREAM.DELETE.probe").get("success")

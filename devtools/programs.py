@@ -1,0 +1,21 @@
+"""Finding the programs that tests run."""
+
+import os
+import shutil
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+class MissingProgram(RuntimeError):
+    def __init__(self, what):
+        super().__init__(f"{what} is not installed. Run `make setup`.")
+
+
+def find_program(*names):
+    """The path of the first of these programs that is installed."""
+    path = os.pathsep.join([str(ROOT / ".tools" / "bin"), os.environ.get("PATH", os.defpath), "/usr/sbin"])
+    for name in names:
+        if found := shutil.which(name, path=path):
+            return found
+    raise MissingProgram(names[-1])

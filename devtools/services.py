@@ -1,0 +1,52 @@
+"""A `fleetfire serve`, `gateway`, `rooms`, `ai` or `bridge NAME` process."""
+
+import os
+import sys
+
+from devtools.ports import free_port
+from devtools.probes import fetch
+from devtools.process import Process
+
+
+class Fleetfire(Process):
+    """`settings` are named without `FLEETFIRE_`, in either case. A change applies at the next start."""
+
+    def __init__(self, role, *, name=None, nats=(), server=None, settings=None, flags=(), directory=None):
+        self.role = role
+        self.settings = dict(settings or {})
+        self.ops_port = free_port()
+        self.ops_url = f"http://127.0.0.1:{self.ops_port}"
+        command = [sys.executable, "-m", "fleetfire_cli", *role.split(), *flags, "--ops-port", self.ops_port]
+        if role not in ("rooms", "ai"):
+            self.port = free_port()
+            self.url = f"http://127.0.0.1:{self.port}"
+            self.ws_url = f"ws://127.0.0.1:{self.port}"
+            command += ["--port", self.port]
+        if nats:
+            command += ["--nats", nats if isinstance(nats, str) else ",".join(nats)]
+        if server:
+            command += ["--server", server]
+        super().__init__(name or role.replace(" ", "-"), command, directory=directory)
+
+    @property
+    def ready(self):
+        return fetch(self.ops_port, "/readyz")[0] == 200
+
+    @property
+    def alive(self):
+        return fetch(self.ops_port, "/healthz")[0] == 200
+
+    def metrics(self):
+        status, text = fetch(self.ops_port, "/metrics")
+        assert status == 200, f"{self.name} answered {status} for /metrics."
+        return text
+
+    def environment(self):
+        # A developer's own settings must not change what a test means.
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.upper().startswith(("FLEETFIRE_", "BATTLESHIP__"))
+        }
+        settings = {f"FLEETFIRE_{name.upper()}": str(value) for name, value in self.settings.items()}
+        return inherited | {"PYTHONUNBUFFERED": "1"} | settings | (self.env or {})

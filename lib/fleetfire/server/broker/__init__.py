@@ -1,0 +1,35 @@
+"""Messages, streams and queues between services: `memory` holds them in one process, `nats` across many."""
+
+from fleetfire.server.broker.interface import (
+    MAX_PAYLOAD,
+    Broker,
+    BrokerError,
+    Conflict,
+    Entry,
+    Full,
+    Job,
+    Misconfigured,
+    Queue,
+    QueueSpec,
+    Stream,
+    StreamSpec,
+    Subscription,
+    Unavailable,
+)
+
+__all__ = [
+    "MAX_PAYLOAD",
+    "Broker",
+    "BrokerError",
+    "Conflict",
+    "Entry",
+    "Full",
+    "Job",
+    "Misconfigured",
+    "Queue",
+    "QueueSpec",
+    "Stream",
+    "StreamSpec",
+    "Subscription",
+    "Unavailable",
+]

@@ -1,0 +1,68 @@
+"""The NATS broker's front: messages, and handles on streams and queues."""
+
+from collections.abc import Callable, Sequence
+
+from fleetfire.server.broker.checks import check_name, check_payload, check_queue, check_stream, check_subject
+from fleetfire.server.broker.interface import Queue, QueueSpec, Stream, StreamSpec, Subscription, Unavailable
+from fleetfire.server.broker.nats.access import NatsAccess
+from fleetfire.server.broker.nats.connection import NatsConnection
+from fleetfire.server.broker.nats.declaration import Declaration
+from fleetfire.server.broker.nats.queue import NatsQueue, QueueDeclaration
+from fleetfire.server.broker.nats.stream import NatsStream, limits
+
+_MESSAGES = "fleetfire.msg."
+_NO_CREDENTIALS = NatsAccess()
+
+
+class NatsBroker:
+    def __init__(
+        self, servers: Sequence[str], *, replicas: int = 1, access: NatsAccess = _NO_CREDENTIALS
+    ) -> None:
+        self._replicas = replicas
+        self._connection = NatsConnection(
+            [servers] if isinstance(servers, str) else servers, replicas, access
+        )
+
+    @property
+    def connected(self) -> bool:
+        return self._connection.connected
+
+    @property
+    def generation(self) -> int:
+        return max(self._connection.sockets_made - 1, 0)
+
+    async def connect(self) -> None:
+        await self._connection.open()
+
+    async def close(self) -> None:
+        await self._connection.close()
+
+    async def publish(self, subject: str, data: bytes) -> None:
+        check_subject(subject)
+        check_payload(data)
+        try:
+            self._connection.socket.send(_MESSAGES + subject, data)
+        except Unavailable:
+            return
+
+    async def subscribe(
+        self, subject: str, handler: Callable[[bytes], None], *, group: str | None = None
+    ) -> Subscription:
+        check_subject(subject)
+        if group is not None:
+            check_name(group)
+        return await self._connection.subscribe(_MESSAGES + subject, handler, group)
+
+    def stream(self, spec: StreamSpec) -> Stream:
+        check_stream(spec)
+        name, prefix = f"fleetfire-stream-{spec.name}", f"fleetfire.stream.{spec.name}."
+        declaration = Declaration(
+            self._connection, name, prefix + "*", self._replicas, limits(spec), "limits"
+        )
+        return NatsStream(self._connection, declaration, prefix)
+
+    def queue(self, spec: QueueSpec) -> Queue:
+        check_queue(spec)
+        prefix = f"fleetfire.queue.{spec.name}."
+        declaration = QueueDeclaration(self._connection, spec, prefix + "*", self._replicas)
+        return NatsQueue(self._connection, declaration, prefix)

@@ -1,0 +1,64 @@
+"""What Fleetfire needs of a server."""
+
+import re
+
+from fleetfire.server.broker.interface import MAX_PAYLOAD, Misconfigured, Unavailable
+from fleetfire.server.broker.nats.api import JetStreamError, call
+from fleetfire.server.broker.nats.socket import NatsSocket, NoResponders
+
+# Earlier servers cannot refuse an append for one key's count.
+_OLDEST = (2, 9, 0)
+# A 2.9.10 cluster lets several writers win one compare-and-set. This is the first version seen not to.
+_OLDEST_FOR_REPLICAS = (2, 10, 27)
+_MOST_REPLICAS = 5
+_HEADER_BYTES = 100
+_JETSTREAM_OFF = {10039, 10076}
+
+
+def check_replicas(replicas: int) -> None:
+    if not 1 <= replicas <= _MOST_REPLICAS:
+        raise Misconfigured(
+            f"NATS cannot keep {replicas} stream replicas: set FLEETFIRE_STREAM_REPLICAS to 1, 3 or 5."
+        )
+
+
+def check_server(socket: NatsSocket, replicas: int) -> None:
+    greeting, server = socket.client.greeting, f"NATS at {socket.address}"
+    version = tuple(int(number) for number in re.findall(r"\d+", greeting.get("version", ""))[:3])
+    if version < _OLDEST:
+        raise Misconfigured(f"{server} is version {_dotted(version)}: upgrade it to 2.9 or later.")
+    if replicas > 1 and not greeting.get("cluster"):
+        raise Misconfigured(
+            f"{server} is a lone server and cannot keep {replicas} stream replicas: "
+            "run a cluster, or set FLEETFIRE_STREAM_REPLICAS to 1."
+        )
+    if replicas > 1 and version < _OLDEST_FOR_REPLICAS:
+        raise Misconfigured(
+            f"{server} is version {_dotted(version)}, whose replicated streams can accept conflicting moves: "
+            f"upgrade it to {_dotted(_OLDEST_FOR_REPLICAS)} or later, or set FLEETFIRE_STREAM_REPLICAS to 1."
+        )
+    if socket.client.max_payload < MAX_PAYLOAD + _HEADER_BYTES:
+        raise Misconfigured(
+            f"{server} takes messages of only {socket.client.max_payload} bytes: set its max_payload to 1MB."
+        )
+
+
+async def check_jetstream(socket: NatsSocket) -> None:
+    try:
+        await call(socket, "INFO")
+    except Unavailable as error:
+        absent = isinstance(error, NoResponders) and not socket.client.greeting.get("jetstream")
+        if absent or (isinstance(error, JetStreamError) and error.code in _JETSTREAM_OFF):
+            raise Misconfigured(
+                f"NATS at {socket.address} has no JetStream: "
+                "start nats-server with --jetstream, and enable it for this account."
+            ) from None
+        if "permissions violation" in str(socket.client.last_fault).lower():
+            raise Misconfigured(
+                f"NATS at {socket.address} denies this user a subject: allow fleetfire.>, _INBOX.> and $JS.>."
+            ) from None
+        raise
+
+
+def _dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))

@@ -1,0 +1,1 @@
+"""The one HTTP server, for gateways, bridges and the ops port."""

@@ -1,0 +1,219 @@
+"""Requests to the rooms service, and what comes back.
+
+Each is a MessagePack array. A release may add fields with defaults at the end of one, and may add whole
+requests, which older replicas decline. Any other change needs a new `RPC_VERSION`.
+"""
+
+from msgspec import Raw, Struct
+
+from fleetfire.clock import Millis
+from fleetfire.games.seats import Seat
+from fleetfire.protocol.room_code import RoomCode, room_code_for
+from fleetfire.server.refusal import Reason
+
+RPC_VERSION = 1
+
+ANY_REPLICA = "rooms"
+REPLICA_BEATS = "beats.rooms"
+GATEWAY_BEATS = "beats.gateway"
+BEAT_SECONDS = 0.5
+
+
+def inbox_of(process_id: str) -> str:
+    return f"inbox.{process_id}"
+
+
+class Envelope(Struct, array_like=True):
+    """What one process has gathered for another in one turn of its loop. This shape never changes."""
+
+    version: int
+    sender: str
+    # Each item with the number of the request that it is or answers, or 0. A numbered push stands for `Done`.
+    items: list[tuple[int, Raw]]
+
+
+class Beat(Struct, array_like=True):
+    sender: str
+    # Changes when the sender may have failed to deliver a push.
+    epoch: int = 0
+    leaving: bool = False
+
+
+class _Message(Struct, array_like=True, frozen=True):
+    """Each names its `tag`, which goes on the wire and so must outlast a renaming of the class."""
+
+
+class Create(_Message, tag="Create", frozen=True):
+    address: str
+    token_hash: str
+    # A `CreateRoom` as JSON. None opens a v1 room, in which both seats are free.
+    options: str | None
+    ai_token_hash: str | None = None
+
+    @property
+    def code(self) -> RoomCode:
+        """The code that the room will have, unless another room has it."""
+        return room_code_for(self.token_hash)
+
+
+class Join(_Message, tag="Join", frozen=True):
+    code: RoomCode
+    address: str
+    token_hash: str
+    name: str | None
+
+
+class Match(_Message, tag="Match", frozen=True):
+    game: str
+    address: str
+    token_hash: str
+    name: str | None
+
+    @property
+    def code(self) -> str:
+        """It has no room yet. All requests for one game go to one replica, which keeps them in order."""
+        return self.game
+
+
+class Look(_Message, tag="Look", frozen=True):
+    code: RoomCode
+    address: str
+
+
+class ReadReplay(_Message, tag="ReadReplay", frozen=True):
+    code: RoomCode
+    address: str
+    token_hash: str | None
+
+
+class Attach(_Message, tag="Attach", frozen=True):
+    """A v2 socket has said HELLO."""
+
+    code: RoomCode
+    address: str
+    # Unique within the gateway.
+    connection: int
+    at: Millis
+    token_hash: str | None
+    since: int
+    client: str | None = None
+    attempt: int | None = None
+
+
+class AttachV1(_Message, tag="AttachV1", frozen=True):
+    """A v1 socket has opened. A bad code or role is None here, since it counts against the limit too."""
+
+    code: RoomCode | None
+    address: str
+    connection: int
+    seat: Seat | None
+
+
+class Act(_Message, tag="Act", frozen=True):
+    code: RoomCode
+    seat: Seat
+    connection: int
+    # Rises with each command of the connection. It tells a gateway's retry from a client's repeat.
+    serial: int
+    # A v2 command. None for the v1 frames that have no v2 counterpart.
+    command: str | None
+    # From a v1 seat: the frame itself, for a v1 peer, and whether it says GAME_OVER.
+    v1_frame: str | None = None
+    concedes: bool = False
+    is_retry: bool = False
+
+
+class Detach(_Message, tag="Detach", frozen=True):
+    code: RoomCode
+    connection: int
+    # The server closed the socket for reasons of its own, so the seat's clock starts again.
+    our_fault: bool = False
+
+
+class Sync(_Message, tag="Sync", frozen=True):
+    """Which sockets the gateway holds in a room, and what it has missed."""
+
+    code: RoomCode
+    since: int
+    seats: list[tuple[Seat, int]]
+    has_spectators: bool
+
+
+class CloseRoom(_Message, tag="CloseRoom", frozen=True):
+    """From `fleetfire admin`."""
+
+    code: RoomCode
+
+
+Request = CloseRoom | Create | Join | Match | Look | ReadReplay | Attach | AttachV1 | Act | Detach | Sync
+
+
+class RefusalReply(_Message, tag="Refused", frozen=True):
+    reason: Reason
+    detail: str
+    retry_after_ms: Millis | None = None
+
+
+class RetryReply(_Message, tag="Declined", frozen=True):
+    """This replica cannot decide: it has lost the broker, or met something newer than it knows."""
+
+
+class Seated(_Message, tag="Seated", frozen=True):
+    code: RoomCode
+    seat: Seat
+
+
+class Seen(_Message, tag="Seen", frozen=True):
+    # A `RoomInfo` as JSON.
+    info: str
+    participants: int
+
+
+class Done(_Message, tag="Done", frozen=True):
+    head: int
+
+
+class Backlog(_Message, tag="Backlog", frozen=True):
+    """The last `count` events, up to `head`. Those that do not fit come ahead of it as `Part`s."""
+
+    head: int
+    count: int
+    events: list[str]
+
+
+class Synced(Backlog, tag="Synced", frozen=True):
+    # Those of the gateway's connections that no longer hold their seat.
+    unseated: list[int]
+
+
+class Attached(Backlog, tag="Attached", frozen=True):
+    seat: Seat | None
+    last_id: int
+    now: Millis
+    messages_per_second: float
+    message_burst: int
+    # For this room on this gateway, which counts them.
+    max_spectators: int
+
+
+class Part(_Message, tag="Part", frozen=True):
+    events: list[str]
+
+
+class Push(_Message, tag="Push", frozen=True):
+    """A room's newest events, which end at `head`. With none, it only tells how far the room has come."""
+
+    code: RoomCode
+    head: int
+    events: list[str]
+
+
+class Unseat(_Message, tag="Unseat", frozen=True):
+    """Another connection has taken over this one's seat."""
+
+    code: RoomCode
+    connection: int
+
+
+Reply = RefusalReply | RetryReply | Seated | Seen | Done | Backlog | Synced | Attached
+Delivery = Reply | Part | Push | Unseat

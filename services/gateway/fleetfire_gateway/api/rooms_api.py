@@ -1,0 +1,87 @@
+"""What the HTTP routes ask of the services behind the gateway."""
+
+import asyncio
+
+from fastapi import Request
+from msgspec import json
+
+from fleetfire.clock import now
+from fleetfire.games.catalog import preset_of
+from fleetfire.protocol.events import for_spectator
+from fleetfire.protocol.http import CreateRoom, FindMatch, TakeSeat, Ticket
+from fleetfire.protocol.room_code import RoomCode
+from fleetfire.server.addresses import IpAddress, client_address
+from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
+from fleetfire.server.broker import Broker, Unavailable
+from fleetfire.server.rpc import messages
+from fleetfire.server.rpc.client import R, RoomsClient, unavailable
+from fleetfire.settings import Settings
+from fleetfire_gateway.tokens import hash_token, mint_token
+
+# Time to pass over a dead replica, and still well within a client's own timeout.
+PATIENCE_SECONDS = 4
+# Quick matches are made one at a time, so a crowd's last request waits for the others.
+MATCH_PATIENCE_SECONDS = 8
+QUEUE_ATTEMPTS = 2
+
+
+class RoomsApi:
+    def __init__(self, settings: Settings, broker: Broker, rooms: RoomsClient) -> None:
+        self._settings = settings
+        self._rooms = rooms
+        self._ai_seats = broker.queue(AI_SEATS)
+
+    def address_of(self, request: Request) -> IpAddress:
+        peer = request.client.host if request.client else ""
+        return client_address(
+            peer, request.headers.getlist("x-forwarded-for"), self._settings.trusted_proxies
+        )
+
+    async def create_v1(self, address: IpAddress) -> RoomCode:
+        request = messages.Create(str(address), hash_token(mint_token()), options=None)
+        return (await self._ask(request, messages.Seated)).code
+
+    async def create(self, address: IpAddress, options: CreateRoom) -> Ticket:
+        token, ai_token = mint_token(), mint_token()
+        request = messages.Create(
+            str(address),
+            hash_token(token),
+            options.model_dump_json(exclude_defaults=True),
+            ai_token_hash=hash_token(ai_token) if options.ai else None,
+        )
+        seated = await self._ask(request, messages.Seated)
+        if options.ai:
+            await self._summon_ai(SeatJob(JOB_VERSION, seated.code, options.ai, ai_token, now()))
+        return Ticket(room_code=seated.code, seat=seated.seat, token=token)
+
+    async def join(self, address: IpAddress, code: RoomCode, guest: TakeSeat) -> Ticket:
+        token = mint_token()
+        await self._ask(messages.Join(code, str(address), hash_token(token), guest.name), messages.Seated)
+        return Ticket(room_code=code, seat="guest", token=token)
+
+    async def match(self, address: IpAddress, wish: FindMatch) -> Ticket:
+        preset_of(wish.game)
+        token = mint_token()
+        request = messages.Match(wish.game, str(address), hash_token(token), wish.name)
+        seated = await self._rooms.ask(request, messages.Seated, patience=MATCH_PATIENCE_SECONDS)
+        return Ticket(room_code=seated.code, seat=seated.seat, token=token)
+
+    async def look(self, address: IpAddress, code: RoomCode) -> messages.Seen:
+        return await self._ask(messages.Look(code, str(address)), messages.Seen)
+
+    async def replay(self, address: IpAddress, code: RoomCode, token: str | None) -> str:
+        request = messages.ReadReplay(code, str(address), hash_token(token) if token else None)
+        backlog = await self._ask(request, messages.Backlog)
+        return "".join(f"{for_spectator(event)}\n" for event in backlog.events)
+
+    def _ask(self, request: messages.Request, expected: type[R]) -> asyncio.Future[R]:
+        return self._rooms.ask(request, expected, patience=PATIENCE_SECONDS)
+
+    async def _summon_ai(self, job: SeatJob) -> None:
+        for _ in range(QUEUE_ATTEMPTS):
+            try:
+                return await self._ai_seats.put(job.room_code, json.encode(job))
+            except Unavailable:
+                continue
+        # Nobody has the room's tokens, so it closes by itself as an empty one.
+        raise unavailable()

@@ -1,0 +1,135 @@
+"""All of a gateway's sockets: admitting them, keeping them alive, and sending them away."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable
+from urllib.parse import parse_qs, unquote
+
+from websockets.http11 import Request
+
+from fleetfire.games.errors import Malformed
+from fleetfire.protocol.closes import Close
+from fleetfire.protocol.room_code import RoomCode, parse_room_code
+from fleetfire.server.addresses import client_address, client_key
+from fleetfire.server.stagger import staggered
+from fleetfire.server.tasks import Tasks
+from fleetfire.server.telemetry.refusals import count_refusal
+from fleetfire_gateway.hosting import sub_path, without_sub_path
+from fleetfire_gateway.metrics import SOCKET_CAP
+from fleetfire_gateway.sockets.session import Backend, Session
+from fleetfire_gateway.sockets.socket import Socket
+from fleetfire_gateway.sockets.v1_session import V1Session
+from fleetfire_gateway.sockets.v2_session import V2Session
+
+# Rooms counts a v2 socket only at its HELLO. Until then, this keeps one client from filling the gateway.
+MAX_STRANGERS_PER_CLIENT = 256
+# At shutdown sockets leave one by one, and are served until then, so none queues at the next gateway.
+SEND_OFF_GAP_SECONDS = 0.01
+
+_PATH = re.compile(r"/ws(?P<v2>/v2)?/rooms/(?P<code>.*)", re.DOTALL)
+
+
+class SocketRegistry:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._settings = backend.settings
+        self._sub_path = sub_path(backend.settings)
+        self._numbers = itertools.count(1)
+        self._tasks = Tasks()
+        # Each with the time of its next ping.
+        self._sessions: dict[Session, float] = {}
+        # The v2 sockets that have not said HELLO, each with its client.
+        self._strangers: dict[V2Session, str | None] = {}
+        self._strangers_of: Counter[str | None] = Counter()
+        self._closing = False
+        SOCKET_CAP.set(self._settings.max_sockets)
+
+    def new_socket(self) -> Socket:
+        return Socket(self._route, self._settings.send_timeout_seconds)
+
+    def tick(self, now: float) -> None:
+        for session, ping_at in self._sessions.items():
+            if now >= ping_at:
+                self._sessions[session] = now + self._settings.keep_alive_seconds
+                session.socket.keep_alive()
+        for stranger in list(self._strangers):
+            if now - stranger.opened_at >= self._settings.handshake_timeout_seconds:
+                count_refusal("hello_timeout")
+                stranger.socket.close(Close.TRY_AGAIN_LATER, "No HELLO came in time.")
+
+    def send_v2_elsewhere(self) -> None:
+        """v1 seats cannot resume, so they wait here for the rooms service to come back."""
+        for session in self._sessions:
+            if isinstance(session, V2Session):
+                session.interrupt(Close.TRY_AGAIN_LATER, "The server cannot reach its rooms just now.")
+
+    async def close(self, *, within: float) -> None:
+        self._closing = True
+        # v1 sockets go together: one that stayed would be told that its opponent had walked out.
+        for session in self._sessions:
+            if isinstance(session, V1Session):
+                session.interrupt(session.SHUTDOWN_CODE, "The server is restarting.")
+        resumable = [session for session in self._sessions if isinstance(session, V2Session)]
+        async for session in staggered(resumable, gap=SEND_OFF_GAP_SECONDS, within=within):
+            session.interrupt(session.SHUTDOWN_CODE, "The server is restarting.")
+        await self._tasks.finish(within=within)
+
+    def _route(self, socket: Socket, request: Request) -> Callable[[], Session | None] | None:
+        path, _, query = request.path.partition("?")
+        found = _PATH.fullmatch(without_sub_path(unquote(path), self._sub_path))
+        if found is None:
+            return None
+        forwarded_for = request.headers.get_all("X-Forwarded-For")
+        address = client_address(socket.peer, forwarded_for, self._settings.trusted_proxies)
+        kind = V2Session if found["v2"] else V1Session
+        session = kind(self._backend, socket, next(self._numbers), address, _code_in(found["code"]))
+        if isinstance(session, V1Session):
+            session.role = ",".join(parse_qs(query).get("role", ())).strip().lower()
+        return lambda: self._admit(session)
+
+    def _admit(self, session: Session) -> Session | None:
+        client = client_key(str(session.address), self._settings.unlimited_networks)
+        is_stranger = isinstance(session, V2Session)
+        if self._closing:
+            session.socket.close(session.SHUTDOWN_CODE, "The server is restarting.")
+        elif len(self._sessions) >= self._settings.max_sockets:
+            count_refusal("sockets")
+            session.socket.close(session.FULL_CODE, "The server is full.")
+        elif is_stranger and client and self._strangers_of[client] >= MAX_STRANGERS_PER_CLIENT:
+            count_refusal("sockets_before_hello")
+            session.socket.close(
+                Close.RATE_LIMITED, "Too many sockets from your address have not said HELLO."
+            )
+        else:
+            self._sessions[session] = session.opened_at + self._settings.keep_alive_seconds
+            if isinstance(session, V2Session):
+                self._strangers[session] = client
+                self._strangers_of[client] += 1
+                session.on_hello = self._know
+            session.on_open()
+            self._tasks.spawn(self._serve(session))
+            return session
+        return None
+
+    async def _serve(self, session: Session) -> None:
+        try:
+            await session.run()
+        finally:
+            del self._sessions[session]
+            if isinstance(session, V2Session):
+                self._know(session)
+
+    def _know(self, session: V2Session) -> None:
+        if session in self._strangers:
+            client = self._strangers.pop(session)
+            self._strangers_of[client] -= 1
+            if not self._strangers_of[client]:
+                del self._strangers_of[client]
+
+
+def _code_in(text: str) -> RoomCode | None:
+    try:
+        return parse_room_code(text)
+    except Malformed:
+        return None

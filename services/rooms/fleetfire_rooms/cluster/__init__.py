@@ -1,0 +1,1 @@
+"""What a replica does unasked, as one of several: heartbeats, deadlines and cleaning up."""

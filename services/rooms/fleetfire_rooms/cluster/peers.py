@@ -1,0 +1,35 @@
+"""This replica among the others: its heartbeat, and which rooms are its to look after."""
+
+import asyncio
+
+from msgspec import msgpack
+
+from fleetfire.server.broker import Broker
+from fleetfire.server.rpc.messages import REPLICA_BEATS, Beat, inbox_of
+from fleetfire.server.rpc.replicas import Replicas
+
+
+class Peers:
+    """A room is ours when gateways send its requests here. That shares out work, and guards nothing."""
+
+    def __init__(self, broker: Broker, own_id: str) -> None:
+        self._broker = broker
+        self._id = own_id
+        self._inbox = inbox_of(own_id)
+        self._replicas = Replicas()
+
+    @property
+    def changes(self) -> int:
+        return self._replicas.changes
+
+    def owns(self, code: str) -> bool:
+        return self._replicas.subject_for(code, 0) == self._inbox
+
+    def hear(self, data: bytes) -> None:
+        self._replicas.hear(msgpack.decode(data, type=Beat), asyncio.get_running_loop().time())
+
+    def forget_silent(self) -> None:
+        self._replicas.forget_silent(asyncio.get_running_loop().time())
+
+    async def beat(self, epoch: int = 0, *, leaving: bool = False) -> None:
+        await self._broker.publish(REPLICA_BEATS, msgpack.encode(Beat(self._id, epoch, leaving)))

@@ -1,0 +1,110 @@
+"""An operator's view of rooms. It reads the log itself, so it works when no rooms replica does."""
+
+import asyncio
+import json
+from typing import Any
+
+from msgspec import Struct
+
+from fleetfire.clock import Millis, now
+from fleetfire.protocol.events import for_spectator
+from fleetfire.protocol.room_code import RoomCode
+from fleetfire.server.broker import Broker
+from fleetfire_rooms.room.state import Player, Room
+from fleetfire_rooms.storage.archive import CLOSED_ROOMS
+from fleetfire_rooms.storage.history import History
+from fleetfire_rooms.storage.records import TooNew
+from fleetfire_rooms.storage.room_log import Store
+
+READS_AT_ONCE = 64
+
+
+class SeatReport(Struct, rename="camel"):
+    name: str | None
+    bot: bool
+    protocol: int
+    connected: bool
+
+
+class WaitReport(Struct, rename="camel"):
+    action: str
+    seats: list[str]
+    for_seconds: int
+    deadline_in_seconds: int | None
+
+
+class RoomReport(Struct, rename="camel"):
+    room_code: str
+    game: str
+    phase: str
+    round: int
+    age_seconds: int
+    host: SeatReport | None
+    guest: SeatReport | None
+    # None while the room waits for a guest, or for a rematch.
+    awaited: WaitReport | None
+
+
+class Inspector:
+    def __init__(self, broker: Broker) -> None:
+        self._store = Store(broker)
+        self._closed = broker.stream(CLOSED_ROOMS)
+        # Rooms of the last listing that a later release has written.
+        self.unreadable = 0
+
+    async def live_rooms(self) -> list[RoomReport]:
+        """The longest wait first."""
+        codes = sorted((await self._store.log.keys()).keys() - (await self._closed.keys()).keys())
+        self.unreadable = 0
+        rooms: list[Room | None] = []
+        for start in range(0, len(codes), READS_AT_ONCE):
+            rooms += await asyncio.gather(*map(self._read, codes[start : start + READS_AT_ONCE]))
+        self._store.cache.clear()
+        reports = [_report(room, now()) for room in rooms if room and not room.closed]
+        return sorted(reports, key=lambda r: (r.awaited.for_seconds if r.awaited else -1, r.age_seconds))[
+            ::-1
+        ]
+
+    async def room(self, code: RoomCode, events: int) -> tuple[RoomReport, list[dict[str, Any]]]:
+        """A room and its last events, less chat and fleets. Raises `Refusal` or `TooNew`."""
+        stored = await self._store.load(code)
+        last = await History(self._store.log).after(stored, max(stored.room.head - events, 0))
+        return _report(stored.room, now()), [_discreet(event) for event in last]
+
+    async def _read(self, code: str) -> Room | None:
+        try:
+            stored = await self._store.find(RoomCode(code))
+        except TooNew:
+            self.unreadable += 1
+            return None
+        return stored.room if stored else None
+
+
+def _report(room: Room, at: Millis) -> RoomReport:
+    wait, awaited = room.wait, None
+    if wait and room.full:
+        left = None if wait.deadline is None else (wait.deadline - at) // 1000
+        awaited = WaitReport(wait.action, list(wait.seats), max(at - wait.since, 0) // 1000, left)
+    return RoomReport(
+        room_code=room.setup.code,
+        game=room.setup.game,
+        phase="closed" if room.closed else room.phase,
+        round=room.round,
+        age_seconds=max(at - room.setup.opened_at, 0) // 1000,
+        host=_seat(room.host, room),
+        guest=_seat(room.guest, room),
+        awaited=awaited,
+    )
+
+
+def _seat(player: Player | None, room: Room) -> SeatReport | None:
+    if player is None:
+        return None
+    return SeatReport(
+        player.name, player.bot, 1 if player.speaks_v1 else 2, player.present and not room.closed
+    )
+
+
+def _discreet(event: str) -> dict[str, Any]:
+    fields = json.loads(for_spectator(event))
+    return {name: value for name, value in fields.items() if name not in ("v", "v1", "fleet", "salt")}

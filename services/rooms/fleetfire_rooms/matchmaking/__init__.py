@@ -1,0 +1,1 @@
+"""Quick match: pairing strangers who want the same game."""

@@ -1,0 +1,110 @@
+"""Opening a room: its rules, its code, and its place under the limits."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from fleetfire.clock import millis
+from fleetfire.games.catalog import Rules, preset_of, resolve_rules
+from fleetfire.games.errors import Malformed
+from fleetfire.games.seats import Seat
+from fleetfire.protocol.http import CreateRoom
+from fleetfire.protocol.room_code import RoomCode, room_code_for
+from fleetfire.server.addresses import client_key
+from fleetfire.server.broker import Conflict
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.messages import Create
+from fleetfire.settings import Settings
+from fleetfire_rooms.cluster.outages import OutageTracker
+from fleetfire_rooms.limits import SharedLimits
+from fleetfire_rooms.room.seating import newcomer, open_room
+from fleetfire_rooms.room.state import Player, Room, Setup
+from fleetfire_rooms.storage.commit import Committer
+from fleetfire_rooms.storage.room_log import Store
+
+# One thread, so that however many odd rules arrive, the event loop keeps its share of the interpreter.
+_CHECKER = ThreadPoolExecutor(1, "fleetfire-rules")
+
+
+class Opener:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        committer: Committer,
+        limits: SharedLimits,
+        outages: OutageTracker,
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._committer = committer
+        self._creates = limits.creates
+        self._quota = limits.quota
+        self._outages = outages
+
+    async def find(self, token_hash: str) -> Room | None:
+        """The room that was opened with this hash."""
+        for attempt in range(self._settings.room_code_attempts):
+            stored = await self._store.find(room_code_for(token_hash, attempt))
+            if stored is None or stored.room.setup.opened_by == token_hash:
+                return stored.room if stored else None
+        return None
+
+    async def open(self, request: Create, *, quick_match: bool = False) -> RoomCode:
+        options = CreateRoom.model_validate_json(request.options or "{}")
+        for attempt in range(self._settings.room_code_attempts):
+            code = room_code_for(request.token_hash, attempt)
+            stored = await self._store.find(code)
+            if stored is None:
+                try:
+                    await self._open_as(code, request, options, quick_match)
+                    return code
+                except Conflict:
+                    stored = await self._store.find(code)
+            if stored and stored.room.setup.opened_by == request.token_hash:
+                return code
+        raise Refusal("room-cap", "The server found no free room code. Try again.")
+
+    async def _open_as(self, code: RoomCode, request: Create, options: CreateRoom, quick_match: bool) -> None:
+        client = client_key(request.address, self._settings.unlimited_networks)
+        # First, because proving that a fleet fits is work that a stranger can ask for.
+        await self._creates.spend(client)
+        try:
+            rules = await _rules_for(options)
+        except Malformed as error:
+            raise Refusal("bad-request", str(error)) from None
+        cap_entry, share_entry = await self._quota.take(code, client)
+        context = self._outages.context()
+        setup = Setup(
+            code=code,
+            opened_by=request.token_hash,
+            opened_at=context.now,
+            game=options.game,
+            rules=rules.model_dump_json(),
+            read_ms=millis(options.read_seconds or self._settings.read_timeout_seconds),
+            turn_ms=millis(options.turn_seconds) if options.turn_seconds else None,
+            verified=options.verified,
+            watchable=options.watchable,
+            quick_match=quick_match,
+            cap_entry=cap_entry,
+            share_entry=share_entry,
+        )
+        players: dict[Seat, Player] = {}
+        if request.options is not None:
+            players["host"] = newcomer(request.token_hash, options.name, context.now)
+        if request.ai_token_hash is not None:
+            players["guest"] = newcomer(request.ai_token_hash, f"AI ({options.ai})", context.now, bot=True)
+        try:
+            await self._committer.create(open_room(setup, players, context))
+        except Conflict:
+            # The cap has one entry for each code, so that one is the winner's too.
+            await self._quota.give_back(None, share_entry)
+            raise
+
+
+async def _rules_for(options: CreateRoom) -> Rules:
+    if not options.rules:
+        return preset_of(options.game)
+    # The search can take tens of milliseconds, which other rooms' moves should not wait for.
+    return await asyncio.get_running_loop().run_in_executor(
+        _CHECKER, resolve_rules, options.game, options.rules
+    )

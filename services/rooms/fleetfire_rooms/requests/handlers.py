@@ -1,0 +1,164 @@
+"""Answers each kind of request that a gateway can make."""
+
+from fleetfire.clock import Clock
+from fleetfire.games.seats import Seat
+from fleetfire.protocol import frames
+from fleetfire.server.addresses import client_key
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc import messages
+from fleetfire.server.rpc.messages import Attached, Backlog, Done, Reply, Request, Seated, Seen, Synced
+from fleetfire.settings import Settings
+from fleetfire_rooms.limits import SharedLimits
+from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
+from fleetfire_rooms.opening import Opener
+from fleetfire_rooms.room import commands, endings, presence, seating, v1_seats
+from fleetfire_rooms.storage.archive import Archive
+from fleetfire_rooms.storage.commit import Committer
+from fleetfire_rooms.storage.history import History
+from fleetfire_rooms.storage.room_log import Store, Stored
+
+
+class Handlers:
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock,
+        store: Store,
+        committer: Committer,
+        opener: Opener,
+        matchmaker: Matchmaker,
+        limits: SharedLimits,
+        archive: Archive,
+    ) -> None:
+        self._settings = settings
+        self._clock = clock
+        self._store = store
+        self._committer = committer
+        self._opener = opener
+        self._matchmaker = matchmaker
+        self._archive = archive
+        self.history = History(store.log)
+        self._connects = limits.connects
+
+    async def answer(self, gateway: str, request: Request) -> Reply:
+        """Raises `Refusal`."""
+        match request:
+            case messages.Act():
+                return await self._act(gateway, request)
+            case messages.Sync():
+                return await self._sync(gateway, request)
+            case messages.Attach():
+                return await self._attach(gateway, request)
+            case messages.AttachV1():
+                return await self._attach_v1(gateway, request)
+            case messages.Detach():
+                return await self._detach(gateway, request)
+            case messages.Create():
+                return Seated(await self._opener.open(request), "host")
+            case messages.Join():
+                return await self._join(request)
+            case messages.Match():
+                await self._count(request.address)
+                return await self._matchmaker.match(request)
+            case messages.Look():
+                return await self._look(request)
+            case messages.ReadReplay():
+                return await self._read_replay(request)
+            case messages.CloseRoom():
+                return Done((await self._committer.change(request.code, endings.close_by_operator)).room.head)
+
+    async def _act(self, gateway: str, request: messages.Act) -> Done:
+        command = frames.parse_command(request.command) if request.command else None
+        try:
+            stored = await self._committer.change(
+                request.code, lambda room, context: commands.act(room, gateway, request, command, context)
+            )
+        except Refusal:
+            if not request.is_retry:
+                raise
+            stored = await self._committer.change(
+                request.code, lambda room, _: commands.rule_out(room, gateway, request)
+            )
+            if not commands.was_applied(stored.room, gateway, request):
+                raise
+        return Done(stored.room.head)
+
+    async def _sync(self, gateway: str, request: messages.Sync) -> Synced:
+        stored = await self._committer.change(
+            request.code, lambda room, context: presence.sync(room, gateway, request, context)
+        )
+        room, events = stored.room, await self.history.after(stored, request.since)
+        unseated = [n for seat, n in request.seats if not presence.holder(room, seat, gateway, n)]
+        return Synced(room.head, len(events), events, unseated)
+
+    async def _attach(self, gateway: str, request: messages.Attach) -> Attached:
+        found = await self._store.find(request.code)
+        seat = found.room.seat_of(request.token_hash) if found and not found.room.closed else None
+        if seat is None:
+            await self._count(request.address)
+        stored = await self._committer.change(
+            request.code,
+            lambda room, context: (
+                presence.attach(room, seat, gateway, request, context)
+                if seat
+                else presence.watch(room, gateway, request)
+            ),
+        )
+        return await self._attached(stored, seat, request.since)
+
+    async def _attach_v1(self, gateway: str, request: messages.AttachV1) -> Attached:
+        await self._count(request.address)
+        code, seat = request.code, request.seat
+        if code is None or seat is None:
+            raise Refusal("bad-request", "The address needs a room code, and the role host or client.")
+        stored = await self._committer.change(
+            code, lambda room, context: v1_seats.attach_v1(room, seat, gateway, request.connection, context)
+        )
+        return await self._attached(stored, seat, since=0)
+
+    async def _attached(self, stored: Stored, seat: Seat | None, since: int) -> Attached:
+        events = await self.history.after(stored, since)
+        return Attached(
+            head=stored.room.head,
+            count=len(events),
+            events=events,
+            seat=seat,
+            last_id=stored.room.player(seat).last_id if seat else 0,
+            now=self._clock(),
+            messages_per_second=self._settings.messages_per_second,
+            message_burst=self._settings.message_burst,
+            max_spectators=self._settings.max_spectators,
+        )
+
+    async def _detach(self, gateway: str, request: messages.Detach) -> Done:
+        stored = await self._committer.change(
+            request.code, lambda room, context: presence.detach(room, gateway, request, context)
+        )
+        return Done(stored.room.head)
+
+    async def _join(self, request: messages.Join) -> Seated:
+        await self._count(request.address)
+        await self._committer.change(
+            request.code, lambda room, context: seating.join(room, request.token_hash, request.name, context)
+        )
+        return Seated(request.code, "guest")
+
+    async def _look(self, request: messages.Look) -> Seen:
+        await self._count(request.address)
+        room = (await self._store.load(request.code)).room
+        seating.require_open(room)
+        return Seen(seating.describe(room).model_dump_json(), len(room.players))
+
+    async def _read_replay(self, request: messages.ReadReplay) -> Backlog:
+        await self._count(request.address)
+        stored = await self._store.load(request.code)
+        room = stored.room
+        if self._archive.has_lapsed(room, self._clock()):
+            raise seating.no_such_room()
+        if not room.setup.watchable and room.seat_of(request.token_hash) is None:
+            raise Refusal("bad-token", "This room's replay needs the token of one of its seats.")
+        events = await self.history.after(stored, 0)
+        return Backlog(room.head, len(events), events)
+
+    async def _count(self, address: str) -> None:
+        await self._connects.spend(client_key(address, self._settings.unlimited_networks))

@@ -1,0 +1,58 @@
+"""What a room is told about the world: time, chance, the operator's limits, and our own health."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple, Self
+
+from fleetfire.clock import Millis, millis
+from fleetfire.settings import Settings
+
+# Each is far above what a game needs, and together they bound a room's log. The first two are for each
+# seat in each round, and refuse only the seat that has spent them. The last refuses only a rematch, so
+# that no budget can stop a round that has begun.
+MAX_CHATS = 500
+MAX_CONNECTS = 500
+MAX_EVENTS_FOR_REMATCH = 10_000
+
+
+@dataclass(frozen=True)
+class Policy:
+    idle: Millis
+    join: Millis
+    lifetime: Millis
+    handshake: Millis
+    recovery: Millis
+    connects_per_minute: int
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(
+            idle=millis(settings.room_idle_timeout_seconds),
+            join=millis(settings.join_timeout_seconds),
+            lifetime=millis(settings.room_max_lifetime_minutes * 60),
+            handshake=millis(settings.handshake_timeout_seconds),
+            recovery=millis(settings.recovery_grace_seconds),
+            connects_per_minute=settings.connect_permits_per_minute,
+        )
+
+
+class Contact(NamedTuple):
+    """An unbroken stretch of heartbeats."""
+
+    since: Millis
+    last: Millis
+
+
+class Context(NamedTuple):
+    now: Millis
+    rng: Random
+    policy: Policy
+    # Since when this replica has had both its broker and some gateway, without a break.
+    steady_since: Millis
+    gateways: Mapping[str, Contact]
+
+    def quiet_for(self, gateway: str) -> Millis:
+        """How long the gateway has said nothing while we were there to hear it."""
+        contact = self.gateways.get(gateway)
+        return self.now - max(self.steady_since, contact.last if contact else 0)
