@@ -7,7 +7,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 
 from benchmarks.strength import budget, report
 from benchmarks.strength.suites import LADDERS, SUITES
-from benchmarks.strength.trial import Outcome, run
+from benchmarks.strength.trial import TrialResult, run
 
 
 def main() -> int:
@@ -36,18 +36,18 @@ def main() -> int:
 
 def _measure(suite: str, fleets: int | None, seed: int, pool: Executor) -> Iterator[str]:
     """Prints the figures, and yields the requirements that they miss."""
-    below: dict[str, Outcome] = {}
+    below: dict[str, TrialResult] = {}
     for trial in SUITES[suite]:
-        outcome = run(trial._replace(fleets=fleets or trial.fleets), seed, pool)
-        print(f"{report.name(trial)}: {report.figures(outcome)}", flush=True)
-        yield from report.misses(trial, outcome)
+        result = run(trial._replace(fleets=fleets or trial.fleets), seed, pool)
+        print(f"{report.name(trial)}: {report.figures(result)}", flush=True)
+        yield from report.misses(trial, result)
         if suite in LADDERS:
             for level, theirs in below.items():
-                wins = report.wins(outcome, theirs)
+                wins = report.wins(result, theirs)
                 print(f"  beats {level} in {report.mean_and_error(100 * wins)} games of 100", flush=True)
                 if wins.mean() < 0.5:
                     yield f"{report.name(trial)}: weaker than {level}"
-            below[trial.level] = outcome
+            below[trial.level] = result
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from fleetfire.games.grid import Mask
+from fleetfire.games.board import Mask
 from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
@@ -18,7 +18,7 @@ def _only(is_liked: Callable[[Mask, Mask], bool]) -> Placement:
     def place(rules: NavalRules, rng: Random) -> Fleet:
         edges = (0, rules.size - 1)
         rim = sum(
-            1 << at for at in range(rules.grid.area) if at // rules.size in edges or at % rules.size in edges
+            1 << at for at in range(rules.board.area) if at // rules.size in edges or at % rules.size in edges
         )
         options = (placements(ship.shape, rules.size) for ship in rules.fleet)
         return random_fleet(rules, rng, [[m for m in masks if is_liked(m, m & rim)] for masks in options])

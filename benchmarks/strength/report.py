@@ -4,30 +4,30 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.strength.trial import Numbers, Outcome, Trial
+from benchmarks.strength.trial import Numbers, Trial, TrialResult
 
 
 def name(trial: Trial) -> str:
     return f"{trial.game}, {trial.level}, {trial.placement} fleets, round {trial.round}"
 
 
-def figures(outcome: Outcome) -> str:
+def figures(result: TrialResult) -> str:
     return (
-        f"{len(outcome.shots):,} fleets, {mean_and_error(outcome.shots)} shots, "
-        f"{mean_and_error(outcome.turns)} turns, {(outcome.afloat == 0).mean():.1%} sunk; a decision takes "
-        f"{1000 * outcome.seconds.mean():.2f} ms, and {_p99_ms(outcome):.2f} ms at p99"
+        f"{len(result.shots):,} fleets, {mean_and_error(result.shots)} shots, "
+        f"{mean_and_error(result.turns)} turns, {(result.afloat == 0).mean():.1%} sunk; a decision takes "
+        f"{1000 * result.seconds.mean():.2f} ms, and {_p99_ms(result):.2f} ms at p99"
     )
 
 
-def misses(trial: Trial, outcome: Outcome) -> Iterator[str]:
+def misses(trial: Trial, result: TrialResult) -> Iterator[str]:
     least, most = trial.shots
-    if not least <= (shots := outcome.shots.mean()) <= most:
+    if not least <= (shots := result.shots.mean()) <= most:
         yield f"{name(trial)}: {shots:.2f} shots, which is not from {least} to {most}"
-    if _p99_ms(outcome) > trial.p99_ms:
+    if _p99_ms(result) > trial.p99_ms:
         yield f"{name(trial)}: over {trial.p99_ms} ms at p99"
 
 
-def wins(ours: Outcome, theirs: Outcome) -> Numbers:
+def wins(ours: TrialResult, theirs: TrialResult) -> Numbers:
     """Each attack against the other level's on the next fleet. With equal turns, the first move decides."""
     games = np.arange(min(len(ours.turns), len(theirs.turns)))
     rivals = np.roll(games, -1)
@@ -42,5 +42,5 @@ def mean_and_error(values: Numbers) -> str:
     return f"{values.mean():.2f} ± {values.std() / len(values) ** 0.5:.2f}"
 
 
-def _p99_ms(outcome: Outcome) -> float:
-    return 1000 * float(np.percentile(outcome.seconds, 99))
+def _p99_ms(result: TrialResult) -> float:
+    return 1000 * float(np.percentile(result.seconds, 99))

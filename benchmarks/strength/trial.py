@@ -39,7 +39,7 @@ class Trial(NamedTuple):
     p99_ms: float = math.inf
 
 
-class Outcome(NamedTuple):
+class TrialResult(NamedTuple):
     """`seconds` has an entry for each decision, and the rest one for each fleet."""
 
     shots: Numbers
@@ -49,19 +49,19 @@ class Outcome(NamedTuple):
     seconds: Numbers
 
 
-def run(trial: Trial, seed: int, pool: Executor) -> Outcome:
+def run(trial: Trial, seed: int, pool: Executor) -> TrialResult:
     numbers = range(trial.fleets)
     batches = [numbers[at : at + _FLEETS_IN_A_BATCH] for at in numbers[::_FLEETS_IN_A_BATCH]]
     done = []
-    for outcome in pool.map(partial(play, trial, seed), batches):
-        done.append(outcome)
+    for result in pool.map(partial(play, trial, seed), batches):
+        done.append(result)
         if len(done) % _BATCHES_IN_A_REPORT == 0 and len(done) < len(batches):
             shots = np.concatenate([batch.shots for batch in done])
             print(f"{trial.level} so far: {len(shots):,} fleets, {shots.mean():.2f} shots", file=sys.stderr)
-    return Outcome(*map(np.concatenate, zip(*done, strict=True)))
+    return TrialResult(*map(np.concatenate, zip(*done, strict=True)))
 
 
-def play(trial: Trial, seed: int, numbers: range) -> Outcome:
+def play(trial: Trial, seed: int, numbers: range) -> TrialResult:
     """Each fleet has seeds of its own, so every level meets the same ones, on any number of cores."""
     rules = PRESETS[trial.game]
     assert isinstance(rules, NavalRules)
@@ -80,7 +80,7 @@ def play(trial: Trial, seed: int, numbers: range) -> Outcome:
         rows.append((len(view.shots), turns, rules.fleet_cells - view.hit_mask.bit_count()))
         seconds += times
     shots, turns_taken, afloat = np.array(rows, np.float64).T
-    return Outcome(shots, turns_taken, afloat, np.array(seconds))
+    return TrialResult(shots, turns_taken, afloat, np.array(seconds))
 
 
 def _strategy(level: str, rules: NavalRules) -> Strategy:

@@ -81,7 +81,7 @@ class Process:
 
         def readiness() -> dict[str, bool]:
             able = in_service and broker.connected
-            return {type(service).__name__.lower(): able and service.ready for service in services}
+            return {_component(service): able and service.ready for service in services}
 
         def ready() -> bool:
             return all(readiness().values())
@@ -136,6 +136,11 @@ class Process:
             await asyncio.sleep(_PATIENCE_SECONDS)
             async with answering(self.public_listener, lambda _method, _path: _NO_BROKER):
                 await asyncio.Future()
+
+
+def _component(service: Service) -> str:
+    """Its label in `fleetfire_ready`: `rooms` for `Rooms`, and `udp` for `UdpBridge`."""
+    return type(service).__name__.removesuffix("Bridge").lower()
 
 
 def _catch_stop_signals(signalled: asyncio.Event, stack: AsyncExitStack) -> None:

@@ -146,7 +146,7 @@ class Sparring(Rival):
                 answers = self._defence.answer(awaited["cells"])
                 return "REPORT", {"results": [answer.model_dump() for answer in answers]}
             case "FIRE":
-                order = dict.fromkeys([*self.targets, *self.rules.grid.names])
+                order = dict.fromkeys([*self.targets, *self.rules.board.names])
                 cells = [cell for cell in order if cell not in self._fired][: awaited["shots"]]
                 self._fired.update(cells)
                 return "FIRE", {"cells": cells}

@@ -25,7 +25,7 @@ def fits_the_phone(player):
 def test_every_shot_is_announced_and_the_focus_stays_put(player):
     with Sparring(player, "classic", rules={"size": 5, "fleet": BOAT}) as rival:
         player.press("Ready")
-        misses = [cell for cell in rival.rules.grid.names if cell not in rival.cells][:2]
+        misses = [cell for cell in rival.rules.board.names if cell not in rival.cells][:2]
         field = player.page.get_by_label("Cell to fire at")
         player.tab_to(field)
         rival.targets = [cell for cell, label in player.board(OWN).items() if label == "water"]

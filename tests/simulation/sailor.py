@@ -19,7 +19,7 @@ class Sailor:
         rules = resolve_rules("classic", RULES)
         self._fleet = random_fleet(rules, self._dice)
         self._defence = Defence(rules, self._fleet)
-        self._targets = self._dice.sample(rules.grid.names, rules.grid.area)
+        self._targets = self._dice.sample(rules.board.names, rules.board.area)
         self._answers = None
         self._in_flight = None
         self.sent, self.refused, self.seen = {}, set(), []

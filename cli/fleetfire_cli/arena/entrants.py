@@ -1,4 +1,4 @@
-"""Who plays in an event: bot files and built-in levels, each under a name of its own."""
+"""Who plays in a tournament: bot files and built-in levels, each under a name of its own."""
 
 import os
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from fleetfire.protocol.http import LEVELS
 from fleetfire.protocol.text import MAX_NAME, clean_text
 from fleetfire.strategies.budget import UNLIMITED
 from fleetfire.strategies.levels import View, placement_for, strategy_for
-from fleetfire_cli.bots.bot import Bot, Fault
+from fleetfire_cli.bots.bot import Bot, BotFault
 from fleetfire_cli.bots.source import Source, read_source
 from fleetfire_cli.errors import CommandError
 
@@ -45,8 +45,8 @@ class BuiltIn:
     def move(self, view: View) -> Move:
         return strategy_for(self._level, view.rules)(view, self._rng, UNLIMITED)
 
-    def blame(self, refusal: str) -> Fault:
-        return Fault(refusal)
+    def blame(self, refusal: str) -> BotFault:
+        return BotFault(refusal)
 
     def close(self) -> None:
         """It holds nothing."""
@@ -57,7 +57,7 @@ class Broken(BuiltIn):
         self._reason = reason
 
     def begin(self, seed: int) -> None:
-        raise Fault(self._reason)
+        raise BotFault(self._reason)
 
 
 def enter(words: Sequence[str], *, move_seconds: float, show_output: bool) -> list[Entrant]:
@@ -84,7 +84,7 @@ def _try(source: Source, move_seconds: float, show_output: bool) -> tuple[str, s
     with closing(Bot(source, move_seconds=move_seconds, show_output=show_output)) as bot:
         try:
             bot.begin(0)
-        except Fault as fault:
+        except BotFault as fault:
             return bot.name, str(fault)
         return bot.name, None
 

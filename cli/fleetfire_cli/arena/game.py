@@ -20,12 +20,12 @@ from fleetfire.games.seats import SEATS, Seat, other
 from fleetfire.protocol.events import Finished, Resigned, Revealed
 from fleetfire.strategies.levels import opening_view
 from fleetfire_cli.arena.entrants import BuiltIn
-from fleetfire_cli.bots.bot import Bot, Fault
+from fleetfire_cli.bots.bot import Bot, BotFault
 
-Story = list[tuple[Fact, Next | None]]
+GameLog = list[tuple[Fact, Next | None]]
 
 
-class Outcome(Struct):
+class GameResult(Struct):
     winner: Seat | None = None
     # For each seat that sank the whole fleet: the cells that it had struck by then.
     shots: dict[Seat, int] = {}
@@ -35,12 +35,12 @@ class Outcome(Struct):
 
 
 class _Forfeit(Exception):
-    def __init__(self, seat: Seat, fault: Fault) -> None:
+    def __init__(self, seat: Seat, fault: BotFault) -> None:
         self.seat = seat
         self.fault = fault
 
 
-class Game:
+class ArenaGame:
     """The host moves first. The fleets stay here, and a bot is handed nothing but its seat's view."""
 
     def __init__(self, rules: Rules, bots: Mapping[Seat, Bot | BuiltIn], seed: str) -> None:
@@ -52,23 +52,23 @@ class Game:
         self._views = {seat: opening_view(rules, seat) for seat in SEATS}
         self._secrets: dict[Seat, Secret] = {}
         self._defences: dict[Seat, Defence] = {}
-        self._outcome = Outcome()
-        self._story: Story = []
+        self._result = GameResult()
+        self._log: GameLog = []
 
-    def play(self) -> tuple[Outcome, Story]:
-        """The outcome, and all that followed STARTED."""
+    def play(self) -> tuple[GameResult, GameLog]:
+        """The result, and all that followed STARTED."""
         try:
             winner, reason = self._contest()
         except _Forfeit as forfeit:
-            self._outcome.forfeit = forfeit.seat, str(forfeit.fault)
+            self._result.forfeit = forfeit.seat, str(forfeit.fault)
             winner, reason = other(forfeit.seat), "timed_out" if forfeit.fault.timed_out else "resigned"
             if reason == "resigned":
-                self._story.append((Resigned(seat=forfeit.seat), None))
-        self._outcome.winner = winner
-        story = [*self._story, (Finished(winner=winner, reason=reason), None), *self._reveals()]
+                self._log.append((Resigned(seat=forfeit.seat), None))
+        self._result.winner = winner
+        log = [*self._log, (Finished(winner=winner, reason=reason), None), *self._reveals()]
         if winner is not None and reason == "sunk":
             self._count_shots(winner)
-        return self._outcome, story
+        return self._result, log
 
     def _contest(self) -> tuple[Seat | None, Ending]:
         for seat in SEATS:
@@ -76,7 +76,7 @@ class Game:
                 self._bots[seat].begin(self._chance(seat, "bot").getrandbits(64))
         while (verdict := self._referee.verdict(self._position)) is None:
             self._step()
-        self._story[-1] = self._story[-1][0], None
+        self._log[-1] = self._log[-1][0], None
         return verdict
 
     def _step(self) -> None:
@@ -93,7 +93,7 @@ class Game:
 
     def _tell(self, fact: Fact) -> None:
         awaited = self._referee.awaited(self._position)
-        self._story.append((fact, awaited))
+        self._log.append((fact, awaited))
         self._views = {seat: view.after(fact, awaited) for seat, view in self._views.items()}
 
     def _move(self, seat: Seat, awaited: Next) -> Move:
@@ -107,7 +107,7 @@ class Game:
         self._defences[seat] = Defence(self._rules, fleet)
         return Ready(commitment=commitment_to(self._secrets[seat]))
 
-    def _reveals(self) -> Story:
+    def _reveals(self) -> GameLog:
         return [
             (
                 Revealed(seat=seat, **dict(secret), honest=self._referee.audit(self._position, seat, secret)),
@@ -129,11 +129,11 @@ class Game:
                 self._step()  # Its shot,
                 self._step()  # and the answer.
         except _Forfeit as forfeit:
-            self._outcome.forfeit = loser, str(forfeit.fault)
+            self._result.forfeit = loser, str(forfeit.fault)
         for seat in SEATS:
             sea = self._position.sea(other(seat))
             if len(sea.hits) == self._rules.fleet_cells:
-                self._outcome.shots[seat] = sea.struck.bit_count()
+                self._result.shots[seat] = sea.struck.bit_count()
 
     def _chance(self, seat: Seat, purpose: str) -> Random:
         return Random(f"{self._seed}/{seat}/{purpose}")
@@ -142,5 +142,5 @@ class Game:
     def _answerable(self, seat: Seat) -> Iterator[None]:
         try:
             yield
-        except Fault as fault:
+        except BotFault as fault:
             raise _Forfeit(seat, fault) from None

@@ -1,4 +1,4 @@
-"""Spreading an event's games over worker processes."""
+"""Spreading a tournament's games over worker processes."""
 
 import os
 import sys
@@ -7,8 +7,8 @@ from collections.abc import Generator
 from contextlib import ExitStack
 from queue import SimpleQueue
 
-from fleetfire_cli.arena.game import Outcome
-from fleetfire_cli.arena.plan import Fixture, Plan
+from fleetfire_cli.arena.game import GameResult
+from fleetfire_cli.arena.tournament import Fixture, Tournament
 from fleetfire_cli.bots.child import Child, ChildEnded
 from fleetfire_cli.errors import CommandError
 
@@ -17,29 +17,29 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def play_all(plan: Plan, workers: int) -> Generator[tuple[Fixture, Outcome], None, None]:
+def play_all(tournament: Tournament, workers: int) -> Generator[tuple[Fixture, GameResult], None, None]:
     """Each game as it ends, so in no fixed order. Closing the generator ends every process."""
-    fixtures, turn = plan.fixtures(), threading.Lock()
-    played: SimpleQueue[tuple[Fixture, Outcome] | Exception] = SimpleQueue()
+    fixtures, turn = tournament.fixtures(), threading.Lock()
+    played: SimpleQueue[tuple[Fixture, GameResult] | Exception] = SimpleQueue()
 
     def feed(worker: Child) -> None:
         try:
-            worker.ask(plan, Outcome)
+            worker.ask(tournament, GameResult)
             while True:
                 with turn:
                     fixture = next(fixtures, None)
                 if fixture is None:
                     return
-                played.put((fixture, worker.ask(fixture, Outcome)))
+                played.put((fixture, worker.ask(fixture, GameResult)))
         except Exception as error:
             played.put(error)
 
     with ExitStack() as stack:
-        for _ in range(min(workers, plan.games)):
+        for _ in range(min(workers, tournament.games)):
             worker = Child("fleetfire_cli.arena.worker", show_output=True)
             stack.callback(worker.stop)
             threading.Thread(target=feed, args=[worker], daemon=True).start()
-        for _ in range(plan.games):
+        for _ in range(tournament.games):
             result = played.get()
             if isinstance(result, ChildEnded):
                 raise CommandError(f"A worker {result}. If memory ran out, try fewer --workers.")

@@ -8,31 +8,34 @@ from fleetfire.games.seats import SEATS
 from fleetfire.protocol.events import REPLAY_FORMAT, Closed, Joined, Opened, Started, stamp
 from fleetfire.protocol.room_code import room_code_for
 from fleetfire.protocol.text import clean_text
-from fleetfire_cli.arena.game import Story
-from fleetfire_cli.arena.plan import Fixture, Plan
+from fleetfire_cli.arena.game import GameLog
+from fleetfire_cli.arena.tournament import Fixture, Tournament
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.paths import with_home
 
 
-def replay_of(plan: Plan, fixture: Fixture, story: Story) -> str:
+def replay_of(tournament: Tournament, fixture: Fixture, log: GameLog) -> str:
     """Every time in it is 0, so that the same game is the same file."""
-    referee = referee_for(plan.rules)
+    referee = referee_for(tournament.rules)
     opened = Opened(
         format=REPLAY_FORMAT,
         room_code=room_code_for(fixture.seed),
-        game=plan.game,
-        rules=plan.rules,
+        game=tournament.game,
+        rules=tournament.rules,
         turn_seconds=None,
         read_seconds=60,
         verified=False,
         watchable=False,
         quick_match=False,
     )
-    whole: Story = [
+    whole: GameLog = [
         (opened, None),
-        *((Joined(seat=s, name=plan.entrants[getattr(fixture, s)].name, bot=True), None) for s in SEATS),
+        *(
+            (Joined(seat=s, name=tournament.entrants[getattr(fixture, s)].name, bot=True), None)
+            for s in SEATS
+        ),
         (Started(round=1, first="host"), referee.awaited(referee.start("host"))),
-        *story,
+        *log,
         (Closed(reason="left"), None),
     ]
     return "".join(stamp(fact, n=n, at=0, awaited=then) + "\n" for n, (fact, then) in enumerate(whole, 1))
@@ -49,9 +52,9 @@ class ReplayFolder:
         if is_used:
             raise self._refusal("It has replays already. Choose another folder, or empty it")
 
-    def save(self, plan: Plan, fixture: Fixture, replay: str) -> None:
-        host, guest = (_slug(plan.entrants[index].name) for index in (fixture.host, fixture.guest))
-        name = f"{fixture.number:0{len(str(plan.games))}}-{host}-vs-{guest}.jsonl"
+    def save(self, tournament: Tournament, fixture: Fixture, replay: str) -> None:
+        host, guest = (_slug(tournament.entrants[index].name) for index in (fixture.host, fixture.guest))
+        name = f"{fixture.number:0{len(str(tournament.games))}}-{host}-vs-{guest}.jsonl"
         try:
             with (self._path / name).open("xb") as file:
                 file.write(replay.encode())

@@ -1,4 +1,4 @@
-"""An event's results as a table, JSON or CSV. Bots' words go to Rich as `Text`, which is never markup."""
+"""A tournament's results as a table, JSON or CSV. Bots' words go to Rich as `Text`, which is never markup."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""What an event's games add up to. Sums are whole numbers, so the order of the games changes nothing."""
+"""What a tournament's games add up to. Sums are whole numbers, so the order of the games changes nothing."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from fleetfire.games.seats import Seat
-from fleetfire_cli.arena.game import Outcome
-from fleetfire_cli.arena.plan import Fixture, Plan
+from fleetfire_cli.arena.game import GameResult
+from fleetfire_cli.arena.tournament import Fixture, Tournament
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -94,12 +94,12 @@ class _Tally:
     shots: int = 0
     squares: int = 0
 
-    def add(self, seat: Seat, outcome: Outcome) -> None:
+    def add(self, seat: Seat, result: GameResult) -> None:
         self.games += 1
-        self.wins += outcome.winner == seat
-        self.draws += outcome.winner is None
-        self.forfeits += outcome.forfeit is not None and outcome.forfeit[0] == seat
-        if shots := outcome.shots.get(seat):
+        self.wins += result.winner == seat
+        self.draws += result.winner is None
+        self.forfeits += result.forfeit is not None and result.forfeit[0] == seat
+        if shots := result.shots.get(seat):
             self.sunk += 1
             self.shots += shots
             self.squares += shots**2
@@ -111,32 +111,34 @@ class _Tally:
 
 
 class Standings:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self, tournament: Tournament) -> None:
+        self._tournament = tournament
         self._tallies: defaultdict[tuple[str, str | None], _Tally] = defaultdict(_Tally)
         self._forfeits: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
 
-    def add(self, fixture: Fixture, outcome: Outcome) -> None:
-        host, guest = (self._plan.entrants[index].name for index in (fixture.host, fixture.guest))
+    def add(self, fixture: Fixture, result: GameResult) -> None:
+        host, guest = (self._tournament.entrants[index].name for index in (fixture.host, fixture.guest))
         sides: list[tuple[Seat, str, str]] = [("host", host, guest), ("guest", guest, host)]
         for seat, bot, opponent in sides:
-            self._tallies[bot, None].add(seat, outcome)
-            self._tallies[bot, opponent].add(seat, outcome)
-            if outcome.forfeit is not None and outcome.forfeit[0] == seat:
-                self._forfeits[bot, outcome.forfeit[1]].append(fixture.number)
+            self._tallies[bot, None].add(seat, result)
+            self._tallies[bot, opponent].add(seat, result)
+            if result.forfeit is not None and result.forfeit[0] == seat:
+                self._forfeits[bot, result.forfeit[1]].append(fixture.number)
 
     def results(self) -> Results:
         """Once every game has been added."""
-        plan = self._plan
-        standings = [self._tallies[entrant.name, None].row(entrant.name, None) for entrant in plan.entrants]
+        tournament = self._tournament
+        standings = [
+            self._tallies[entrant.name, None].row(entrant.name, None) for entrant in tournament.entrants
+        ]
         standings.sort(key=lambda row: -(2 * row.wins + row.draws))
         names = [row.bot for row in standings]
         forfeits = [Forfeit(bot, reason, sorted(games)) for (bot, reason), games in self._forfeits.items()]
         return Results(
-            game=plan.game,
-            rules=plan.rules.model_dump(mode="json"),
-            seed=plan.seed,
-            games_per_pair=plan.games_per_pair,
+            game=tournament.game,
+            rules=tournament.rules.model_dump(mode="json"),
+            seed=tournament.seed,
+            games_per_pair=tournament.games_per_pair,
             confidence=CONFIDENCE,
             standings=standings,
             pairs=[self._tallies[a, b].row(a, b) for a in names for b in names if a != b],

@@ -10,8 +10,8 @@ from fleetfire.games.naval.rules import NavalRules
 from fleetfire.protocol.text import MAX_NAME, clean_text
 from fleetfire.strategies.levels import View
 from fleetfire_cli.bots.child import Child, ChildEnded
-from fleetfire_cli.bots.messages import Begin, Decide, Place, Reply, Request
-from fleetfire_cli.bots.returns import as_fleet
+from fleetfire_cli.bots.messages import Begin, BotReply, Decide, Place, Request
+from fleetfire_cli.bots.return_values import as_fleet
 from fleetfire_cli.bots.source import Source
 
 # Python's own start is none of the bot's doing, and is slow on a busy machine.
@@ -20,7 +20,7 @@ _START_SECONDS = 120
 _LOAD_SECONDS = 30
 
 
-class Fault(Exception):
+class BotFault(Exception):
     """The bot's own failure. The message is one line, safe for a terminal."""
 
     def __init__(self, reason: str, *, timed_out: bool = False) -> None:
@@ -29,7 +29,7 @@ class Fault(Exception):
 
 
 class Bot:
-    """Runs a file in a process of its own. After a `Fault`, `begin` starts another if it has to."""
+    """Runs a file in a process of its own. After a `BotFault`, `begin` starts another if it has to."""
 
     def __init__(self, source: Source, *, move_seconds: float | None, show_output: bool) -> None:
         self.name = clean_text(source.path.stem, MAX_NAME) or "bot"
@@ -65,7 +65,7 @@ class Bot:
         try:
             return None if cells is None else as_fleet(rules, cells)
         except RuleError as error:
-            raise Fault(f"{self._source.path.name}: {error}") from None
+            raise BotFault(f"{self._source.path.name}: {error}") from None
 
     def move(self, view: View) -> Move:
         reply = self._ask(Decide(view), "move", self._move_seconds)
@@ -75,9 +75,9 @@ class Bot:
                 return kind.model_validate_json(reply.move)
         raise self.blame("That is no move.")
 
-    def blame(self, refusal: str) -> Fault:
+    def blame(self, refusal: str) -> BotFault:
         """For the last move, which the referee has refused."""
-        return Fault(f"{self._origin}. {refusal}")
+        return BotFault(f"{self._origin}. {refusal}")
 
     def close(self) -> None:
         self._closed = True
@@ -90,21 +90,21 @@ class Bot:
             if child is not None:
                 child.kill()
 
-    def _ask(self, request: Request, step: str, seconds: float | None) -> Reply:
+    def _ask(self, request: Request, step: str, seconds: float | None) -> BotReply:
         file, child = self._source.path.name, self._child
         if child is None:
-            raise Fault(f"{file}: The bot was stopped.")
+            raise BotFault(f"{file}: The bot was stopped.")
         self._last_request = request
         try:
-            reply = child.ask(request, Reply, seconds=seconds)
+            reply = child.ask(request, BotReply, seconds=seconds)
         except TimeoutError:
             self._forget(child)
-            raise Fault(f"{file}: {step} took more than {seconds:g} s.", timed_out=True) from None
+            raise BotFault(f"{file}: {step} took more than {seconds:g} s.", timed_out=True) from None
         except ChildEnded as ending:
             self._forget(child)
-            raise Fault(f"{file}: The bot's process {ending}.") from None
+            raise BotFault(f"{file}: The bot's process {ending}.") from None
         if reply.fault is not None:
-            raise Fault(reply.fault)
+            raise BotFault(reply.fault)
         return reply
 
     def _forget(self, child: Child) -> None:

@@ -28,7 +28,7 @@ class Decide(NamedTuple):
 Request = Begin | Place | Decide | None
 
 
-class Reply(Struct, omit_defaults=True):
+class BotReply(Struct, omit_defaults=True):
     fault: str | None = None
     name: str | None = None
     # Each ship's cells, in the rules' order. None leaves the placing to the kit.

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from fleetfire import ClientError, Refused, Server, Ticket
 from fleetfire.protocol.text import clean_text
-from fleetfire_cli.bots.bot import Bot, Fault
+from fleetfire_cli.bots.bot import Bot, BotFault
 from fleetfire_cli.bots.player import BotPlayer, say
 from fleetfire_cli.bots.seat_file import SavedSeat, SeatFile
 from fleetfire_cli.bots.source import read_source
 from fleetfire_cli.errors import CommandError
-from fleetfire_cli.seating import Plan
-from fleetfire_cli.sitting import (
+from fleetfire_cli.game_plan import GamePlan
+from fleetfire_cli.game_session import (
     cancel_on_signals,
     fell_through,
     find_game,
@@ -24,7 +24,7 @@ from fleetfire_cli.sitting import (
 )
 
 
-def run(file: Path, plan: Plan, *, rounds: int, seat: Path | None) -> None:
+def run(file: Path, plan: GamePlan, *, rounds: int, seat: Path | None) -> None:
     prepare_streams()
     seat_file = None if seat is None else SeatFile(seat)
     if seat_file and not seat_file.saved and plan.server is None:
@@ -33,17 +33,17 @@ def run(file: Path, plan: Plan, *, rounds: int, seat: Path | None) -> None:
         with closing(Bot(read_source(file), move_seconds=None, show_output=True)) as bot:
             # A file that does not load takes nobody's seat.
             bot.begin(secrets.randbits(256))
-            asyncio.run(_Outing(bot, replace(plan, name=plan.name or bot.name), rounds, seat_file).go())
-    except (Fault, ClientError) as error:
+            asyncio.run(_BotRun(bot, replace(plan, name=plan.name or bot.name), rounds, seat_file).go())
+    except (BotFault, ClientError) as error:
         raise CommandError(clean_text(str(error), 500)) from None
     except asyncio.CancelledError:
         raise CommandError("Stopped by a signal.") from None
 
 
 @dataclass
-class _Outing:
+class _BotRun:
     bot: Bot
-    plan: Plan
+    plan: GamePlan
     rounds: int
     seat_file: SeatFile | None
 

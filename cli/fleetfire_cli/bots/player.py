@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class BotPlayer(Player):
-    """Raises the bot's `Fault`. It says who the opponent is, and how each round ended."""
+    """Raises the bot's `BotFault`. It says who the opponent is, and how each round ended."""
 
     def __init__(self, connection: Connection, bot: Bot, *, rounds: int, seat_file: SeatFile | None) -> None:
         super().__init__(connection, rounds=rounds)

@@ -16,8 +16,8 @@ from pydantic import ValidationError
 from fleetfire.games.errors import RuleError, explain
 from fleetfire.protocol.text import MAX_NAME, clean_text
 from fleetfire_cli.bots.child import serve
-from fleetfire_cli.bots.messages import Begin, Decide, Place, Reply, Request
-from fleetfire_cli.bots.returns import as_fleet, as_move, in_brief
+from fleetfire_cli.bots.messages import Begin, BotReply, Decide, Place, Request
+from fleetfire_cli.bots.return_values import as_fleet, as_move, in_brief
 from fleetfire_cli.bots.source import Source
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Runner:
         self._path = Path()
         self._preloaded = set(sys.modules)
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: Request) -> BotReply:
         try:
             match request:
                 case Begin():
@@ -45,17 +45,17 @@ class Runner:
                     fleet, _ = self._call(
                         "place", rules, lambda value: None if value is None else as_fleet(rules, value)
                     )
-                    return Reply(fleet=None if fleet is None else [ship.cells for ship in fleet])
+                    return BotReply(fleet=None if fleet is None else [ship.cells for ship in fleet])
                 case Decide(view):
                     move, origin = self._call("move", view, lambda value: as_move(view.rules, value))
-                    return Reply(move=move.model_dump_json(), origin=clean_text(origin))
-            return Reply()
+                    return BotReply(move=move.model_dump_json(), origin=clean_text(origin))
+            return BotReply()
         except _Mistake as mistake:
-            return Reply(fault=clean_text(str(mistake), 400))
+            return BotReply(fault=clean_text(str(mistake), 400))
         except BaseException as error:
-            return Reply(fault=clean_text(self._describe(error), 400))
+            return BotReply(fault=clean_text(self._describe(error), 400))
 
-    def _begin(self, request: Begin) -> Reply:
+    def _begin(self, request: Begin) -> BotReply:
         self._path = request.source.path
         if str(self._path.parent) not in sys.path:
             sys.path.append(str(self._path.parent))
@@ -69,7 +69,7 @@ class Runner:
         self._check("move", "view")
         if hasattr(self._module, "place"):
             self._check("place", "rules")
-        return Reply(name=clean_text(str(getattr(self._module, "NAME", None) or ""), MAX_NAME))
+        return BotReply(name=clean_text(str(getattr(self._module, "NAME", None) or ""), MAX_NAME))
 
     def _forget_neighbours(self) -> None:
         """Modules from beside the file start afresh too, or one game would bear on the next."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fleetfire_cli.commands.game_options import Ai, Clock, Game, Quick, Rule, Server, interruptible
+from fleetfire_cli.commands.game_options import Ai, Clock, GameName, Quick, Rule, Server, interruptible
 from fleetfire_cli.errors import CommandError
 
 commands = typer.Typer()
@@ -16,7 +16,7 @@ def bot(
     file: Annotated[Path, typer.Argument(metavar="FILE.py", help="A file with a function move(view).")],
     room: Annotated[str | None, typer.Argument(metavar="[CODE or LINK]", help="A room to join.")] = None,
     server: Server = None,
-    game: Game = None,
+    game: GameName = None,
     ai: Ai = None,
     quick: Quick = False,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the file's NAME.")] = None,
@@ -33,7 +33,7 @@ def bot(
     """
     with interruptible():
         from fleetfire_cli.bots.online import run
-        from fleetfire_cli.seating import make_plan
+        from fleetfire_cli.game_plan import make_plan
 
         plan = make_plan(
             room=room, server=server, game=game, ai=ai, quick=quick, name=name, clock=clock, rules=rule or ()
@@ -46,7 +46,7 @@ def arena(
     bots: Annotated[
         list[str], typer.Argument(metavar="BOT...", help="Bot files, and easy, medium, hard or expert.")
     ],
-    game: Game = None,
+    game: GameName = None,
     rule: Rule = None,
     games: Annotated[int, typer.Option(min=1, max=1_000_000, metavar="N", help="Games for each pair.")] = 100,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same results.")] = 1,
@@ -73,15 +73,15 @@ def arena(
         raise CommandError("--move-seconds should be above 0, and 3600 at most.")
     with interruptible():
         from fleetfire_cli.arena.entrants import enter
-        from fleetfire_cli.arena.event import announce, hold
-        from fleetfire_cli.arena.plan import Plan, rules_for
         from fleetfire_cli.arena.pool import usable_cores
         from fleetfire_cli.arena.replays import ReplayFolder
+        from fleetfire_cli.arena.run import announce, run_tournament
+        from fleetfire_cli.arena.tournament import Tournament, rules_for
 
         game = (game or "classic").strip().lower()
         rules = rules_for(game, rule or ())
         entrants = enter(bots, move_seconds=move_seconds, show_output=show_output)
         folder = None if replays is None else ReplayFolder(replays)
-        plan = Plan(game, rules, entrants, games, seed, move_seconds, show_output, folder is not None)
-        results = hold(plan, workers=workers or usable_cores(), replays=folder)
+        tournament = Tournament(game, rules, entrants, games, seed, move_seconds, show_output, bool(folder))
+        results = run_tournament(tournament, workers=workers or usable_cores(), replays=folder)
         announce(results, "json" if as_json else "csv" if as_csv else "table")

@@ -24,12 +24,12 @@ def udp(
     if sys.platform == "win32":
         raise CommandError("Windows lacks socket options that this needs. Run it in WSL or a container.")
 
-    from fleetfire_bridges.udp.service import Udp
+    from fleetfire_bridges.udp.service import UdpBridge
     from fleetfire_cli.configuration import configure
     from fleetfire_cli.roles import run_bridge
 
     config = configure(host=host, port=port, ops_port=ops_port, server=server, udp_ai=ai)
-    run_bridge(config, "udp", lambda listener: Udp(config.settings, listener))
+    run_bridge(config, "udp", lambda listener: UdpBridge(config.settings, listener))
 
 
 @commands.command()
@@ -65,17 +65,17 @@ def xl(
         ops_port=ops_port,
     )
 
-    from fleetfire_bridges.xl.service import Xl
+    from fleetfire_bridges.xl.service import XlBridge
 
-    run_bridge(config, "xl", lambda listener: Xl(config.settings, listener))
+    run_bridge(config, "xl", lambda listener: XlBridge(config.settings, listener))
 
 
 @commands.command()
 def line(server: Server = None, host: Host = None, port: LinePort = None, ops_port: OpsPort = None) -> None:
     """Serve the Hold That Line page, over WebSocket and HTTP."""
-    from fleetfire_bridges.line.service import Line
+    from fleetfire_bridges.line.service import LineBridge
     from fleetfire_cli.configuration import configure
     from fleetfire_cli.roles import run_bridge
 
     config = configure(host=host, port=port, ops_port=ops_port, server=server)
-    run_bridge(config, "line", lambda listener: Line(config.settings, listener))
+    run_bridge(config, "line", lambda listener: LineBridge(config.settings, listener))

@@ -9,7 +9,7 @@ import typer
 Server = Annotated[
     str | None, typer.Option(metavar="URL", help="Where to play. Alone, it opens a room for a friend.")
 ]
-Game = Annotated[
+GameName = Annotated[
     str | None, typer.Option(metavar="NAME", help="classic (the default), streak, xl, arsenal or line.")
 ]
 Ai = Annotated[

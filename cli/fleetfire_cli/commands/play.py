@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from fleetfire_cli.commands.game_options import Ai, Clock, Game, Quick, Rule, Server, interruptible
+from fleetfire_cli.commands.game_options import Ai, Clock, GameName, Quick, Rule, Server, interruptible
 
 commands = typer.Typer()
 
@@ -15,7 +15,7 @@ def play(
         str | None, typer.Argument(metavar="[CODE or LINK]", help="A friend's room, to join.")
     ] = None,
     server: Server = None,
-    game: Game = None,
+    game: GameName = None,
     ai: Ai = None,
     quick: Quick = False,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="What your opponent calls you.")] = None,
@@ -30,8 +30,8 @@ def play(
     With no options it plays classic against the medium computer, and needs no server.
     """
     with interruptible():
-        from fleetfire_cli.play.visit import run
-        from fleetfire_cli.seating import make_plan
+        from fleetfire_cli.game_plan import make_plan
+        from fleetfire_cli.play.run import run
 
         plan = make_plan(
             room=room, server=server, game=game, ai=ai, quick=quick, name=name, clock=clock, rules=rule or ()

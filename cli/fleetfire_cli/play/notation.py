@@ -4,8 +4,8 @@ import re
 import unicodedata
 from string import ascii_uppercase
 
+from fleetfire.games.board import Cell, board_of
 from fleetfire.games.errors import Malformed
-from fleetfire.games.grid import Cell, grid_of
 
 _GAP = r"[\s,;.:/>()\[\]-]*"
 _NUMBER = r"[0-9]{1,4}(?![0-9])"
@@ -35,7 +35,7 @@ class Notation:
     """`xl` is labelled 0 to F, for as long as its sea has no more lines than that."""
 
     def __init__(self, game: str, size: int) -> None:
-        self._grid = grid_of(size)
+        self._board = board_of(size)
         self._is_hexadecimal = game == "xl" and size <= 16
         if self._is_hexadecimal:
             self.rows = self.columns = [f"{index:X}" for index in range(size)]
@@ -67,11 +67,11 @@ class Notation:
     def _cell(self, match: re.Match[str]) -> Cell:
         labels = {group[0]: label for group, label in match.groupdict().items() if label}
         row, column = self._index(labels["r"]), self._index(labels["c"])
-        size = self._grid.size
+        size = self._board.size
         if not (0 <= row < size and 0 <= column < size):
-            first, last = self.name("A1"), self.name(self._grid.names[-1])
+            first, last = self.name("A1"), self.name(self._board.names[-1])
             raise Malformed(f"{match[0].strip(' ,;')} is off the board, which runs from {first} to {last}.")
-        return self._grid.names[row * size + column]
+        return self._board.names[row * size + column]
 
     def _index(self, label: str) -> int:
         if self._is_hexadecimal:

@@ -48,7 +48,9 @@ class Person(Player):
         """Play until the room has no more to offer, or raise `Quit`."""
         try:
             async with self._tasks:
-                chores = [self._tasks.create_task(chore) for chore in (self._listen(), self._watch_line())]
+                chores = [
+                    self._tasks.create_task(chore) for chore in (self._listen(), self._watch_connection())
+                ]
                 await self.play()
                 for chore in chores:
                     chore.cancel()
@@ -189,7 +191,7 @@ class Person(Player):
         except (Refused, Ended) as error:
             self._console.tell("fault", str(error))
 
-    async def _watch_line(self) -> None:
+    async def _watch_connection(self) -> None:
         was_connected = True
         while True:
             await asyncio.sleep(_WATCH_SECONDS)

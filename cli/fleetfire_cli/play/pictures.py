@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 from fleetfire.games.naval.shapes import Shape, is_straight, rotations
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import Drew
@@ -12,7 +12,7 @@ from fleetfire.strategies.line.view import LineView
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.wrecks import Wrecks, find_wrecks
 from fleetfire_cli.play.notation import Notation
-from fleetfire_cli.play.text import GAP, Line, beside
+from fleetfire_cli.play.text import GAP, StyledLine, beside
 
 MARKS = {"water": ".", "ship": "#", "miss": "o", "hit": "X", "sunk": "@", "burning": "^", "aimed": "+"}
 
@@ -32,7 +32,7 @@ def marks_of(attack: NavalView, ships: Collection[Cell], aimed: Collection[Cell]
         "miss": attack.misses,
         "hit": attack.hits,
         "burning": attack.burning,
-        "sunk": attack.rules.grid.cells(_wrecks(attack).cells),
+        "sunk": attack.rules.board.cells(_wrecks(attack).cells),
         "aimed": aimed,
     }
     return {cell: mark for mark, cells in layers.items() for cell in cells}
@@ -51,7 +51,9 @@ def afloat(attack: NavalView, *, briefly: bool) -> str:
     return f"{count} afloat"
 
 
-def sea(notation: Notation, marks: Mapping[Cell, str], latest: Collection[Cell], width: int) -> list[Line]:
+def sea(
+    notation: Notation, marks: Mapping[Cell, str], latest: Collection[Cell], width: int
+) -> list[StyledLine]:
     """Cells are three columns wide if two such seas fit in `width`, and two otherwise."""
     size = len(notation.rows)
     is_roomy = 2 * (1 + 3 * size) + GAP <= width
@@ -60,7 +62,7 @@ def sea(notation: Notation, marks: Mapping[Cell, str], latest: Collection[Cell],
     else:
         digits = zip(*(f"{label:>2}" for label in notation.columns), strict=True)
         rulers = ["  " + " ".join(row) for row in digits if "".join(row).strip()]
-    heading: list[Line] = [[("label", ruler)] for ruler in rulers]
+    heading: list[StyledLine] = [[("label", ruler)] for ruler in rulers]
     rows = []
     for row, label in enumerate(notation.rows):
         line = [("label", label)]
@@ -76,27 +78,27 @@ def sea(notation: Notation, marks: Mapping[Cell, str], latest: Collection[Cell],
     return heading + rows + (heading if size > 16 else [])
 
 
-def legend(marks: Sequence[str]) -> Line:
+def legend(marks: Sequence[str]) -> StyledLine:
     return [part for mark in marks for part in ((mark, MARKS[mark]), ("note", f" {mark}  "))]
 
 
-def ways(shape: Shape, width: int) -> list[Line]:
+def ways(shape: Shape, width: int) -> list[StyledLine]:
     """A ship in each of its rotations, numbered, and in the box whose corner the player names."""
-    lines: list[Line] = []
+    lines: list[StyledLine] = []
     for number, outline in enumerate(rotations(shape), 1):
         rows, columns = (range(max(axis) + 1) for axis in zip(*outline, strict=True))
-        picture: list[Line] = [[("label", f"way {number}")]]
+        picture: list[StyledLine] = [[("label", f"way {number}")]]
         for row in rows:
             picture.append([("ship", "# ") if (row, c) in outline else ("water", ". ") for c in columns])
         lines = beside(lines, picture, width) if lines else picture
     return lines
 
 
-def path(view: LineView, notation: Notation, lines: Sequence[Drew], seat: Seat) -> list[Line]:
-    grid, last = view.rules.grid, view.rules.size - 1
+def path(view: LineView, notation: Notation, lines: Sequence[Drew], seat: Seat) -> list[StyledLine]:
+    board, last = view.rules.board, view.rules.size - 1
 
     def spot(dot: Cell) -> tuple[int, int]:
-        row, column = divmod(grid.index(dot), grid.size)
+        row, column = divmod(board.index(dot), board.size)
         return row * _DOT_ROWS, column * _DOT_COLUMNS
 
     canvas: dict[tuple[int, int], tuple[str, str]] = {}
@@ -108,9 +110,9 @@ def path(view: LineView, notation: Notation, lines: Sequence[Drew], seat: Seat) 
             at = top + (bottom - top) * step // steps, left + (right - left) * step // steps
             canvas[at] = ("ship" if line.seat == seat else "hit", stroke)
     unused = view.unused
-    for dot in grid.names:
+    for dot in board.names:
         canvas[spot(dot)] = ("aimed", "@") if dot in view.ends else ("", "o" if dot in unused else "*")
-    picture: list[Line] = [[("label", "   " + (" " * (_DOT_COLUMNS - 1)).join(notation.columns))]]
+    picture: list[StyledLine] = [[("label", "   " + (" " * (_DOT_COLUMNS - 1)).join(notation.columns))]]
     for y in range(last * _DOT_ROWS + 1):
         label = " " if y % _DOT_ROWS else notation.rows[y // _DOT_ROWS]
         row = [canvas.get((y, x), ("", " ")) for x in range(last * _DOT_COLUMNS + 1)]

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from fleetfire.client.secret import unpredictable_fleet
+from fleetfire.games.board import Cell
 from fleetfire.games.catalog import LAYOUTS
 from fleetfire.games.errors import Illegal, Malformed, RuleError
-from fleetfire.games.grid import Cell
 from fleetfire.games.moves import PlacedShip
 from fleetfire.games.naval.fleet import Fleet, check_fleet, claimed_by
 from fleetfire.games.naval.layouts import place_ship
@@ -102,7 +102,7 @@ class Placing(Question[Fleet]):
             raise Illegal(f"{ship_name(ship.ship)} would reach off the board from {corner}.") from None
 
     def _between(self, ship: Ship, ends: list[Cell]) -> PlacedShip:
-        first, last = sorted(ends, key=self._rules.grid.index)
+        first, last = sorted(ends, key=self._rules.board.index)
         for turns in (0, 1):
             with suppress(Illegal):
                 if (placed := place_ship(self._rules, ship, first, turns)).cells[-1] == last:
@@ -110,12 +110,12 @@ class Placing(Question[Fleet]):
         raise Malformed(f"{ship_name(ship.ship)} covers {ship.cell_count} cells of one row or one column.")
 
     def _check_clear(self, placed: PlacedShip) -> None:
-        grid = self._rules.grid
-        mask, name = grid.mask(placed.cells), ship_name(placed.ship)
+        board = self._rules.board
+        mask, name = board.mask(placed.cells), ship_name(placed.ship)
         for earlier in self.fleet:
-            if mask & grid.mask(earlier.cells):
+            if mask & board.mask(earlier.cells):
                 raise Illegal(f"{name} would overlap {ship_name(earlier.ship)}.")
-            if mask & claimed_by(self._rules, grid.mask(earlier.cells)):
+            if mask & claimed_by(self._rules, board.mask(earlier.cells)):
                 raise Illegal(f"{name} would touch {ship_name(earlier.ship)}. Even corners must stay apart.")
 
 

@@ -2,8 +2,8 @@
 
 from typing import Generic, TypeVar
 
+from fleetfire.games.board import Cell
 from fleetfire.games.errors import Illegal, Malformed
-from fleetfire.games.grid import Cell
 from fleetfire.games.line.referee import LinePosition, LineReferee
 from fleetfire.games.moves import Draw, Fire, Weapon
 from fleetfire.strategies.line.view import LineView

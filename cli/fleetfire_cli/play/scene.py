@@ -3,7 +3,7 @@
 from typing import Any
 
 from fleetfire import Connection, Table
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 from fleetfire.games.moves import Weapon
 from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.rules import NavalRules
@@ -18,7 +18,7 @@ from fleetfire_cli.play import briefing, pictures, wording
 from fleetfire_cli.play.notation import Notation
 from fleetfire_cli.play.placing import Placing
 from fleetfire_cli.play.questions import Aiming, Question
-from fleetfire_cli.play.text import GAP, Line, beside, harmless, shorten, width_of, wrap
+from fleetfire_cli.play.text import GAP, StyledLine, beside, harmless, shorten, width_of, wrap
 
 # Prose that would be narrower than this goes above the board instead.
 _NARROWEST_PROSE = 30
@@ -74,7 +74,7 @@ class Scene:
                 return style, wording.shot(shooter, self._weapon, event.results, self.notation)
         return wording.news(self.table, self.seat, event)
 
-    def status(self, width: int) -> Line:
+    def status(self, width: int) -> StyledLine:
         table, now = self.table, self._connection.now
         style, headline = "bar", wording.headline(table, self.seat)
         if not self._connection.connected and table.closed is None and not table.round.over:
@@ -102,19 +102,19 @@ class Scene:
             return None
         return f"Send a friend {self._link} (code {self._connection.room_code})"
 
-    def rules(self, width: int) -> list[Line]:
+    def rules(self, width: int) -> list[StyledLine]:
         opened = self.table.opened
         has_proof = opened.verified and isinstance(opened.rules, NavalRules)
         sentences = briefing.rules_in_words(opened.rules)
         sentences += briefing.terms(opened.turn_seconds, has_proof=has_proof)
-        title: Line = [("title", f"Rules of {harmless(opened.game)[:20]}")]
+        title: StyledLine = [("title", f"Rules of {harmless(opened.game)[:20]}")]
         return [title, *(line for sentence in sentences for line in wrap(f"- {sentence}", width))]
 
-    def help(self, width: int) -> list[Line]:
-        commands: list[Line] = [[("", command)] for command in briefing.COMMANDS]
+    def help(self, width: int) -> list[StyledLine]:
+        commands: list[StyledLine] = [[("", command)] for command in briefing.COMMANDS]
         return [*self.rules(width), [], self._legend(), [], [("title", "Commands")], *commands]
 
-    def boards(self, width: int) -> list[Line]:
+    def boards(self, width: int) -> list[StyledLine]:
         """With the legend, and with the rules wherever a second board does not need the room."""
         view = self.table.view
         if isinstance(view, LineView):
@@ -133,7 +133,7 @@ class Scene:
             self._legend(),
         ]
 
-    def _advice(self, width: int) -> list[Line]:
+    def _advice(self, width: int) -> list[StyledLine]:
         lines = self.rules(width)
         ship = self.question.ship if isinstance(self.question, Placing) else None
         if ship is not None and not is_straight(ship.shape):
@@ -141,7 +141,7 @@ class Scene:
             lines += pictures.ways(ship.shape, width)
         return lines
 
-    def _sea(self, title: str, owner: Seat, attack: NavalView, fleet: Fleet, width: int) -> list[Line]:
+    def _sea(self, title: str, owner: Seat, attack: NavalView, fleet: Fleet, width: int) -> list[StyledLine]:
         aimed = self.question.aimed if isinstance(self.question, Aiming) and owner != self.seat else ()
         marks = pictures.marks_of(attack, [cell for placed in fleet for cell in placed.cells], aimed)
         picture = pictures.sea(self.notation, marks, self._latest.get(owner, ()), width)
@@ -154,7 +154,7 @@ class Scene:
             return [[("title", title), ("", f"  {facts}")], *picture]
         return [[("title", title)], *picture, [("", facts)]]
 
-    def _legend(self) -> Line:
+    def _legend(self) -> StyledLine:
         rules = self.table.rules
         if not isinstance(rules, NavalRules):
             marks = [("", "o"), ("note", " free  "), ("", "*"), ("note", " used  ")]

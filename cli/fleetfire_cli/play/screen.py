@@ -18,7 +18,7 @@ from prompt_toolkit.styles import Style
 from fleetfire_cli.play.console import LONGEST_LINE, Page
 from fleetfire_cli.play.held_logs import logs_held
 from fleetfire_cli.play.scene import Scene
-from fleetfire_cli.play.text import Line, harmless, shorten, wrap
+from fleetfire_cli.play.text import StyledLine, harmless, shorten, wrap
 
 # The terminal's own sixteen colours, which its owner has chosen to be readable on its background.
 _STYLE = Style.from_dict(
@@ -177,10 +177,10 @@ class Screen:
         body = [[], *body, []] if rows - len(body) >= 8 else body
         rows -= len(body)
         messages = self._message_rows(width, rows)
-        padding: list[Line] = [[]] * (rows - len(messages))
+        padding: list[StyledLine] = [[]] * (rows - len(messages))
         return _formatted([scene.status(width), *body, *padding, *messages])
 
-    def _fitted(self, body: list[Line], rows: int) -> list[Line]:
+    def _fitted(self, body: list[StyledLine], rows: int) -> list[StyledLine]:
         if len(body) <= rows:
             return body
         self._page_rows = shown = max(1, rows - 1)
@@ -188,8 +188,8 @@ class Screen:
         advice = f"PageUp and PageDown show more. A window {len(body) - rows} rows taller shows it all."
         return [*body[self._scrolled : self._scrolled + shown], [("fault", advice)]]
 
-    def _message_rows(self, width: int, count: int) -> list[Line]:
-        rows: list[Line] = []
+    def _message_rows(self, width: int, count: int) -> list[StyledLine]:
+        rows: list[StyledLine] = []
         for style, message in reversed(self._messages):
             if len(rows) >= count:
                 break
@@ -197,6 +197,6 @@ class Screen:
         return rows[max(0, len(rows) - count) :]
 
 
-def _formatted(lines: list[Line]) -> FormattedText:
+def _formatted(lines: list[StyledLine]) -> FormattedText:
     parts = [part for line in lines for part in (*line, ("", "\n"))][:-1]
     return FormattedText([(f"class:{style}" if style else "", text) for style, text in parts])

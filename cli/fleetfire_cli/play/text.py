@@ -9,7 +9,7 @@ from prompt_toolkit.utils import get_cwidth
 from fleetfire.protocol.text import clean_text
 
 # Pairs of a style's name and a text.
-Line = list[tuple[str, str]]
+StyledLine = list[tuple[str, str]]
 
 GAP = 3
 # Longer than any message of ours, or any chat with its sender's name.
@@ -21,11 +21,11 @@ def harmless(text: str) -> str:
     return " ".join(clean_text(text, _LONGEST).split())
 
 
-def text_of(line: Line) -> str:
+def text_of(line: StyledLine) -> str:
     return "".join(text for _, text in line)
 
 
-def width_of(lines: Sequence[Line]) -> int:
+def width_of(lines: Sequence[StyledLine]) -> int:
     return max((get_cwidth(text_of(line)) for line in lines), default=0)
 
 
@@ -33,7 +33,7 @@ def shorten(text: str, width: int) -> str:
     return text if get_cwidth(text) <= width else _start_of(text, width - 2) + ".."
 
 
-def wrap(text: str, width: int, style: str = "", indent: str = "  ") -> list[Line]:
+def wrap(text: str, width: int, style: str = "", indent: str = "  ") -> list[StyledLine]:
     """Later rows are indented, so that the end of a chat cannot pass for a message of its own."""
     room = max(width - len(indent), 2)
     rows = [""]
@@ -49,12 +49,12 @@ def wrap(text: str, width: int, style: str = "", indent: str = "  ") -> list[Lin
     return [[(style, row)] for row in rows]
 
 
-def beside(left: Sequence[Line], right: Sequence[Line], width: int) -> list[Line]:
+def beside(left: Sequence[StyledLine], right: Sequence[StyledLine], width: int) -> list[StyledLine]:
     """Side by side, or the right one on top where that would be too wide."""
     column = width_of(left) + GAP
     if column + width_of(right) > width:
         return [*right, [], *left]
-    blank: Line = []
+    blank: StyledLine = []
     return [
         [*first, ("", " " * (column - width_of([first]))), *second]
         for first, second in zip_longest(left, right, fillvalue=blank)

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 
 from fleetfire_cli.play.console import LONGEST_LINE, Page
 from fleetfire_cli.play.scene import Scene
-from fleetfire_cli.play.text import Line, harmless, text_of
+from fleetfire_cli.play.text import StyledLine, harmless, text_of
 
 _WIDTH = 80
 
@@ -23,7 +23,7 @@ class Transcript:
         self._typed: asyncio.Queue[str | None] = asyncio.Queue(1)
         self._has_ended = False
         self._reader: threading.Thread | None = None
-        self._boards: list[Line] = []
+        self._boards: list[StyledLine] = []
         self._invitation: str | None = None
 
     @asynccontextmanager
@@ -97,5 +97,5 @@ def _input_text() -> Iterable[str]:
             chunk = os.read(0, 4096)
 
 
-def _write(lines: list[Line]) -> None:
+def _write(lines: list[StyledLine]) -> None:
     print("\n".join(text_of(line).rstrip() for line in lines), flush=True)

@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Sequence
 from random import Random
 
+from fleetfire.games.board import Cell
 from fleetfire.games.facts import Result
-from fleetfire.games.grid import Cell
 from fleetfire.games.moves import Report, Reveal
 from fleetfire.games.naval.fleet import Defence, Fleet, check_fleet, commitment_of
 from fleetfire.games.naval.placement import random_fleet

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 from fleetfire.games.model import Model, body_of
 from fleetfire.games.moves import Commitment, Outcome, ShipName, Weapon
 from fleetfire.games.seats import Seat

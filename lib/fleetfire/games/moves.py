@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 from fleetfire.games.model import Model
 
 Weapon = Literal["gun", "bomb", "incendiary"]

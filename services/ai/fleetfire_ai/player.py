@@ -15,7 +15,7 @@ from fleetfire_ai.thinking import Thinking
 
 
 @dataclass(frozen=True)
-class Kit:
+class SeatResources:
     """What all of a replica's seats share."""
 
     server: Server
@@ -28,10 +28,10 @@ class AiPlayer(Player):
     always_reveals = True
 
     def __init__(
-        self, connection: Connection, kit: Kit, level: str, fleet_key: str, *, inherited: bool
+        self, connection: Connection, resources: SeatResources, level: str, fleet_key: str, *, inherited: bool
     ) -> None:
         super().__init__(connection)
-        self._kit = kit
+        self._resources = resources
         self._level = level
         self._fleet_key = fleet_key
         self._challenged = asyncio.Event()
@@ -45,13 +45,13 @@ class AiPlayer(Player):
             self._challenged.clear()
 
     async def place(self) -> Fleet:
-        return await self._kit.thinking.place(self._level, self._naval_rules)
+        return await self._resources.thinking.place(self._level, self._naval_rules)
 
     async def move(self) -> Move:
         clock = asyncio.get_running_loop().time
         due = clock() + (0 if self._is_late else self._delay_seconds())
         self._is_late = False
-        move = await self._kit.thinking.move(self._level, self.table.view)
+        move = await self._resources.thinking.move(self._level, self.table.view)
         await asyncio.sleep(due - clock())
         return move
 
@@ -60,12 +60,16 @@ class AiPlayer(Player):
         return await self._challenged.wait()
 
     async def keep(self, round_number: int, secret: Secret) -> Secret:
-        return await self._kit.fleets.keep(self._fleet_key, round_number, secret)
+        return await self._resources.fleets.keep(self._fleet_key, round_number, secret)
 
     async def recall(self, round_number: int) -> Secret | None:
-        return await self._kit.fleets.recall(self._fleet_key, round_number)
+        return await self._resources.fleets.recall(self._fleet_key, round_number)
 
     def _delay_seconds(self) -> float:
         # The delay is for show, and must not lose a game on the clock.
         clock = self.table.opened.turn_seconds
-        return min(self._kit.move_delay_seconds, clock / 2) if clock else self._kit.move_delay_seconds
+        return (
+            min(self._resources.move_delay_seconds, clock / 2)
+            if clock
+            else self._resources.move_delay_seconds
+        )

@@ -10,7 +10,7 @@ from fleetfire.server.ai_jobs import SeatJob
 from fleetfire.server.broker import Job
 from fleetfire_ai import metrics
 from fleetfire_ai.fleets import NewerFleet
-from fleetfire_ai.player import AiPlayer, Kit
+from fleetfire_ai.player import AiPlayer, SeatResources
 
 log = structlog.get_logger(__name__)
 
@@ -19,11 +19,11 @@ _ATTEMPTS_PER_DELIVERY = 2**24
 
 
 class HeldSeat:
-    def __init__(self, job: Job, order: SeatJob, kit: Kit) -> None:
+    def __init__(self, job: Job, order: SeatJob, resources: SeatResources) -> None:
         # The newest delivery to this replica.
         self.job = job
         self._order = order
-        self._kit = kit
+        self._resources = resources
         # Codes come round again, and a new room must never meet a fleet that an old one has shown.
         self._fleet_key = f"{order.room_code}-{order.queued_at}"
         self._log = log.bind(room=order.room_code)
@@ -37,7 +37,7 @@ class HeldSeat:
             metrics.TAKEOVERS.inc()
         try:
             reason = await self._play_to_the_end()
-            await self._kit.fleets.discard(self._fleet_key)
+            await self._resources.fleets.discard(self._fleet_key)
         except Replaced:
             metrics.REPLACED.inc()
             self._log.info("AI seat has passed to another replica")
@@ -71,8 +71,10 @@ class HeldSeat:
         ticket = Ticket(room_code=order.room_code, seat="guest", token=order.token)
         # Every replica is the same client, so one that wakes from a freeze is an old attempt, and is refused.
         identity = Identity(f"ai-{order.room_code}", delivery * _ATTEMPTS_PER_DELIVERY)
-        async with self._kit.server.connect(ticket, identity=identity) as connection:
-            player = AiPlayer(connection, self._kit, order.level, self._fleet_key, inherited=delivery > 1)
+        async with self._resources.server.connect(ticket, identity=identity) as connection:
+            player = AiPlayer(
+                connection, self._resources, order.level, self._fleet_key, inherited=delivery > 1
+            )
             while True:
                 try:
                     closed = (await player.play()).closed

@@ -15,7 +15,7 @@ from fleetfire.settings import Settings
 from fleetfire_ai import metrics
 from fleetfire_ai.fleets import Fleets
 from fleetfire_ai.outage import patiently
-from fleetfire_ai.player import Kit
+from fleetfire_ai.player import SeatResources
 from fleetfire_ai.seat import HeldSeat
 from fleetfire_ai.thinking import Thinking
 
@@ -44,7 +44,7 @@ class Ai:
         self._broker = broker
         self._queue = broker.queue(AI_SEATS)
         self._most_seats = settings.ai_max_seats
-        self._kit = Kit(
+        self._resources = SeatResources(
             Server(server_url, timing=_TIMING, direct=True),
             Fleets(broker),
             Thinking(settings),
@@ -80,8 +80,8 @@ class Ai:
         await asyncio.gather(*(task for _, task in held), return_exceptions=True)
         if held:
             log.info("seats handed back", seats=len(held))
-        self._kit.thinking.close()
-        await self._kit.server.close()
+        self._resources.thinking.close()
+        await self._resources.server.close()
 
     async def _take_jobs(self) -> None:
         while True:
@@ -110,7 +110,7 @@ class Ai:
             seat, _ = self._seats[job.key]
             seat.job = max(seat.job, job, key=lambda delivered: delivered.delivery)
         else:
-            seat = HeldSeat(job, order, self._kit)
+            seat = HeldSeat(job, order, self._resources)
             task = asyncio.create_task(seat.hold())
             self._seats[job.key] = (seat, task)
             metrics.SEATS.inc()

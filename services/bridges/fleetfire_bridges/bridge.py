@@ -17,7 +17,7 @@ _PROBE_SECONDS = 2
 
 
 class Bridge:
-    """A `Service`. A subclass's name, in lower case, is its `component` in `fleetfire_ready`."""
+    """A `Service`. A subclass's name gives its `component` in `fleetfire_ready`: `udp` for `UdpBridge`."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

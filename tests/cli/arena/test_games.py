@@ -7,9 +7,9 @@ from fleetfire.games.catalog import PRESETS
 from fleetfire.games.naval.fleet import Defence
 from fleetfire.protocol.events import parse_server_frame
 from fleetfire_cli.arena.entrants import BuiltIn, Entrant, enter
-from fleetfire_cli.arena.game import Game
-from fleetfire_cli.arena.plan import Plan, rules_for
+from fleetfire_cli.arena.game import ArenaGame
 from fleetfire_cli.arena.replays import ReplayFolder, replay_of
+from fleetfire_cli.arena.tournament import Tournament, rules_for
 from fleetfire_cli.errors import CommandError
 from tests.cli.bots.running import write
 
@@ -24,20 +24,24 @@ class Watched(BuiltIn):
         return super().move(view)
 
 
-def plan_of(game, *flags, levels=("hard", "easy"), seed=1):
+def tournament_of(game, *flags, levels=("hard", "easy"), seed=1):
     entrants = [Entrant(level, level) for level in levels]
-    return Plan(game, rules_for(game, flags), entrants, 4, seed, 5, False, True)
+    return Tournament(game, rules_for(game, flags), entrants, 4, seed, 5, False, True)
 
 
-def play(plan):
-    fixture, bots = next(plan.fixtures()), {"host": Watched("hard"), "guest": Watched("easy")}
-    outcome, story = Game(plan.rules, bots, fixture.seed).play()
-    return outcome, [parse_server_frame(line) for line in replay_of(plan, fixture, story).splitlines()], bots
+def play(tournament):
+    fixture, bots = next(tournament.fixtures()), {"host": Watched("hard"), "guest": Watched("easy")}
+    outcome, log = ArenaGame(tournament.rules, bots, fixture.seed).play()
+    return (
+        outcome,
+        [parse_server_frame(line) for line in replay_of(tournament, fixture, log).splitlines()],
+        bots,
+    )
 
 
 @pytest.mark.parametrize("game", PRESETS)
 def test_bot_sees_just_what_a_client_makes_of_the_replay(game):
-    outcome, events, bots = play(plan_of(game))
+    outcome, events, bots = play(tournament_of(game))
     table, views = Table("host"), []
     for event in events:
         table.apply(event)
@@ -50,11 +54,11 @@ def test_bot_sees_just_what_a_client_makes_of_the_replay(game):
 
 @pytest.mark.parametrize("flags", [(), ("salvo=own_ships",), ("again=hit", "announce=hit")])
 def test_loser_fires_on_until_it_has_sunk_the_fleet_too(flags):
-    plan = plan_of("classic", *flags)
-    outcome, events, bots = play(plan)
+    tournament = tournament_of("classic", *flags)
+    outcome, events, bots = play(tournament)
     fleet = next(event.fleet for event in events if event.type == "REVEALED" and event.seat == "host")
     last = bots["guest"].views[-1]
-    answers = Defence(plan.rules, fleet).answer(shot.cell for shot in last.shots)
+    answers = Defence(tournament.rules, fleet).answer(shot.cell for shot in last.shots)
     assert [answer.outcome for answer in answers] == [shot.outcome for shot in last.shots]
     assert (len(last.hits), outcome.shots["guest"]) == (16, len(last.shots) + 1)
     assert (
@@ -63,14 +67,14 @@ def test_loser_fires_on_until_it_has_sunk_the_fleet_too(flags):
 
 
 def test_bot_that_runs_out_of_ammunition_has_no_count_of_shots():
-    outcome, events, _ = play(plan_of("arsenal", "ammo=5"))
+    outcome, events, _ = play(tournament_of("arsenal", "ammo=5"))
     assert [event.reason for event in events if event.type == "FINISHED"] == ["out_of_ammo"]
     assert outcome.shots == {}
 
 
 def test_first_move_swaps_and_a_pair_s_games_depend_on_the_seed_but_not_on_the_others():
     def games(**terms):
-        return [(fixture.host, fixture.seed) for fixture in plan_of("xl", **terms).fixtures()][:4]
+        return [(fixture.host, fixture.seed) for fixture in tournament_of("xl", **terms).fixtures()][:4]
 
     assert [host for host, _ in games()] == [0, 1, 0, 1]
     assert games() == games(levels=("hard", "easy", "medium"))

@@ -5,26 +5,26 @@ import re
 import pytest
 
 from fleetfire_cli.arena.entrants import Entrant
-from fleetfire_cli.arena.game import Outcome
-from fleetfire_cli.arena.plan import Plan, rules_for
+from fleetfire_cli.arena.game import GameResult
 from fleetfire_cli.arena.reports import as_csv, as_json
 from fleetfire_cli.arena.standings import Standings, mean, share
+from fleetfire_cli.arena.tournament import Tournament, rules_for
 from tests.cli.bots.running import ROOT
 
 
 def results_of(name):
     """It wins, draws, forfeits and wins."""
-    plan = Plan(
+    tournament = Tournament(
         "xl", rules_for("xl", []), [Entrant(name, "easy"), Entrant("b", "easy")], 4, 1, 5, False, False
     )
     outcomes = [
-        Outcome("host", {"host": 40, "guest": 90}),
-        Outcome(None),
-        Outcome("guest", forfeit=("host", "It raised.")),
-        Outcome("guest", {"guest": 50, "host": 70}),
+        GameResult("host", {"host": 40, "guest": 90}),
+        GameResult(None),
+        GameResult("guest", forfeit=("host", "It raised.")),
+        GameResult("guest", {"guest": 50, "host": 70}),
     ]
-    standings = Standings(plan)
-    for fixture, outcome in zip(plan.fixtures(), outcomes, strict=True):
+    standings = Standings(tournament)
+    for fixture, outcome in zip(tournament.fixtures(), outcomes, strict=True):
         standings.add(fixture, outcome)
     return standings.results()
 

@@ -8,7 +8,7 @@ import pytest
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.strategies.levels import opening_view
 from fleetfire_cli.bots.child import Child
-from fleetfire_cli.bots.messages import Begin, Decide, Place, Reply
+from fleetfire_cli.bots.messages import Begin, BotReply, Decide, Place
 from fleetfire_cli.bots.source import read_source
 from fleetfire_cli.errors import CommandError
 from tests.cli.bots.running import IN_ORDER, SMALL, write
@@ -29,8 +29,8 @@ def ask(runner, tmp_path):
     def ask(code, request, seed=0):
         path = tmp_path / "bot.py"
         path.write_bytes(code if isinstance(code, bytes) else code.encode())
-        begun = runner.ask(Begin(read_source(path), seed), Reply)
-        return begun if begun.fault or request is None else runner.ask(request, Reply)
+        begun = runner.ask(Begin(read_source(path), seed), BotReply)
+        return begun if begun.fault or request is None else runner.ask(request, BotReply)
 
     return ask
 
@@ -73,7 +73,7 @@ def test_fleet_is_understood(ask, value):
 
 @pytest.mark.parametrize("code", [IN_ORDER, returning("None", "place")])
 def test_placing_may_be_left_to_the_kit(ask, code):
-    assert ask(code, Place(SEA)) == Reply()
+    assert ask(code, Place(SEA)) == BotReply()
 
 
 ADVICE = 'Return a cell such as "B7", a list of cells, or a Fire.'

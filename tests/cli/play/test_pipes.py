@@ -6,8 +6,8 @@ import pytest
 
 from devtools import free_port
 from fleetfire_cli.errors import CommandError
+from fleetfire_cli.game_plan import make_plan
 from fleetfire_cli.rule_flags import parse_rule_flags
-from fleetfire_cli.seating import make_plan
 from tests.cli.play.terminal import PLAY, environment
 
 

@@ -91,7 +91,7 @@ async def test_a_new_player_resumes_mid_round_from_the_saved_secret(server):
         table = await Resuming(seat, in_reading_order).play()
     shots = shots_by("host", await server.replay(ticket))
     assert table.round.revealed["host"].honest
-    assert shots == list(table.rules.grid.names[: len(shots)])
+    assert shots == list(table.rules.board.names[: len(shots)])
 
 
 async def test_it_never_answers_from_a_fleet_that_it_did_not_commit_to(server):

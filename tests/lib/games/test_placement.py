@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fleetfire.games.board import board_of
 from fleetfire.games.errors import Illegal, Malformed, RuleError
-from fleetfire.games.grid import grid_of
 from fleetfire.games.moves import PlacedShip
 from fleetfire.games.naval import placement
 from fleetfire.games.naval.fleet import check_fleet
@@ -35,9 +35,9 @@ def test_shape_knows_its_turns_and_whether_it_is_straight(shape, turns, straight
 
 @pytest.mark.parametrize("shape", [*SHAPES, ANGLE, ["..", ".*", "*"], ["*" * 7]], ids="/".join)
 def test_placements_are_all_the_ways_to_lay_a_ship_once_each(shape):
-    grid, masks = grid_of(6), placements(tuple(shape), 6)
-    assert Counter(frozenset(map(point, grid.cells(mask))) for mask in masks) == Counter(berths(shape, 6))
-    for index in range(grid.area):
+    board, masks = board_of(6), placements(tuple(shape), 6)
+    assert Counter(frozenset(map(point, board.cells(mask))) for mask in masks) == Counter(berths(shape, 6))
+    for index in range(board.area):
         assert sorted(placements_over(tuple(shape), 6, index)) == sorted(m for m in masks if m >> index & 1)
 
 

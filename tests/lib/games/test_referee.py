@@ -100,7 +100,7 @@ def test_salvo_shrinks_with_the_ships_that_it_counts():
 
 def test_more_misses_than_the_sea_has_water_loses():
     table = table_with(salvo=10)
-    cells = table.rules.grid.names
+    cells = table.rules.board.names
     for salvo in (cells[:10], cells[10:20]):
         table.fire(" ".join(salvo))
         table.report(*["MISS"] * 10)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fleetfire.games.grid import grid_of
+from fleetfire.games.board import board_of
 from fleetfire.games.moves import Answer
 from fleetfire.games.naval.position import Sea
 from fleetfire.games.naval.rules import MAX_FLEET_CELLS, MAX_SHIPS
@@ -90,11 +90,11 @@ def test_largest_reveal_fits_one_frame():
 
 
 def test_largest_report_fits_one_frame():
-    grid = grid_of(26)
-    every_third_row = [index for index in range(grid.area - 26 * 3) if index // 26 % 3 == 0]
+    board = board_of(26)
+    every_third_row = [index for index in range(board.area - 26 * 3) if index // 26 % 3 == 0]
     ablaze = Sea(hits=tuple(every_third_row), burning=sum(1 << index for index in every_third_row))
-    largest_salvo = list(range(grid.area - MAX_SHIPS, grid.area))
-    struck = len(strike(grid, ablaze, largest_salvo, "gun").cells)
+    largest_salvo = list(range(board.area - MAX_SHIPS, board.area))
+    struck = len(strike(board, ablaze, largest_salvo, "gun").cells)
     assert struck == MAX_SHIPS + MAX_SPREAD
     sinkings = [{"outcome": "SUNK", "ship": LONGEST_NAME}] * MAX_SHIPS
     assert_fits_one_frame(type="REPORT", results=sinkings + [{"outcome": "MISS"}] * (struck - MAX_SHIPS))

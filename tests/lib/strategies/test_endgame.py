@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from fleetfire.games.grid import indexes
+from fleetfire.games.board import indexes
 from fleetfire.games.naval.shapes import placements
 from fleetfire.strategies.budget import UNLIMITED, Budget
 from fleetfire.strategies.naval.endgame import best_ending

@@ -39,7 +39,7 @@ def test_expert_hunts_a_ship_of_two_with_no_shot_beside_another():
         view, rng = view_after(rules, ""), Random(seed)
         while len(view.shots) < 10:
             (cell,) = expert(view, rng, UNLIMITED).cells
-            assert not rules.grid.with_sides(rules.grid.mask([cell])) & view.miss_mask
+            assert not rules.board.with_sides(rules.board.mask([cell])) & view.miss_mask
             view = replace(view, shots=view.shots + view_after(rules, f"{cell} MISS").shots)
 
 
@@ -107,7 +107,7 @@ def test_expert_learns_over_rematches_whether_ships_never_touch(placement, is_ex
         for _ in range(3):
             fleet = PLACEMENTS[placement](CLASSIC, rng)
             earlier = opening_view(CLASSIC, "host", view).earlier
-            view = replace(view_of(CLASSIC, fleet, CLASSIC.grid.names), earlier=earlier)
+            view = replace(view_of(CLASSIC, fleet, CLASSIC.board.names), earlier=earlier)
         habits = odds_in(opening_view(CLASSIC, "host", view)).habits
         return habits[len(habits) // 2 :].sum()
 

@@ -18,17 +18,17 @@ from tests.lib.strategies.views import targets, view_after
 @given(st.sampled_from([*SHAPES, ANGLE]), st.integers(5, 9), st.booleans(), rngs)
 def test_density_equals_a_plain_count_of_placements(shape, size, touching, rng):
     rules = rules_with(size=size, fleet=ships(shape), touching=touching)
-    grid = rules.grid
-    struck = rng.sample(grid.names, rng.randrange(12))
+    board = rules.board
+    struck = rng.sample(board.names, rng.randrange(12))
     hit_cells = struck[::2]
     hits, misses = set(map(point, hit_cells)), set(map(point, struck[1::2]))
     expected = Counter()
     for berth in berths(shape, size):
         if not berth & misses and (touching or around(berth, BLOCK) & hits <= berth):
             expected.update({name(*at): 5 ** len(berth & hits) for at in berth})
-    unused, open_hits = ~flags_of(grid.mask(struck), grid.area), flags_of(grid.mask(hit_cells), grid.area)
+    unused, open_hits = ~flags_of(board.mask(struck), board.area), flags_of(board.mask(hit_cells), board.area)
     scores = density(rules, tuple(shape), unused=unused, open_hits=open_hits)
-    assert scores.tolist() == [expected[cell] for cell in grid.names]
+    assert scores.tolist() == [expected[cell] for cell in board.names]
 
 
 @pytest.mark.parametrize(

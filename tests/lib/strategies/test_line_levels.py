@@ -15,7 +15,7 @@ from fleetfire.protocol.http import LEVELS
 from fleetfire.strategies.budget import UNLIMITED, Budget
 from fleetfire.strategies.levels import opening_view, strategy_for
 from fleetfire.strategies.line import expert, hard, search
-from fleetfire.strategies.line.book import best_traps, winning_strokes
+from fleetfire.strategies.line.opening_book import best_traps, winning_strokes
 from fleetfire.strategies.line.solver import Solver
 from fleetfire.strategies.line.view import LineView
 from tests.lib.games.table import Table

@@ -30,7 +30,7 @@ EITHER_SIDE = "A1 HIT, A3 HIT, A2 SUNK PATROL_BOAT"
 )
 def test_only_hits_that_must_be_sunk_are_cleared(overrides, shots, sunk):
     rules = rules_with(**overrides)
-    assert rules.grid.cells(find_wrecks(view_after(rules, shots), UNLIMITED).cells) == sunk.split()
+    assert rules.board.cells(find_wrecks(view_after(rules, shots), UNLIMITED).cells) == sunk.split()
 
 
 def test_unnamed_sinking_is_recognised_by_its_length():
@@ -42,12 +42,12 @@ def test_unnamed_sinking_is_recognised_by_its_length():
 @given(playable_rules(), rngs)
 def test_no_ship_afloat_is_ever_taken_for_sunk(rules, rng):
     fleet = random_fleet(rules, rng)
-    cells = rng.sample(rules.grid.names, round(rules.grid.area * rng.uniform(0.5, 1)))
+    cells = rng.sample(rules.board.names, round(rules.board.area * rng.uniform(0.5, 1)))
     answers = Defence(rules, fleet).answer(cells)
     shots = tuple(Result(cell=cell, **dict(answer)) for cell, answer in zip(cells, answers, strict=True))
     wrecks = find_wrecks(NavalView(rules, "host", shots), UNLIMITED)
     afloat = [(s, p) for s, p in zip(rules.fleet, fleet, strict=True) if not set(p.cells) <= set(cells)]
-    assert not wrecks.cells & rules.grid.mask(cell for _, placed in afloat for cell in placed.cells)
+    assert not wrecks.cells & rules.board.mask(cell for _, placed in afloat for cell in placed.cells)
     assert wrecks.afloat >= Counter(ship.shape for ship, _ in afloat)
 
 
@@ -65,4 +65,4 @@ def test_crowd_of_unnamed_sinkings_takes_bounded_work():
         return 0
 
     wrecks = find_wrecks(view_after(rules, ",".join(shots)), Budget(1, clock))
-    assert set(rules.grid.cells(wrecks.cells)) >= set(sinkings)
+    assert set(rules.board.cells(wrecks.cells)) >= set(sinkings)

@@ -26,7 +26,7 @@ def targets(strategy, view):
 def view_of(rules, fleet, cells):
     """After honest answers to shots at these cells."""
     return NavalView(
-        rules, "host", answers(rules, [rules.grid.mask(ship.cells) for ship in fleet], cells), salvo=1
+        rules, "host", answers(rules, [rules.board.mask(ship.cells) for ship in fleet], cells), salvo=1
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 from fleetfire import Refused, Server
 from fleetfire.server.tasks import Tasks
 from fleetfire_bridges.line.room import SharedRoom
-from fleetfire_bridges.xl.room import Room
+from fleetfire_bridges.xl.room import XlRoom
 from fleetfire_cli.assembly import local_server
 from tests.lib.client.playing import settings
 
@@ -24,7 +24,7 @@ async def test_xl_leaves_a_room_whose_second_seat_is_refused(server):
 
     server.join = refuse
     with pytest.raises(Refused, match="Slow down"):
-        await Room.open(server, {}, pilot="Pilot", peer="Peer")
+        await XlRoom.open(server, {}, pilot="Pilot", peer="Peer")
 
     assert (await server.create()).seat == "host"
 

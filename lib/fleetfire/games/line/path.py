@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from fleetfire.games.grid import Mask
+from fleetfire.games.board import Mask
 
 
 class Stroke(NamedTuple):

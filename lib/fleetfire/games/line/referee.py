@@ -18,7 +18,7 @@ class LinePosition(Struct, frozen=True, tag="line"):
 
 def stroke_of(rules: LineRules, start: str, end: str) -> Stroke:
     """Raises `Malformed` unless the two dots are on the board and in line."""
-    first, last = rules.grid.index(start), rules.grid.index(end)
+    first, last = rules.board.index(start), rules.board.index(end)
     for stroke in strokes_from(rules.size, first):
         if stroke.end == last:
             return stroke
@@ -57,7 +57,7 @@ class LineReferee:
             raise Illegal(f"Start from an end of the path: {' or '.join(self._open_ends(path))}.")
         if stroke.dots & path.dots:
             raise Illegal(
-                f"The path already runs through {self.rules.grid.cells(stroke.dots & path.dots)[0]}."
+                f"The path already runs through {self.rules.board.cells(stroke.dots & path.dots)[0]}."
             )
         if not path.allows(stroke):
             raise Illegal("That line would cross the path.")
@@ -76,4 +76,4 @@ class LineReferee:
 
     def _open_ends(self, path: Path) -> list[str]:
         starts = {stroke.start for stroke in legal_strokes(self.rules.size, path)}
-        return [self.rules.grid.names[start] for start in sorted(starts)]
+        return [self.rules.board.names[start] for start in sorted(starts)]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from fleetfire.games.grid import Grid, grid_of
+from fleetfire.games.board import Board, board_of
 from fleetfire.games.model import Model
 from fleetfire.games.referee import First
 
@@ -15,8 +15,8 @@ class LineRules(Model):
     first: First
 
     @property
-    def grid(self) -> Grid:
-        return grid_of(self.size)
+    def board(self) -> Board:
+        return board_of(self.size)
 
 
 LINE = LineRules(size=4, first="host")

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from fleetfire.games.board import Board, Cell
 from fleetfire.games.facts import Fired, Next, Reported, Result
-from fleetfire.games.grid import Cell, Grid
 from fleetfire.games.moves import Outcome, Weapon
 from fleetfire.games.seats import Seat
 
@@ -19,13 +19,13 @@ def shot_awaited(seat: Seat, shots: int, weapons: tuple[Weapon, ...] | None) -> 
 
 
 @lru_cache(_KEPT)
-def fired(grid: Grid, seat: Seat, cells: tuple[int, ...]) -> Fired:
-    return Fired(seat=seat, cells=[grid.names[index] for index in cells])
+def fired(board: Board, seat: Seat, cells: tuple[int, ...]) -> Fired:
+    return Fired(seat=seat, cells=[board.names[index] for index in cells])
 
 
 @lru_cache(_KEPT)
-def report_awaited(grid: Grid, seat: Seat, cells: tuple[int, ...]) -> Next:
-    return Next(action="REPORT", seats=[seat], cells=[grid.names[index] for index in cells])
+def report_awaited(board: Board, seat: Seat, cells: tuple[int, ...]) -> Next:
+    return Next(action="REPORT", seats=[seat], cells=[board.names[index] for index in cells])
 
 
 def reported(seat: Seat, answers: Answers) -> Reported:

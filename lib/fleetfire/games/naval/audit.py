@@ -14,9 +14,9 @@ def is_honest(rules: NavalRules, sea: Sea, reveal: Reveal) -> bool:
         check_fleet(rules, reveal.fleet)
     except RuleError:
         return False
-    if sea.misses & rules.grid.mask(cell for placed in reveal.fleet for cell in placed.cells):
+    if sea.misses & rules.board.mask(cell for placed in reveal.fleet for cell in placed.cells):
         return False
-    truth = Defence(rules, reveal.fleet).answer(rules.grid.names[index] for index in sea.hits)
+    truth = Defence(rules, reveal.fleet).answer(rules.board.names[index] for index in sea.hits)
     sinkings = tuple(
         (index, answer.ship)
         for index, answer in zip(sea.hits, truth, strict=True)

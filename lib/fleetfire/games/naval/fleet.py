@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 
+from fleetfire.games.board import Cell, Mask, indexes
 from fleetfire.games.errors import Illegal, Malformed
-from fleetfire.games.grid import Cell, Mask, indexes
 from fleetfire.games.moves import Answer, PlacedShip
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import outline_of, rotations
@@ -18,14 +18,14 @@ _HIT = Answer(outcome="HIT")
 
 def fleet_from_masks(rules: NavalRules, masks: Sequence[Mask]) -> list[PlacedShip]:
     return [
-        PlacedShip(ship=ship.ship, cells=rules.grid.cells(mask))
+        PlacedShip(ship=ship.ship, cells=rules.board.cells(mask))
         for ship, mask in zip(rules.fleet, masks, strict=True)
     ]
 
 
 def claimed_by(rules: NavalRules, ship: Mask) -> Mask:
     """The cells that a ship keeps every other ship out of."""
-    return ship if rules.touching else rules.grid.with_corners(ship)
+    return ship if rules.touching else rules.board.with_corners(ship)
 
 
 def check_fleet(rules: NavalRules, fleet: Fleet) -> None:
@@ -35,7 +35,7 @@ def check_fleet(rules: NavalRules, fleet: Fleet) -> None:
         raise Malformed(f"The fleet must be {', '.join(names)}, in that order.")
     taken = 0
     for ship, placed in zip(rules.fleet, fleet, strict=True):
-        mask = rules.grid.mask(placed.cells)
+        mask = rules.board.mask(placed.cells)
         points = [divmod(index, rules.size) for index in indexes(mask)]
         if len(placed.cells) != ship.cell_count or outline_of(points) not in rotations(ship.shape):
             raise Malformed(f"{ship.ship} does not have its shape.")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
+from fleetfire.games.board import Mask
 from fleetfire.games.errors import Malformed
-from fleetfire.games.grid import Mask
 from fleetfire.games.moves import PlacedShip
 from fleetfire.games.naval.fleet import claimed_by, fleet_from_masks
 from fleetfire.games.naval.rules import NavalRules

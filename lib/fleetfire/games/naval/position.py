@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fleetfire.games.grid import Mask
+from fleetfire.games.board import Mask
 from fleetfire.games.seats import Seat
 
 

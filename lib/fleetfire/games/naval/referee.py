@@ -18,7 +18,7 @@ from fleetfire.games.seats import SEATS, Seat, other
 class NavalReferee:
     def __init__(self, rules: NavalRules) -> None:
         self.rules = rules
-        self._grid = rules.grid
+        self._board = rules.board
         self._ship_names = [ship.ship for ship in rules.fleet]
         self._fleet_cells = rules.fleet_cells
         self._largest_salvo = rules.salvo if isinstance(rules.salvo, int) else len(rules.fleet)
@@ -36,7 +36,7 @@ class NavalReferee:
     def awaited(self, position: NavalPosition) -> Next:
         shooter = position.shooter
         if position.pending:
-            return announcements.report_awaited(self._grid, other(shooter), position.pending)
+            return announcements.report_awaited(self._board, other(shooter), position.pending)
         if not (position.host.ready and position.guest.ready):
             return Next(action="READY", seats=[seat for seat in SEATS if not position.sea(seat).ready])
         ammo = self._ammo(position, shooter)
@@ -69,7 +69,7 @@ class NavalReferee:
         ships = len(self._ship_names)
         for seat in SEATS:
             sea = position.sea(seat)
-            if sea.misses.bit_count() > self._grid.area - self._fleet_cells:
+            if sea.misses.bit_count() > self._board.area - self._fleet_cells:
                 return Verdict(other(seat), "cheated")
             if len(sea.hits) >= self._fleet_cells or (len(sea.sinkings) >= ships and sea.ships_lost >= ships):
                 return Verdict(other(seat), "sunk")
@@ -88,7 +88,7 @@ class NavalReferee:
         return is_honest(self.rules, position.sea(seat), reveal)
 
     def _check_fire(self, fire: Fire) -> None:
-        if self._grid.mask(fire.cells).bit_count() < len(fire.cells):
+        if self._board.mask(fire.cells).bit_count() < len(fire.cells):
             raise Malformed("A salvo cannot name a cell twice.")
         if fire.weapon not in (None, "gun"):
             if self.rules.ammo is None:
@@ -116,7 +116,7 @@ class NavalReferee:
         if position.pending or seat != position.shooter:
             raise Illegal("It is not your turn to fire.")
         sea = position.sea(other(seat))
-        aimed = tuple(map(self._grid.index, fire.cells))
+        aimed = tuple(map(self._board.index, fire.cells))
         for cell, index in zip(fire.cells, aimed, strict=True):
             if sea.misses >> index & 1 or index in sea.hits:
                 raise Illegal(f"You have already fired at {cell}.")
@@ -124,19 +124,19 @@ class NavalReferee:
             raise Illegal(f"You have {_shots_in_words(shots)} this turn.")
         ammo = self._ammo(position, seat)
         if ammo is None:
-            return replace(position, pending=aimed), announcements.fired(self._grid, seat, aimed)
+            return replace(position, pending=aimed), announcements.fired(self._board, seat, aimed)
 
         weapon = fire.weapon or "gun"
         cost = self.rules.price(weapon) * len(aimed)
         if cost > ammo:
             raise Illegal(f"The {weapon} costs {cost}, and you have {ammo} left.")
-        cells, aflame, still_burning = strike(self._grid, sea, list(aimed), weapon)
+        cells, aflame, still_burning = strike(self._board, sea, list(aimed), weapon)
         sea = replace(sea, spent=sea.spent + cost, burning=still_burning)
         return replace(position, pending=tuple(cells), aflame=aflame, **{other(seat): sea}), Fired(
             seat=seat,
-            cells=[self._grid.names[index] for index in cells],
+            cells=[self._board.names[index] for index in cells],
             weapon=weapon,
-            aflame=self._grid.cells(aflame) or None,
+            aflame=self._board.cells(aflame) or None,
             ammo=ammo - cost,
         )
 
@@ -149,7 +149,7 @@ class NavalReferee:
         results = []
         for index, answer in zip(position.pending, report.results, strict=True):
             sea = _answered(sea, index, answer, position.aflame)
-            results.append((self._grid.names[index], answer.outcome, answer.ship))
+            results.append((self._board.names[index], answer.outcome, answer.ship))
         position = replace(position, pending=(), aflame=0, **{seat: sea})
         shooter = position.shooter if self._shoots_again(report) else seat
         if self._ammo(position, shooter) == 0:
@@ -176,7 +176,7 @@ class NavalReferee:
                 shots = 1 + own.ships_lost
             case _:
                 shots = self._largest_salvo
-        unused = self._grid.area - enemy.misses.bit_count() - len(enemy.hits)
+        unused = self._board.area - enemy.misses.bit_count() - len(enemy.hits)
         return min(shots, unused, self._ammo(position, position.shooter) or shots)
 
 

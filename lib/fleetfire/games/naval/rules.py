@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainValidator, StringConstraints, field_validator, model_validator
 
-from fleetfire.games.grid import Grid, grid_of
+from fleetfire.games.board import Board, board_of
 from fleetfire.games.model import Model
 from fleetfire.games.moves import ShipName, Weapon
 from fleetfire.games.referee import First
@@ -82,8 +82,8 @@ class NavalRules(Model):
         return self
 
     @property
-    def grid(self) -> Grid:
-        return grid_of(self.size)
+    def board(self) -> Board:
+        return board_of(self.size)
 
     @property
     def fleet_cells(self) -> int:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from fleetfire.games.grid import Mask
+from fleetfire.games.board import Mask
 
 # Rows of `*` (ship) and `.` (water).
 Shape = tuple[str, ...]

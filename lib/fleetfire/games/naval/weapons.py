@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from fleetfire.games.grid import Grid, Mask, indexes
+from fleetfire.games.board import Board, Mask, indexes
 from fleetfire.games.moves import Weapon
 from fleetfire.games.naval.position import Sea
 
@@ -19,12 +19,12 @@ class Strike(NamedTuple):
     still_burning: Mask
 
 
-def strike(grid: Grid, sea: Sea, aimed: list[int], weapon: Weapon) -> Strike:
+def strike(board: Board, sea: Sea, aimed: list[int], weapon: Weapon) -> Strike:
     if weapon == "gun" and not sea.burning:
         return Strike(aimed, 0, 0)
     unused = ~sea.struck
-    cells = list(indexes(grid.with_corners(1 << aimed[0]) & unused)) if weapon == "bomb" else aimed
-    within_reach = grid.with_sides(sea.burning) & unused
+    cells = list(indexes(board.with_corners(1 << aimed[0]) & unused)) if weapon == "bomb" else aimed
+    within_reach = board.with_sides(sea.burning) & unused
     spread = list(islice(indexes(within_reach), MAX_SPREAD))
     aflame = sum(1 << index for index in spread)
     still_burning = sea.burning if aflame != within_reach else 0

@@ -4,8 +4,8 @@ from random import Random
 
 from fleetfire.games.moves import Draw
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.line.book import winning_strokes
 from fleetfire.strategies.line.medium import best_in_sight
+from fleetfire.strategies.line.opening_book import winning_strokes
 from fleetfire.strategies.line.search import Search
 from fleetfire.strategies.line.view import LineView
 

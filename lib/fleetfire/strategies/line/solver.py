@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from fleetfire.games.grid import Mask
+from fleetfire.games.board import Mask
 from fleetfire.games.line.path import Path, strokes_from
 
 

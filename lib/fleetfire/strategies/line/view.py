@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from fleetfire.games.board import Cell
 from fleetfire.games.facts import Drew, Fact, Next
-from fleetfire.games.grid import Cell
 from fleetfire.games.line.path import Path, Stroke, legal_strokes
 from fleetfire.games.line.referee import stroke_of
 from fleetfire.games.line.rules import LineRules
@@ -35,11 +35,11 @@ class LineView:
 
     @property
     def ends(self) -> list[Cell]:
-        return [self.rules.grid.names[end] for end in self.path.ends]
+        return [self.rules.board.names[end] for end in self.path.ends]
 
     @property
     def unused(self) -> list[Cell]:
-        return self.rules.grid.cells(self.rules.grid.everything & ~self.path.dots)
+        return self.rules.board.cells(self.rules.board.everything & ~self.path.dots)
 
     @property
     def progress(self) -> int:
@@ -58,5 +58,5 @@ class LineView:
         return list(legal_strokes(self.rules.size, self.path))
 
     def draw(self, stroke: Stroke) -> Draw:
-        names = self.rules.grid.names
+        names = self.rules.board.names
         return Draw(start=names[stroke.start], end=names[stroke.end])

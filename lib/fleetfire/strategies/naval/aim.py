@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fleetfire.strategies.naval.chart import Chart, Cover, sums
+from fleetfire.strategies.naval.berth_chart import BerthChart, Cover, sums
 from fleetfire.strategies.naval.density import Scores
 
 
@@ -43,7 +43,7 @@ _URGENCY, _WASTE = 10, 0.3
 _TRACE = 1e-9
 
 
-def worth(chart: Chart, touching: bool, *, untouched: Scores, struck: Scores, sinking: Scores) -> Scores:
+def worth(chart: BerthChart, touching: bool, *, untouched: Scores, struck: Scores, sinking: Scores) -> Scores:
     """`untouched` is by berth. The chances of hitting and of sinking a struck ship are by cell."""
     ships = sums(chart.kinds, untouched, len(chart.ships)).tolist()
     if not touching and chart.lengths[0] == 1 and ships[0] > 0.5:
@@ -67,7 +67,7 @@ def worth(chart: Chart, touching: bool, *, untouched: Scores, struck: Scores, si
     return total + weights.draft * draft + weights.plan * _plan(cover, quarry, draft, _PASSES - 1)
 
 
-def _sweep(chart: Chart, untouched: Scores, struck: Scores) -> Scores:
+def _sweep(chart: BerthChart, untouched: Scores, struck: Scores) -> Scores:
     """No plan finds a ship of one cell: nearly all the open water must be struck, in whatever order.
 
     The only shots that can be saved are those beside a ship, where sinking it would have shown water.

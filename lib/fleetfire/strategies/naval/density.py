@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fleetfire.games.grid import Mask
+from fleetfire.games.board import Mask
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, rotations
 

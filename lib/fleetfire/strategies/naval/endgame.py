@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from fleetfire.games.grid import Mask, indexes
+from fleetfire.games.board import Mask, indexes
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.naval.odds import Odds

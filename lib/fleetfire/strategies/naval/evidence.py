@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from fleetfire.games.board import Mask
 from fleetfire.games.facts import Result
-from fleetfire.games.grid import Mask
 from fleetfire.games.naval.rules import NavalRules
-from fleetfire.strategies.naval.chart import Chart, chart_of
+from fleetfire.strategies.naval.berth_chart import BerthChart, chart_of
 
 
 class Sinking(NamedTuple):
@@ -18,7 +18,7 @@ class Sinking(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    chart: Chart
+    chart: BerthChart
     touching: bool
     announce: str
     hits: Mask
@@ -34,12 +34,12 @@ class Evidence(NamedTuple):
 
     @property
     def unused(self) -> Mask:
-        return self.chart.grid.everything ^ (self.hits | self.misses)
+        return self.chart.board.everything ^ (self.hits | self.misses)
 
 
 def evidence_of(rules: NavalRules, shots: tuple[Result, ...]) -> Evidence:
     chart = chart_of(rules)
-    index = chart.grid.index
+    index = chart.board.index
     hits = misses = early_misses = 0
     sinkings = []
     for shot in shots:

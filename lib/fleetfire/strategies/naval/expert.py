@@ -7,16 +7,16 @@ import numpy as np
 from fleetfire.games.moves import Fire
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.naval.aim import worth
-from fleetfire.strategies.naval.arms import blaze_of
 from fleetfire.strategies.naval.density import Flags, Scores, flags_of
 from fleetfire.strategies.naval.endgame import best_ending
 from fleetfire.strategies.naval.evidence import Evidence, evidence_of
+from fleetfire.strategies.naval.expert_weapons import expert_weapon
 from fleetfire.strategies.naval.explanations import Unexplained
 from fleetfire.strategies.naval.hard import hard
 from fleetfire.strategies.naval.memo import Memo
 from fleetfire.strategies.naval.odds import Odds, odds_of
-from fleetfire.strategies.naval.ordnance import best_ordnance
 from fleetfire.strategies.naval.view import NavalView
+from fleetfire.strategies.naval.weapons import blaze_of
 
 # The shares of the budget after which it gives up explaining, and stops refining its aim. What the first
 # leaves is for `hard`, and what the second leaves is for the step that is under way.
@@ -37,14 +37,14 @@ def expert(view: NavalView, rng: Random, budget: Budget) -> Fire:
             raise Unexplained
         evidence = evidence_of(view.rules, view.shots)
         if view.salvo > 1 or view.ammo is not None:
-            return _broadside(view, odds_of(view, evidence, explaining), rng, aiming)
+            return _salvo_or_weapon(view, odds_of(view, evidence, explaining), rng, aiming)
         is_opening = len(view.shots) <= _OPENING_SHOTS and not view.earlier
         cells = _OPENINGS.get(evidence.key) if is_opening else None
         if cells is None:
             cells = _single_shots(view, evidence, odds_of(view, evidence, explaining), aiming)
             if is_opening and not aiming.has_run_out():
                 _OPENINGS.keep(evidence.key, cells)
-        return Fire(cells=[evidence.chart.grid.names[rng.choice(cells)]])
+        return Fire(cells=[evidence.chart.board.names[rng.choice(cells)]])
     except Unexplained:
         return hard(view, rng, budget)
 
@@ -52,7 +52,7 @@ def expert(view: NavalView, rng: Random, budget: Budget) -> Fire:
 def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budget) -> list[int]:
     """The best cells for one shot from the gun."""
     chart, unstruck = odds.chart, odds.explanations.unstruck
-    targets = flags_of(evidence.unused, chart.grid.area)
+    targets = flags_of(evidence.unused, chart.board.area)
     untouched = odds.berths * (unstruck == chart.lengths)
     hitting, sinking = _on_struck_ships(odds, odds.berths - untouched, unstruck, targets)
     # A sure hit must be made some time, and its answer is of most use now.
@@ -65,14 +65,14 @@ def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budge
     )
 
 
-def _broadside(view: NavalView, odds: Odds, rng: Random, budget: Budget) -> Fire:
+def _salvo_or_weapon(view: NavalView, odds: Odds, rng: Random, budget: Budget) -> Fire:
     """A salvo or a weapon."""
-    grid, blaze = odds.chart.grid, blaze_of(view)
+    board, blaze = odds.chart.board, blaze_of(view)
     if blaze.ships:
         odds = odds._replace(berths=odds.berths * (odds.chart.cover.cells_among(blaze.ships) == 0))
-    targets = flags_of(blaze.targets, grid.area)
-    gun = Fire(cells=[grid.names[cell] for cell in _salvo(view, odds, targets.copy(), rng, budget)])
-    return gun if view.ammo is None else best_ordnance(view, odds, targets, gun)
+    targets = flags_of(blaze.targets, board.area)
+    gun = Fire(cells=[board.names[cell] for cell in _salvo(view, odds, targets.copy(), rng, budget)])
+    return gun if view.ammo is None else expert_weapon(view, odds, targets, gun)
 
 
 def _salvo(view: NavalView, odds: Odds, targets: Flags, rng: Random, budget: Budget) -> list[int]:

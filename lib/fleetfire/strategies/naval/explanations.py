@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fleetfire.games.grid import Mask, indexes
+from fleetfire.games.board import Mask, indexes
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.naval.chart import Chart, Indexes
+from fleetfire.strategies.naval.berth_chart import BerthChart, Indexes
 from fleetfire.strategies.naval.density import Flags, Scores, flags_of
 from fleetfire.strategies.naval.evidence import Evidence
 from fleetfire.strategies.naval.memo import Memo
@@ -81,11 +81,11 @@ def explain(evidence: Evidence, budget: Budget) -> Explanations:
 
 def _list(evidence: Evidence, budget: Budget) -> Explanations:
     chart, hits = evidence.chart, evidence.hits
-    grid, kinds = chart.grid, len(chart.ships)
+    board, kinds = chart.board, len(chart.ships)
     totals = chart.cover.by_berth(
-        _BESIDE_HIT * flags_of(grid.with_corners(hits), grid.area)
-        + _HIT * flags_of(hits, grid.area)
-        + _MISS * flags_of(evidence.misses, grid.area)
+        _BESIDE_HIT * flags_of(board.with_corners(hits), board.area)
+        + _HIT * flags_of(hits, board.area)
+        + _MISS * flags_of(evidence.misses, board.area)
     )
     untouched = (totals < (_HIT if evidence.touching else _BESIDE_HIT)).nonzero()[0]
     struck = ((totals >= _HIT) & (totals < _MISS)).nonzero()[0]
@@ -99,7 +99,7 @@ def _list(evidence: Evidence, budget: Budget) -> Explanations:
         if own not in beside_others:
             if budget.has_run_out():
                 raise Unexplained
-            beside_others[own] = grid.with_corners(hits ^ own)
+            beside_others[own] = board.with_corners(hits ^ own)
         keeps_clear = not chart.masks[berth] & beside_others[own]
         if keeps_clear or evidence.touching:
             if (claim := claims.get((kind, own))) is None:
@@ -152,11 +152,11 @@ def _plausible(evidence: Evidence, struck: Indexes) -> list[tuple[int, int, Mask
 
 
 def _combine(
-    chart: Chart, claims_at: dict[Mask, list[_Claim]], room: list[int], budget: Budget
+    chart: BerthChart, claims_at: dict[Mask, list[_Claim]], room: list[int], budget: Budget
 ) -> tuple[list[_Partial], bool]:
     """Give each hit in turn a claim, unless it has one. Returns the likeliest ways, and if they are all."""
     # Each further hit that a claim explains spares the others a coincidence of about these odds.
-    coincidence = chart.grid.area / chart.fleet_cells
+    coincidence = chart.board.area / chart.fleet_cells
     found: list[_Partial] = [(1.0, 0, chart.ships, (), 1)]
     is_whole = True
     for anchor, claims in claims_at.items():

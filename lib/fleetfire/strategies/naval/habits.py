@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fleetfire.strategies.naval.chart import Chart
+from fleetfire.strategies.naval.berth_chart import BerthChart
 from fleetfire.strategies.naval.density import Scores
 
 # Anywhere; along the rim; touching the rim; clear of the rim; and where the ships lay in the last round.
@@ -37,7 +37,7 @@ class Habits(NamedTuple):
     fit: Scores
     """For each habit, the chance that ships which choose their berths one by one make a legal fleet."""
 
-    def in_rematch(self, chart: Chart, trust: Scores, last_berths: Scores) -> "Habits":
+    def in_rematch(self, chart: BerthChart, trust: Scores, last_berths: Scores) -> "Habits":
         """Given what the last round left of the trust in each habit, and of each berth's chance."""
         return Habits(
             _CONSTANT * trust + (1 - _CONSTANT) * _with_apart(_LIKINGS_IN_A_REMATCH, self.fit),
@@ -47,9 +47,9 @@ class Habits(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def habits_of_a_stranger(chart: Chart, touching: bool) -> Habits:
-    size = chart.grid.size
-    rows, columns = np.divmod(np.arange(chart.grid.area), size)
+def habits_of_a_stranger(chart: BerthChart, touching: bool) -> Habits:
+    size = chart.board.size
+    rows, columns = np.divmod(np.arange(chart.board.area), size)
     on_rim = chart.cover.by_berth(1.0 * ((rows % (size - 1) == 0) | (columns % (size - 1) == 0)))
     most_on_rim = np.array([on_rim[chart.kinds == kind].max() for kind in range(len(chart.ships))])
     liked = (on_rim >= 0, on_rim == most_on_rim[chart.kinds], on_rim > 0, on_rim == 0, on_rim >= 0)
@@ -65,11 +65,11 @@ def _with_apart(likings: Scores, fit: Scores) -> Scores:
     return np.where(fit > _TOO_CROWDED * fit[0], trust, 0)
 
 
-def _liking(chart: Chart, weights: Scores) -> Scores:
+def _liking(chart: BerthChart, weights: Scores) -> Scores:
     return _FAITHFUL * chart.chances(weights) + (1 - _FAITHFUL) * chart.chances(np.zeros_like(weights))
 
 
-def _fit(chart: Chart, liking: Scores) -> tuple[float, float]:
+def _fit(chart: BerthChart, liking: Scores) -> tuple[float, float]:
     """The chances that no two ships overlap, and that no two touch, as if each pair were independent."""
     kinds = np.arange(len(chart.ships)).repeat(chart.ships)
     if len(kinds) == 1:
@@ -82,6 +82,6 @@ def _fit(chart: Chart, liking: Scores) -> tuple[float, float]:
     berths = liking.cumsum()[:-1].searchsorted(pairs + rng.random(pairs.shape))
     masks = [(chart.masks[one], chart.masks[another]) for one, another in berths.T.tolist()]
     free = sum(not one & another for one, another in masks)
-    apart = sum(not chart.grid.with_corners(one) & another for one, another in masks)
+    apart = sum(not chart.board.with_corners(one) & another for one, another in masks)
     pair_count = len(kinds) * (len(kinds) - 1) / 2
     return ((free + 1) / (_SAMPLES + 1)) ** pair_count, ((apart + 1) / (_SAMPLES + 1)) ** pair_count

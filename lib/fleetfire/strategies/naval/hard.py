@@ -4,31 +4,31 @@ from random import Random
 
 import numpy as np
 
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 from fleetfire.games.moves import Fire
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.naval.arms import best_weapon, blaze_of
 from fleetfire.strategies.naval.density import Flags, Liking, Scores, density, flags_of, mask_of
 from fleetfire.strategies.naval.medium import neighbours
 from fleetfire.strategies.naval.view import NavalView
+from fleetfire.strategies.naval.weapons import best_weapon, blaze_of
 from fleetfire.strategies.naval.wrecks import find_wrecks
 
 
 def hard(view: NavalView, rng: Random, budget: Budget, liking: Liking | None = None) -> Fire:
     """`liking` tells it how the opponent places ships, to measure what knowing that is worth."""
-    rules, grid = view.rules, view.rules.grid
+    rules, board = view.rules, view.rules.board
     wrecks = find_wrecks(view, budget)
     blaze = blaze_of(view)
     open_mask = view.hit_mask & ~wrecks.cells & ~blaze.ships
     leads = neighbours(rules, open_mask)
-    open_hits = flags_of(open_mask, grid.area)
-    beside_hits = flags_of(leads, grid.area)
-    clear_of_wrecks = ~flags_of(claimed_by(rules, wrecks.cells), grid.area)
-    unused = flags_of(blaze.targets, grid.area)
+    open_hits = flags_of(open_mask, board.area)
+    beside_hits = flags_of(leads, board.area)
+    clear_of_wrecks = ~flags_of(claimed_by(rules, wrecks.cells), board.area)
+    unused = flags_of(blaze.targets, board.area)
 
     def count() -> Scores | None:
-        total = np.zeros(grid.area)
+        total = np.zeros(board.area)
         for shape, ships in wrecks.afloat.items():
             if budget.has_run_out():
                 return None
@@ -38,7 +38,7 @@ def hard(view: NavalView, rng: Random, budget: Budget, liking: Liking | None = N
         return total
 
     # Out of time, the last whole count stands. Before the first, every cell is as good as another.
-    scores: Scores = np.ones(grid.area)
+    scores: Scores = np.ones(board.area)
     cells: list[Cell] = []
     for _ in range(view.salvo):
         # A hunting shot will probably miss, so the rest of the salvo counts again as if it had, and spreads
@@ -46,9 +46,9 @@ def hard(view: NavalView, rng: Random, budget: Budget, liking: Liking | None = N
         if not (cells and open_mask) and (counted := count()) is not None:
             scores = counted
         index = _best(scores, unused, beside_hits, rng)
-        cells.append(grid.names[index])
+        cells.append(board.names[index])
         unused[index] = False
-    in_doubt = (mask_of(scores > 0) | grid.mask(cells)) & blaze.targets
+    in_doubt = (mask_of(scores > 0) | board.mask(cells)) & blaze.targets
     return best_weapon(view, Fire(cells=cells), rng, in_doubt=in_doubt, leads=leads)
 
 

@@ -13,7 +13,7 @@ from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, placements
-from fleetfire.strategies.naval.chart import sums
+from fleetfire.strategies.naval.berth_chart import sums
 from fleetfire.strategies.naval.density import Scores, cells_of_placements
 
 # More passes leave some berths with next to no chance, which helps a shooter who knows it.

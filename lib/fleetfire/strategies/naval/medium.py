@@ -2,26 +2,26 @@
 
 from random import Random
 
-from fleetfire.games.grid import Cell, Grid, Mask, indexes
+from fleetfire.games.board import Board, Cell, Mask, indexes
 from fleetfire.games.moves import Fire
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import is_straight
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.naval.arms import best_weapon, blaze_of
 from fleetfire.strategies.naval.view import NavalView
+from fleetfire.strategies.naval.weapons import best_weapon, blaze_of
 from fleetfire.strategies.naval.wrecks import find_wrecks
 
 
 def medium(view: NavalView, rng: Random, budget: Budget) -> Fire:
-    grid = view.rules.grid
+    board = view.rules.board
     blaze = blaze_of(view)
     open_hits = view.hit_mask & ~find_wrecks(view, budget).cells & ~blaze.ships
     if _is_scouting(view):
         open_hits = 0
     unused, leads = blaze.targets, neighbours(view.rules, open_hits)
     cells: list[Cell] = []
-    for targets in (_line_ends(grid, open_hits), leads, grid.everything):
-        choices = grid.cells(targets & unused)
+    for targets in (_line_ends(board, open_hits), leads, board.everything):
+        choices = board.cells(targets & unused)
         cells += rng.sample(choices, min(len(choices), view.salvo - len(cells)))
         if len(cells) == view.salvo:
             break
@@ -32,8 +32,8 @@ def medium(view: NavalView, rng: Random, budget: Budget) -> Fire:
 def neighbours(rules: NavalRules, hits: Mask) -> Mask:
     """The hits and the cells beside them; for a fleet with shaped ships, those at their corners too."""
     if all(is_straight(ship.shape) for ship in rules.fleet):
-        return rules.grid.with_sides(hits)
-    return rules.grid.with_corners(hits)
+        return rules.board.with_sides(hits)
+    return rules.board.with_corners(hits)
 
 
 def _is_scouting(view: NavalView) -> bool:
@@ -47,13 +47,13 @@ def _is_scouting(view: NavalView) -> bool:
     )
 
 
-def _line_ends(grid: Grid, hits: Mask) -> Mask:
+def _line_ends(board: Board, hits: Mask) -> Mask:
     """Every cell that continues two hits in a row or a column."""
-    points = {divmod(index, grid.size) for index in indexes(hits)}
+    points = {divmod(index, board.size) for index in indexes(hits)}
     ends = 0
     for row, column in points:
         for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0)):
-            is_on_board = 0 <= row + down < grid.size and 0 <= column + right < grid.size
+            is_on_board = 0 <= row + down < board.size and 0 <= column + right < board.size
             if is_on_board and (row - down, column - right) in points:
-                ends |= 1 << ((row + down) * grid.size + column + right)
+                ends |= 1 << ((row + down) * board.size + column + right)
     return ends

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fleetfire.strategies.budget import Budget
-from fleetfire.strategies.naval.chart import Chart, Indexes, sums
+from fleetfire.strategies.naval.berth_chart import BerthChart, Indexes, sums
 from fleetfire.strategies.naval.density import Scores
 from fleetfire.strategies.naval.evidence import Evidence, evidence_of
 from fleetfire.strategies.naval.explanations import Explanations, Unexplained, explain
@@ -17,7 +17,7 @@ from fleetfire.strategies.naval.view import NavalView
 
 
 class Odds(NamedTuple):
-    chart: Chart
+    chart: BerthChart
     explanations: Explanations
     berths: Scores
     """For each berth of the chart, the chance that a ship lies there."""

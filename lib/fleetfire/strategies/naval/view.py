@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from fleetfire.games.board import Cell, Mask
 from fleetfire.games.facts import Fact, Fired, Next, Reported, Result
-from fleetfire.games.grid import Cell, Mask
 from fleetfire.games.moves import Weapon
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import Seat
@@ -37,7 +37,7 @@ class NavalView:
         shots, ammo, aflame = self.shots, self.ammo, self._aflame
         if isinstance(fact, Fired) and fact.seat == self.seat:
             ammo = fact.ammo
-            aflame |= self.rules.grid.mask(fact.aflame or ())
+            aflame |= self.rules.board.mask(fact.aflame or ())
         elif isinstance(fact, Reported) and fact.seat != self.seat:
             shots += tuple(fact.results)
         salvo = 0
@@ -48,21 +48,21 @@ class NavalView:
 
     @property
     def unused(self) -> list[Cell]:
-        return self.rules.grid.cells(self.unused_mask)
+        return self.rules.board.cells(self.unused_mask)
 
     @property
     def hits(self) -> list[Cell]:
         """Those on sunk ships too."""
-        return self.rules.grid.cells(self.hit_mask)
+        return self.rules.board.cells(self.hit_mask)
 
     @property
     def misses(self) -> list[Cell]:
-        return self.rules.grid.cells(self.miss_mask)
+        return self.rules.board.cells(self.miss_mask)
 
     @property
     def burning(self) -> list[Cell]:
         """The hits from which fire will spread with the next shot."""
-        return self.rules.grid.cells(self.burning_mask)
+        return self.rules.board.cells(self.burning_mask)
 
     @property
     def progress(self) -> int:
@@ -76,16 +76,16 @@ class NavalView:
 
     @property
     def burning_mask(self) -> Mask:
-        return self._aflame & self.hit_mask & self.rules.grid.with_sides(self.unused_mask)
+        return self._aflame & self.hit_mask & self.rules.board.with_sides(self.unused_mask)
 
     @cached_property
     def hit_mask(self) -> Mask:
-        return self.rules.grid.mask(shot.cell for shot in self.shots if shot.outcome != "MISS")
+        return self.rules.board.mask(shot.cell for shot in self.shots if shot.outcome != "MISS")
 
     @cached_property
     def miss_mask(self) -> Mask:
-        return self.rules.grid.mask(shot.cell for shot in self.shots if shot.outcome == "MISS")
+        return self.rules.board.mask(shot.cell for shot in self.shots if shot.outcome == "MISS")
 
     @property
     def unused_mask(self) -> Mask:
-        return self.rules.grid.everything & ~(self.hit_mask | self.miss_mask)
+        return self.rules.board.everything & ~(self.hit_mask | self.miss_mask)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fleetfire.games.grid import Mask
+from fleetfire.games.board import Mask
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.games.naval.shapes import Shape, placements_over
 from fleetfire.strategies.budget import Budget
@@ -41,12 +41,12 @@ def find_wrecks(view: NavalView, budget: Budget) -> Wrecks:
 
 def _hulls(view: NavalView, budget: Budget) -> Iterator[list[_Hull]]:
     """For each sinking, the ships that its shot could have completed."""
-    rules, grid = view.rules, view.rules.grid
+    rules, board = view.rules, view.rules.board
     hits = 0
     for shot in view.shots:
         if shot.outcome == "MISS":
             continue
-        index = grid.index(shot.cell)
+        index = board.index(shot.cell)
         if shot.outcome == "HIT":
             hits |= 1 << index
         elif budget.has_run_out():
@@ -89,6 +89,6 @@ def _as_announced(view: NavalView) -> Wrecks:
     sinkings = [shot for shot in view.shots if shot.outcome == "SUNK"]
     named = {shot.ship for shot in sinkings}
     return Wrecks(
-        cells=view.rules.grid.mask(shot.cell for shot in sinkings),
+        cells=view.rules.board.mask(shot.cell for shot in sinkings),
         afloat=Counter(ship.shape for ship in view.rules.fleet if ship.ship not in named),
     )

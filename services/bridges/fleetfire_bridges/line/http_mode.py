@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from fleetfire_bridges.bodies import read_at_most
-from fleetfire_bridges.line.game import WELCOME, Game
+from fleetfire_bridges.line.game import WELCOME, PageGame
 from fleetfire_bridges.line.wire import Node
 from fleetfire_bridges.metrics import BridgeMetrics
 
@@ -28,14 +28,14 @@ _Page = tuple[str, int]
 class Pages:
     def __init__(
         self,
-        new_game: Callable[[str], Game],
+        new_game: Callable[[str], PageGame],
         address_of: Callable[[HTTPConnection], str],
         metrics: BridgeMetrics,
     ) -> None:
         self._new_game = new_game
         self._address_of = address_of
         self._metrics = metrics
-        self._games: dict[_Page, Game] = {}
+        self._games: dict[_Page, PageGame] = {}
         self.routes = [
             Route("/initialize", self._initialize),
             Route("/node-clicked", self._click, methods=["POST"]),
@@ -71,7 +71,7 @@ class Pages:
         log.debug("the page reported an error", text=(await _body_of(request))[:200].decode(errors="replace"))
         return _json({})
 
-    def _begin(self, page: _Page) -> Game:
+    def _begin(self, page: _Page) -> PageGame:
         finished = [earlier for earlier, game in self._games.items() if game.over]
         for earlier in finished[:-_FINISHED_KEPT]:
             del self._games[earlier]

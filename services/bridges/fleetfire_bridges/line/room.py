@@ -6,7 +6,7 @@ from collections.abc import Callable
 import structlog
 
 from fleetfire import ClientError, Connection, Ended, Server, Table
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 from fleetfire.games.seats import Seat
 from fleetfire.server.tasks import Tasks
 from fleetfire_bridges.leaving import seated

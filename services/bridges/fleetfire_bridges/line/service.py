@@ -14,7 +14,7 @@ from fleetfire import Refused
 from fleetfire.server.addresses import client_address
 from fleetfire.settings import Settings
 from fleetfire_bridges.bridge import HttpBridge
-from fleetfire_bridges.line.game import Game
+from fleetfire_bridges.line.game import PageGame
 from fleetfire_bridges.line.http_mode import Pages
 from fleetfire_bridges.line.room import SharedRoom
 from fleetfire_bridges.line.socket_mode import Conversation
@@ -25,7 +25,7 @@ from fleetfire_bridges.quota import Quota
 SOCKETS_PER_GAME = 10
 
 
-class Line(HttpBridge):
+class LineBridge(HttpBridge):
     def __init__(self, settings: Settings, listener: socket.socket) -> None:
         super().__init__(settings, listener)
         self._metrics = BridgeMetrics("line")
@@ -61,8 +61,8 @@ class Line(HttpBridge):
         finally:
             self._sockets.give_back(address)
 
-    def _new_game(self, address: str) -> Game:
-        return Game(partial(self._open_room, address))
+    def _new_game(self, address: str) -> PageGame:
+        return PageGame(partial(self._open_room, address))
 
     def _open_room(self, address: str) -> SharedRoom:
         if self._stopping or not self._games.take(address):

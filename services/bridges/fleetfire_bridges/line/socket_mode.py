@@ -8,8 +8,8 @@ import structlog
 from pydantic import ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from fleetfire_bridges.line.game import WELCOME, Game
-from fleetfire_bridges.line.wire import Frame, Node, Reply
+from fleetfire_bridges.line.game import WELCOME, PageGame
+from fleetfire_bridges.line.wire import Frame, Node, PageReply
 from fleetfire_bridges.metrics import BridgeMetrics
 
 log = structlog.get_logger(__name__)
@@ -21,11 +21,11 @@ _RECONNECTED = "The connection was lost, so this is a new game. Reload the page 
 
 
 class Conversation:
-    def __init__(self, new_game: Callable[[], Game], metrics: BridgeMetrics) -> None:
+    def __init__(self, new_game: Callable[[], PageGame], metrics: BridgeMetrics) -> None:
         self._new_game = new_game
         self._metrics = metrics
         self._game = new_game()
-        self._replies: dict[int, Reply] = {}
+        self._replies: dict[int, PageReply] = {}
 
     async def hold(self, socket: WebSocket) -> None:
         try:
@@ -55,7 +55,7 @@ class Conversation:
             del self._replies[next(iter(self._replies))]
         return {"id": frame.id, **reply.fields()}
 
-    async def _apply(self, frame: Frame) -> Reply | None:
+    async def _apply(self, frame: Frame) -> PageReply | None:
         if frame.msg == "INITIALIZE":
             self._game.abandon()
             self._game = self._new_game()

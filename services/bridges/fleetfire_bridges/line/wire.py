@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, StrictInt
 
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 
-Verdict = Literal[
+ReplyKind = Literal[
     "INITIALIZE", "VALID_START_NODE", "INVALID_START_NODE", "VALID_END_NODE", "INVALID_END_NODE", "GAME_OVER"
 ]
 
@@ -34,8 +34,8 @@ class Frame(BaseModel):
     body: Any = None
 
 
-class Reply(NamedTuple):
-    msg: Verdict
+class PageReply(NamedTuple):
+    msg: ReplyKind
     heading: str
     message: str
     line: tuple[Cell, Cell] | None = None

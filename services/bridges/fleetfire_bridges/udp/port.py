@@ -37,7 +37,7 @@ class Port:
         self._listener = listener
         self._receive = receive
         self._is_ipv6 = listener.family == socket.AF_INET6
-        self._lanes: dict[Sender, socket.socket] = {}
+        self._reserved: dict[Sender, socket.socket] = {}
 
     def open(self) -> None:
         # Only now that it is bound, so that a second bridge still finds the port busy.
@@ -45,7 +45,7 @@ class Port:
         self._watch(self._listener)
 
     def close(self) -> None:
-        for sender in list(self._lanes):
+        for sender in list(self._reserved):
             self.release(sender)
         asyncio.get_running_loop().remove_reader(self._listener)
         self._listener.close()
@@ -63,19 +63,19 @@ class Port:
         """Give the sender a buffer of its own: the system prefers a socket that is connected to it."""
         family, port = self._listener.family, self._listener.getsockname()[1]
         # If the system refuses, the sender shares the listener's buffer.
-        with suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as lane:
-            self._prepare(lane)
-            lane.bind((socket.inet_ntop(family, sender.sent_to), port))
-            lane.connect(sender.address)
-            self._lanes[sender] = lane.dup()
-            self._watch(self._lanes[sender])
+        with suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as reserved:
+            self._prepare(reserved)
+            reserved.bind((socket.inet_ntop(family, sender.sent_to), port))
+            reserved.connect(sender.address)
+            self._reserved[sender] = reserved.dup()
+            self._watch(self._reserved[sender])
 
     def release(self, sender: Sender) -> None:
-        if (lane := self._lanes.pop(sender, None)) is not None:
-            asyncio.get_running_loop().remove_reader(lane)
+        if (reserved := self._reserved.pop(sender, None)) is not None:
+            asyncio.get_running_loop().remove_reader(reserved)
             # What it still holds may be the next game's `connect`.
-            unread = self._take(lane)
-            lane.close()
+            unread = self._take(reserved)
+            reserved.close()
             for datagram in unread:
                 asyncio.get_running_loop().call_soon(self._receive, *datagram)
 

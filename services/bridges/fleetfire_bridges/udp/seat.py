@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from fleetfire import Answer, ClientError, Connection, Fire, Ready, Refused, Report, Table
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 from fleetfire.protocol import events
 from fleetfire_bridges.udp import wire
 from fleetfire_bridges.udp.wire import Message, Result, Shot, Word
@@ -14,7 +14,7 @@ from fleetfire_bridges.udp.wire import Message, Result, Shot, Word
 ADMISSION_SECONDS = 2
 
 
-class Seat:
+class ClientSeat:
     """`on_done` is called once, when there is no more to say to the client or to hear from it."""
 
     def __init__(self, send: Callable[[str], None], on_done: Callable[[], None]) -> None:

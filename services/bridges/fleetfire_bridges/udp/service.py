@@ -18,7 +18,7 @@ from fleetfire_bridges.metrics import BridgeMetrics
 from fleetfire_bridges.quota import Quota
 from fleetfire_bridges.udp import wire
 from fleetfire_bridges.udp.port import Port, Sender
-from fleetfire_bridges.udp.seat import Seat
+from fleetfire_bridges.udp.seat import ClientSeat
 
 log = structlog.get_logger(__name__)
 
@@ -48,11 +48,11 @@ class _Replies:
 @dataclass
 class _Client:
     sender: Sender
-    seat: Seat
+    seat: ClientSeat
     replies: _Replies = field(default_factory=_Replies)
 
 
-class Udp(Bridge):
+class UdpBridge(Bridge):
     def __init__(self, settings: Settings, listener: socket.socket) -> None:
         super().__init__(settings)
         self._port = Port(listener, self._receive)
@@ -98,7 +98,7 @@ class Udp(Bridge):
             self._reply(wire.FULL, sender)
             return
         self._metrics.accepted.inc()
-        seat = Seat(partial(self._port.send, to=sender), partial(self._forget, sender))
+        seat = ClientSeat(partial(self._port.send, to=sender), partial(self._forget, sender))
         client = self._clients[sender] = _Client(sender, seat)
         self._port.reserve(sender)
         self._port.send(wire.CONNECT, sender)
@@ -142,7 +142,7 @@ class Udp(Bridge):
                 client.seat.dismiss()
                 self._quota.give_back(client.sender.host)
 
-    async def _open_room(self, seats: Sequence[Seat], stack: AsyncExitStack) -> list[Connection]:
+    async def _open_room(self, seats: Sequence[ClientSeat], stack: AsyncExitStack) -> list[Connection]:
         patience = self.settings.bridge_idle_seconds
         create = partial(
             self.server.create,
@@ -164,7 +164,9 @@ class Udp(Bridge):
         return connections
 
 
-async def _patiently(ask: Callable[[], Awaitable[Ticket]], seats: Sequence[Seat], seconds: float) -> Ticket:
+async def _patiently(
+    ask: Callable[[], Awaitable[Ticket]], seats: Sequence[ClientSeat], seconds: float
+) -> Ticket:
     """Wait out a busy or absent server. To a client, that is only an opponent who has not come yet."""
     deadline = time.monotonic() + seconds
     while not any(seat.done for seat in seats):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from string import ascii_uppercase
 
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 
 MAX_BYTES = 1024
 

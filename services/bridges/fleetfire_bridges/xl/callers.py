@@ -8,7 +8,7 @@ from starlette.requests import ClientDisconnect
 
 from fleetfire.server.addresses import parse_ip
 from fleetfire_bridges.bodies import read_at_most
-from fleetfire_bridges.xl.errors import Fault, Forbidden, TooLarge
+from fleetfire_bridges.xl.errors import Forbidden, TooLarge, XlFault
 from fleetfire_bridges.xl.wire import MAX_BODY_BYTES, M, parse
 
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
@@ -41,7 +41,7 @@ async def read(model: type[M], request: Request) -> M:
     try:
         body = await read_at_most(MAX_BODY_BYTES, request.stream())
     except ClientDisconnect:
-        raise Fault("The request was cut short.") from None
+        raise XlFault("The request was cut short.") from None
     if body is None:
         raise TooLarge(f"A body may have {MAX_BODY_BYTES:,} bytes at most.")
     return parse(model, body)

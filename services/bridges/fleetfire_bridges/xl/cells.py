@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from fleetfire.games.board import Cell, board_of
 from fleetfire.games.facts import Result
-from fleetfire.games.grid import Cell, grid_of
 from fleetfire.games.moves import Outcome
 
 SIZE = 16
-GRID = grid_of(SIZE)
+BOARD = board_of(SIZE)
 
 _SHOT = re.compile("([0-9A-F])X([0-9A-F])")
 _WORDS: Mapping[Outcome, str] = {"MISS": "miss", "HIT": "hit", "SUNK": "kill"}
@@ -16,11 +16,11 @@ _WORDS: Mapping[Outcome, str] = {"MISS": "miss", "HIT": "hit", "SUNK": "kill"}
 
 def cell_of(shot: str) -> Cell | None:
     match = _SHOT.fullmatch(shot.strip().upper())
-    return GRID.names[int(match[1], 16) * SIZE + int(match[2], 16)] if match else None
+    return BOARD.names[int(match[1], 16) * SIZE + int(match[2], 16)] if match else None
 
 
 def shot_at(cell: Cell) -> str:
-    row, column = divmod(GRID.index(cell), SIZE)
+    row, column = divmod(BOARD.index(cell), SIZE)
     return f"{row:X}x{column:X}"
 
 
@@ -30,8 +30,8 @@ def echo(salvo: Iterable[str], results: Iterable[Result]) -> dict[str, str]:
     return {shot: _WORDS[outcomes.pop(cell_of(shot), "MISS")] for shot in dict.fromkeys(salvo)}
 
 
-def board(results: Iterable[Result], ships: Iterable[Cell] = ()) -> list[str]:
+def sea_rows(results: Iterable[Result], ships: Iterable[Cell] = ()) -> list[str]:
     marks = dict.fromkeys(ships, "*")
     marks |= {result.cell: "-" if result.outcome == "MISS" else "X" for result in results}
-    line = "".join(marks.get(cell, ".") for cell in GRID.names)
-    return [line[start : start + SIZE] for start in range(0, GRID.area, SIZE)]
+    line = "".join(marks.get(cell, ".") for cell in BOARD.names)
+    return [line[start : start + SIZE] for start in range(0, BOARD.area, SIZE)]

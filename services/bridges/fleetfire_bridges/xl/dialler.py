@@ -11,18 +11,18 @@ import httpx
 from fleetfire.server.addresses import parse_ip
 from fleetfire_bridges.bodies import read_at_most
 from fleetfire_bridges.xl.errors import PeerFault
-from fleetfire_bridges.xl.wire import MAX_BODY_BYTES, Address
+from fleetfire_bridges.xl.wire import MAX_BODY_BYTES, HostAndPort
 
 _LOOPBACK = (IPv4Network("127.0.0.0/8"), IPv6Network("::1/128"))
 
 
 class Target(NamedTuple):
-    address: Address
+    address: HostAndPort
     # Checked. Calls go to these and never to the name, which may mean something else by then.
     hosts: tuple[str, ...]
 
 
-class Reply(NamedTuple):
+class PeerReply(NamedTuple):
     status: int
     body: bytes
 
@@ -36,7 +36,7 @@ class Dialler:
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
         self._transport = httpx.AsyncHTTPTransport(limits=limits)
 
-    async def resolve(self, address: Address) -> Target:
+    async def resolve(self, address: HostAndPort) -> Target:
         loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(self._seconds):
@@ -49,7 +49,7 @@ class Dialler:
             raise PeerFault(f"This bridge may not call {address}: it is not on --allow-peer.")
         return Target(address, hosts)
 
-    async def call(self, target: Target, method: str, path: str, body: object) -> Reply:
+    async def call(self, target: Target, method: str, path: str, body: object) -> PeerReply:
         address = target.address
         headers = {"Host": str(address), "Accept": "application/json", "Accept-Encoding": "identity"}
         try:
@@ -70,12 +70,12 @@ class Dialler:
     async def close(self) -> None:
         await self._transport.aclose()
 
-    async def _exchange(self, request: httpx.Request, address: Address) -> Reply:
+    async def _exchange(self, request: httpx.Request, address: HostAndPort) -> PeerReply:
         response = await self._transport.handle_async_request(request)
         try:
             body = await read_at_most(MAX_BODY_BYTES, response.aiter_raw())
             if body is None:
                 raise PeerFault(f"The peer at {address} sent a reply of over {MAX_BODY_BYTES:,} bytes.")
-            return Reply(response.status_code, body)
+            return PeerReply(response.status_code, body)
         finally:
             await response.aclose()

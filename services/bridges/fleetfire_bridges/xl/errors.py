@@ -1,27 +1,27 @@
 """What can go wrong. Each message is a sentence for a person, and each kind has its HTTP status."""
 
 
-class Fault(Exception):
+class XlFault(Exception):
     """A request that is turned down. It has changed nothing."""
 
     status = 400
 
 
-class PeerFault(Fault):
+class PeerFault(XlFault):
     """The peer is not allowed, slow, gone or wrong."""
 
 
-class Forbidden(Fault):
+class Forbidden(XlFault):
     status = 403
 
 
-class NoSuchGame(Fault):
+class NoSuchGame(XlFault):
     status = 404
 
 
-class TooLarge(Fault):
+class TooLarge(XlFault):
     status = 413
 
 
-class Unavailable(Fault):
+class CannotOpenGame(XlFault):
     status = 503

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import structlog
 
 from fleetfire import ClientError, Fire, Refused, Replaced, Report
+from fleetfire.games.board import Cell
 from fleetfire.games.facts import Result
-from fleetfire.games.grid import Cell
 from fleetfire.games.moves import Move
 from fleetfire.games.seats import Seat, other
 from fleetfire.settings import Settings
 from fleetfire_bridges.xl.autopilot import aim
-from fleetfire_bridges.xl.cells import GRID, cell_of, echo
-from fleetfire_bridges.xl.errors import Fault, PeerFault
+from fleetfire_bridges.xl.cells import BOARD, cell_of, echo
+from fleetfire_bridges.xl.errors import PeerFault, XlFault
 from fleetfire_bridges.xl.peer import Peer
-from fleetfire_bridges.xl.room import PEER, PILOT, Room
+from fleetfire_bridges.xl.room import PEER, PILOT, XlRoom
 from fleetfire_bridges.xl.rules import LARGEST_SALVO
 from fleetfire_bridges.xl.wire import Pilot, Standing
 
@@ -40,18 +40,18 @@ class Terms(NamedTuple):
         return self.pilot if seat == PILOT else self.opponent
 
 
-class Ending(NamedTuple):
+class GameEnd(NamedTuple):
     winner: Seat
     reason: str
 
 
-class Game:
-    def __init__(self, terms: Terms, peer: Peer, room: Room, settings: Settings) -> None:
+class XlGame:
+    def __init__(self, terms: Terms, peer: Peer, room: XlRoom, settings: Settings) -> None:
         self.terms = terms
         self.peer = peer
         self.room = room
         self.has_autopilot = settings.xl_user_id is None
-        self.ending: Ending | None = None
+        self.ending: GameEnd | None = None
         # Water that the peer's seat has fired at only to pass its turn.
         self.passes: set[Cell] = set()
         self._settings = settings
@@ -67,14 +67,14 @@ class Game:
 
     def engage_autopilot(self) -> None:
         self.has_autopilot = True
-        self.room.stir()
+        self.room.notify()
 
     def end(self, winner: Seat, reason: str) -> None:
         """The first ending stands."""
         if self.ending is None:
-            self.ending = Ending(winner, reason)
+            self.ending = GameEnd(winner, reason)
             log.info("game ended", room=self.room.code, won=winner == PILOT, reason=reason)
-            self.room.stir()
+            self.room.notify()
 
     async def run(self) -> None:
         """Play to the end, and close the room."""
@@ -85,7 +85,7 @@ class Game:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-            winner, reason = self.ending or Ending(PEER, "The bridge has stopped.")
+            winner, reason = self.ending or GameEnd(PEER, "The bridge has stopped.")
             await self.room.close(reason, forfeit=winner == PILOT and not self.room.table.round.over)
 
     async def fire(self, seat: Seat, salvo: Sequence[str]) -> dict[str, str] | None:
@@ -99,7 +99,7 @@ class Game:
             if self.ending:
                 return None
             if not room.awaits("FIRE", seat):
-                raise Fault("It is not your turn.")
+                raise XlFault("It is not your turn.")
             sea = room.sea(other(seat))
             earlier = len(sea)
             if cells := self._aim(seat, salvo):
@@ -123,8 +123,8 @@ class Game:
         used = {result.cell for result in self.room.sea(other(seat))}
         allowed = self.room.table.next.shots or 1
         # The room allows no more shots than there are cells left, but a full salvo may repeat some.
-        if len(salvo) > (allowed if allowed < GRID.area - len(used) else LARGEST_SALVO):
-            raise Fault(f"That is {len(salvo)} shots, and this turn allows {allowed}.")
+        if len(salvo) > (allowed if allowed < BOARD.area - len(used) else LARGEST_SALVO):
+            raise XlFault(f"That is {len(salvo)} shots, and this turn allows {allowed}.")
         named = [cell for cell in dict.fromkeys(map(cell_of, salvo)) if cell is not None]
         fresh = [cell for cell in named if cell not in used]
         if seat == PILOT:
@@ -135,7 +135,7 @@ class Game:
     def _pass(self, used: set[Cell]) -> list[Cell]:
         """A room has no way to pass, so a salvo of nothing but repeats goes into open water."""
         taken = used.union(self.room.ship_cells)
-        water = [cell for cell in GRID.names if cell not in taken][:1]
+        water = [cell for cell in BOARD.names if cell not in taken][:1]
         if not water:
             self.end(PILOT, str(self.peer.fault("keeps firing at cells that it has used.")))
         self.passes.update(water)
@@ -144,10 +144,10 @@ class Game:
     async def _launch(self, seat: Seat, fire: Fire) -> None:
         room = self.room
         try:
-            await (room.envoy.send(fire) if seat == PEER else room.helm.send(fire, room.table.n))
+            await (room.peer_seat.send(fire) if seat == PEER else room.pilot_seat.send(fire, room.table.n))
         except ClientError as error:
             if not self.ending:
-                raise Fault(str(error)) from None
+                raise XlFault(str(error)) from None
 
     async def _follow(self) -> None:
         try:
@@ -179,14 +179,18 @@ class Game:
         elif room.awaits("REPORT", PEER):
             await self._relay()
         elif room.awaits("REPORT", PILOT):
-            if room.helm.is_held or PILOT in room.table.away or not await self._moves_on(_BROWSER_SECONDS):
-                await self._steer(room.truth())
+            if (
+                room.pilot_seat.is_held
+                or PILOT in room.table.away
+                or not await self._moves_on(_BROWSER_SECONDS)
+            ):
+                await self._move_for_pilot(room.truth())
         elif room.awaits("FIRE", PEER):
             if not await self._moves_on(seconds := self._settings.xl_turn_seconds):
                 raise self.peer.fault(f"did not fire in {seconds:g} s.")
         elif self.has_autopilot:
             budget = self._settings.ai_decision_budget_ms / 1000
-            await self._steer(await aim(room.table.view, self._settings.xl_level, budget))
+            await self._move_for_pilot(await aim(room.table.view, self._settings.xl_level, budget))
         else:
             await self._moves_on(None, or_autopilot=True)
 
@@ -204,14 +208,14 @@ class Game:
                     if not await room.until(
                         lambda: has_moved() or PILOT not in room.table.away, _BROWSER_SECONDS
                     ):
-                        await room.helm.take(room.table.n)
+                        await room.pilot_seat.take(room.table.n)
         return has_moved()
 
-    async def _steer(self, move: Move) -> None:
+    async def _move_for_pilot(self, move: Move) -> None:
         """Make a move for the pilot, unless a browser does first."""
         room, before = self.room, self.room.progress
         try:
-            seat = await room.helm.take(room.table.n)
+            seat = await room.pilot_seat.take(room.table.n)
             if room.progress != before:
                 return
             made = await seat.send(move)
@@ -228,7 +232,7 @@ class Game:
         answers, standing = await self.peer.fire(self.terms.game_id, room.pending)
         # Refused if the pilot has resigned meanwhile, which the next step finds.
         try:
-            reported = await room.envoy.send(Report(results=answers))
+            reported = await room.peer_seat.send(Report(results=answers))
         except Refused as refusal:
             if refusal.code != "CONFLICT":
                 raise
@@ -238,7 +242,7 @@ class Game:
         if not room.table.round.over:
             self._check(standing)
             self._is_relaying = False
-            room.stir()
+            room.notify()
 
     def _check(self, standing: Standing) -> None:
         """Two sides that disagree would each wait for the other."""

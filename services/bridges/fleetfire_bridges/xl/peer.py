@@ -7,13 +7,13 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from fleetfire import Answer
-from fleetfire.games.grid import Cell
+from fleetfire.games.board import Cell
 from fleetfire.games.moves import Outcome
 from fleetfire.protocol.text import clean_text
 from fleetfire_bridges.xl.cells import cell_of, shot_at
-from fleetfire_bridges.xl.dialler import Dialler, Reply, Target
-from fleetfire_bridges.xl.errors import Fault, PeerFault
-from fleetfire_bridges.xl.wire import ROOT, Acceptance, Challenge, Damage, M, Standing, parse
+from fleetfire_bridges.xl.dialler import Dialler, PeerReply, Target
+from fleetfire_bridges.xl.errors import PeerFault, XlFault
+from fleetfire_bridges.xl.wire import ROOT, Acceptance, Challenge, M, SalvoAnswer, Standing, parse
 
 # A salvo may overtake our previous answer. Peers then say "no such game" or "not your turn", as one of these.
 _TOO_EARLY = (400, 404, 409, 500)
@@ -51,13 +51,13 @@ class Peer:
             reply = await self._send(game_id, cells)
         if _says_game_over(reply):
             raise self.fault("has ended the game.")
-        damage = self._read(Damage, reply)
-        outcomes: dict[Cell | None, Outcome] = {cell_of(shot): word for shot, word in damage.salvo.items()}
+        answer = self._read(SalvoAnswer, reply)
+        outcomes: dict[Cell | None, Outcome] = {cell_of(shot): word for shot, word in answer.salvo.items()}
         if unanswered := [shot_at(cell) for cell in cells if cell not in outcomes]:
             raise self.fault(f"gave no result for {', '.join(unanswered)}.")
-        return [Answer(outcome=outcomes[cell]) for cell in cells], damage.game
+        return [Answer(outcome=outcomes[cell]) for cell in cells], answer.game
 
-    async def _send(self, game_id: str, cells: Sequence[Cell]) -> Reply:
+    async def _send(self, game_id: str, cells: Sequence[Cell]) -> PeerReply:
         path = f"{ROOT}/protocol/game/{quote(game_id, safe='')}"
         body = {"salvo": [shot_at(cell) for cell in cells]}
         reply = await self._dialler.call(self._target, self._method, path, body)
@@ -66,20 +66,20 @@ class Peer:
             return await self._send(game_id, cells)
         return reply
 
-    def _read(self, model: type[M], reply: Reply) -> M:
+    def _read(self, model: type[M], reply: PeerReply) -> M:
         if 300 <= reply.status < 400:
             raise self.fault("answered with a redirect, which is never followed.")
         if not 200 <= reply.status < 300:
             raise self.fault(f"answered {reply.status}{_complaint(reply.body)}")
         try:
             return parse(model, reply.body)
-        except Fault as fault:
+        except XlFault as fault:
             raise self.fault(f"gave a wrong answer: {fault}") from None
 
 
-def _says_game_over(reply: Reply) -> bool:
-    with suppress(Fault):
-        return reply.status == 404 and parse(Damage, reply.body).game.won is not None
+def _says_game_over(reply: PeerReply) -> bool:
+    with suppress(XlFault):
+        return reply.status == 404 and parse(SalvoAnswer, reply.body).game.won is not None
     return False
 
 

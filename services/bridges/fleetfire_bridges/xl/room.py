@@ -9,14 +9,14 @@ from urllib.parse import urlencode
 
 from fleetfire import ClientError, Connection, Ready, Secret, Server, Table
 from fleetfire.client.secret import commitment_to, report, seal, unpredictable_fleet
+from fleetfire.games.board import Cell
 from fleetfire.games.facts import Action, Result
-from fleetfire.games.grid import Cell
 from fleetfire.games.moves import Move
 from fleetfire.games.naval.presets import XL
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import Event
 from fleetfire_bridges.leaving import parting
-from fleetfire_bridges.xl.helm import Helm
+from fleetfire_bridges.xl.pilot_seat import PilotSeat
 
 PILOT: Seat = "host"
 PEER: Seat = "guest"
@@ -24,16 +24,15 @@ PEER: Seat = "guest"
 _READ_SECONDS = 3600
 
 
-class Room:
+class XlRoom:
     """`table` is the room as the pilot sees it. It is current while `follow` runs."""
 
-    def __init__(self, helm: Helm, envoy: Connection, secret: Secret) -> None:
+    def __init__(self, pilot_seat: PilotSeat, peer_seat: Connection, secret: Secret) -> None:
         self.table = Table(PILOT)
-        self.code = envoy.room_code
+        self.code = peer_seat.room_code
         self.ship_cells = [cell for ship in secret.fleet for cell in ship.cells]
-        self.helm = helm
-        # The peer's seat.
-        self.envoy = envoy
+        self.pilot_seat = pilot_seat
+        self.peer_seat = peer_seat
         # Whose turn it is. It stays theirs until the salvo has been answered.
         self.shooter = PILOT
         self._secret = secret
@@ -44,30 +43,30 @@ class Room:
         """Returns with both fleets placed: XL-Spaceship has no time for placing, so a salvo may be next."""
         secret = seal(XL, await asyncio.to_thread(unpredictable_fleet, XL))
         host = await server.create("xl", rules=rules, name=pilot, read_seconds=_READ_SECONDS, watchable=True)
-        helm = Helm(server, host)
+        pilot_seat = PilotSeat(server, host)
         async with AsyncExitStack() as undo:
-            undo.push_async_callback(helm.leave)
-            room = cls(helm, server.connect(await server.join(host.room_code, name=peer)), secret)
-            undo.push_async_callback(room.envoy.close)
-            await helm.send(Ready(commitment=commitment_to(secret)), since=0)
-            await room.envoy.open()
-            placed = await room.envoy.send(Ready())
+            undo.push_async_callback(pilot_seat.leave)
+            room = cls(pilot_seat, server.connect(await server.join(host.room_code, name=peer)), secret)
+            undo.push_async_callback(room.peer_seat.close)
+            await pilot_seat.send(Ready(commitment=commitment_to(secret)), since=0)
+            await room.peer_seat.open()
+            placed = await room.peer_seat.send(Ready())
             while room.table.n < placed.n:
-                room._apply(await anext(room.envoy))
+                room._apply(await anext(room.peer_seat))
             undo.pop_all()
         return room
 
     async def follow(self) -> None:
-        async for event in self.envoy:
+        async for event in self.peer_seat:
             self._apply(event)
 
     def _apply(self, event: Event) -> None:
         self.table.apply(event)
         if event.next is not None and event.next.action == "FIRE":
             self.shooter = event.next.seats[0]
-        self.stir()
+        self.notify()
 
-    def stir(self) -> None:
+    def notify(self) -> None:
         """Have everyone in `until` look again."""
         self._changed.set()
         self._changed = asyncio.Event()
@@ -106,18 +105,19 @@ class Room:
 
     def seat_path(self) -> str:
         """Where the web app takes the pilot's seat. A browser sends a fragment to no server."""
+        token = self.pilot_seat.ticket.token
         secret = json.dumps({"round": 1, **self._secret.model_dump(mode="json")}, separators=(",", ":"))
-        return f"/room/{self.code}/{PILOT}#{urlencode({'token': self.helm.ticket.token, 'secret': secret})}"
+        return f"/room/{self.code}/{PILOT}#{urlencode({'token': token, 'secret': secret})}"
 
     async def close(self, last_words: str, *, forfeit: bool) -> None:
         """Leave from the peer's seat. With `forfeit`, that seat resigns first."""
         try:
             async with parting():
-                await self.envoy.chat(last_words)
+                await self.peer_seat.chat(last_words)
                 if forfeit:
                     with suppress(ClientError):
-                        await self.envoy.resign()
-                await self.envoy.leave()
+                        await self.peer_seat.resign()
+                await self.peer_seat.leave()
         finally:
-            await self.helm.close()
-            await self.envoy.close()
+            await self.pilot_seat.close()
+            await self.peer_seat.close()

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from fleetfire_bridges.xl.cells import board
-from fleetfire_bridges.xl.game import Game
+from fleetfire_bridges.xl.cells import sea_rows
+from fleetfire_bridges.xl.game import XlGame
 from fleetfire_bridges.xl.room import PEER, PILOT
 from fleetfire_bridges.xl.wire import Pilot
 
 
-def acceptance(game: Game, responder: Pilot) -> dict[str, str]:
+def acceptance(game: XlGame, responder: Pilot) -> dict[str, str]:
     terms = game.terms
     return {
         "user_id": responder.user_id,
@@ -19,18 +19,18 @@ def acceptance(game: Game, responder: Pilot) -> dict[str, str]:
     }
 
 
-def boards(game: Game) -> dict[str, Any]:
+def boards(game: XlGame) -> dict[str, Any]:
     terms, room = game.terms, game.room
     return {
         "game_id": terms.game_id,
-        "self": {"user_id": terms.pilot.user_id, "board": board(game.shots_taken(), room.ship_cells)},
-        "opponent": {"user_id": terms.opponent.user_id, "board": board(room.sea(PEER))},
+        "self": {"user_id": terms.pilot.user_id, "board": sea_rows(game.shots_taken(), room.ship_cells)},
+        "opponent": {"user_id": terms.opponent.user_id, "board": sea_rows(room.sea(PEER))},
         "game": game.standing,
         **({"reason": game.ending.reason} if game.ending else {}),
     }
 
 
-def summary(game: Game, web_app: str) -> dict[str, Any]:
+def summary(game: XlGame, web_app: str) -> dict[str, Any]:
     terms, room = game.terms, game.room
     if game.ending:
         path = f"/replay/{room.code}"

@@ -17,7 +17,7 @@ from pydantic import (
 from fleetfire.games.moves import Outcome
 from fleetfire.protocol.text import clean_text
 from fleetfire_bridges.xl.cells import cell_of
-from fleetfire_bridges.xl.errors import Fault
+from fleetfire_bridges.xl.errors import XlFault
 from fleetfire_bridges.xl.rules import STANDARD, parse_rules
 
 ROOT = "/xl-spaceship"
@@ -61,7 +61,7 @@ class Message(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
 
-class Address(Message):
+class HostAndPort(Message):
     hostname: Annotated[str, AfterValidator(_hostname)]
     port: Annotated[int, Field(ge=1, le=65535)]
 
@@ -80,7 +80,7 @@ class Pilot(Message):
 
 
 class Challenge(Pilot):
-    spaceship_protocol: Address
+    spaceship_protocol: HostAndPort
     rules: RuleSet = STANDARD
 
 
@@ -94,7 +94,7 @@ class Acceptance(Pilot):
 class Order(Message):
     """A user's wish to challenge someone."""
 
-    spaceship_protocol: Address
+    spaceship_protocol: HostAndPort
     rules: RuleSet = STANDARD
     is_flat: bool = False
 
@@ -115,7 +115,7 @@ class Standing(Message):
     won: str | None = None
 
 
-class Damage(Message):
+class SalvoAnswer(Message):
     """The answer to a salvo."""
 
     salvo: dict[str, Annotated[Outcome, BeforeValidator(_outcome)]]
@@ -131,10 +131,10 @@ def parse(model: type[M], body: bytes) -> M:
     except ValidationError as error:
         fault = error.errors()[0]
     if not fault["loc"]:
-        raise Fault("The body should be a JSON object.")
+        raise XlFault("The body should be a JSON object.")
     field = clean_text(".".join(map(str, fault["loc"])), 60)
     if fault["type"] == "missing":
-        raise Fault(f"{field} is missing.")
+        raise XlFault(f"{field} is missing.")
     _, should, wanted = fault["msg"].partition("should ")
     advice = should + wanted.partition(", unable to")[0].partition(" after validation")[0]
-    raise Fault(f"{field} {advice or 'is not valid'}.")
+    raise XlFault(f"{field} {advice or 'is not valid'}.")

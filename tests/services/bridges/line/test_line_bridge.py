@@ -8,7 +8,7 @@ from websockets.asyncio.client import connect
 
 from devtools import eventually
 from fleetfire_bridges.line import service
-from fleetfire_bridges.line.service import Line
+from fleetfire_bridges.line.service import LineBridge
 from fleetfire_cli.assembly import local_server
 from fleetfire_cli.network import listen
 from tests.lib.client.playing import settings
@@ -50,7 +50,7 @@ async def start_bridge(url):
     async with AsyncExitStack() as stack:
 
         async def start(*, server=url, **changes):
-            bridge = bridge_on(Line, listen("127.0.0.1", 0), server, **changes)
+            bridge = bridge_on(LineBridge, listen("127.0.0.1", 0), server, **changes)
             return Pages(stack, await stack.enter_async_context(bridge))
 
         yield start

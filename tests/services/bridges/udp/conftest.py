@@ -2,7 +2,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from fleetfire_bridges.udp.service import Udp
+from fleetfire_bridges.udp.service import UdpBridge
 from fleetfire_cli.network import listen
 from tests.services.bridges.running import bridge_on
 from tests.services.bridges.udp.console import Console
@@ -15,7 +15,7 @@ async def start_bridge(url):
 
         async def start(*, listener=None, server=url, **changes):
             listener = listener or listen("127.0.0.1", 0, datagrams=True)
-            port = await stack.enter_async_context(bridge_on(Udp, listener, server, **changes))
+            port = await stack.enter_async_context(bridge_on(UdpBridge, listener, server, **changes))
 
             def console(**addresses):
                 client = Console(port, **addresses)

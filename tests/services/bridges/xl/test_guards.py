@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from fleetfire_bridges.xl.dialler import Dialler
 from fleetfire_bridges.xl.errors import Forbidden
 from fleetfire_bridges.xl.user_routes import user_routes
-from fleetfire_bridges.xl.wire import Address
+from fleetfire_bridges.xl.wire import HostAndPort
 from tests.services.bridges.xl.peers import PROTOCOL, http
 from tests.services.bridges.xl.user import ALICE, Bridge
 
@@ -44,7 +44,7 @@ async def test_call_goes_to_the_address_that_was_checked(new_peer, monkeypatch):
     monkeypatch.setattr(loop, "getaddrinfo", lambda _, port, **how: look_up(next(answers), port, **how))
     dialler = Dialler([ip_network("127.0.0.2/32")], 30)
 
-    target = await dialler.resolve(Address(hostname="localhost", port=peer.address["port"]))
+    target = await dialler.resolve(HostAndPort(hostname="localhost", port=peer.address["port"]))
     assert (await dialler.call(target, "POST", "/probe", {})).status == 405
     assert peer.calls == [("POST", "/probe", {})]
 
@@ -77,7 +77,7 @@ def test_web_page_cannot_be_a_peer(alice, new_peer):
 async def test_caller_on_another_computer_is_refused(path):
     """With no socket: the app is only told that the caller has this address."""
     app = FastAPI()
-    app.include_router(user_routes(hangar=None, web_app=""))
+    app.include_router(user_routes(games=None, web_app=""))
     transport = httpx.ASGITransport(app, client=("192.0.2.1", 1))
 
     async with httpx.AsyncClient(transport=transport) as caller:

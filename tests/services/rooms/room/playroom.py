@@ -141,7 +141,7 @@ class Playroom:
     def sink(self, loser):
         """Play on until the loser's fleet is sunk. Returns the types of the last answer's events."""
         winner = other(loser)
-        water = [cell for cell in self.rules.grid.names if cell not in self.cells(winner)]
+        water = [cell for cell in self.rules.board.names if cell not in self.cells(winner)]
         targets = {winner: iter(self.cells(loser)), loser: iter(water)}
         while self.next and self.next["action"] == "FIRE":
             (seat,) = self.next["seats"]

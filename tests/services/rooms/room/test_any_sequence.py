@@ -22,7 +22,7 @@ def do_what_is_awaited(room, rng):
         case "READY":
             return room.ready(seat)
         case "FIRE":
-            return room.say(seat, "FIRE", cells=[rng.choice(room.rules.grid.names)])
+            return room.say(seat, "FIRE", cells=[rng.choice(room.rules.board.names)])
         case "REPORT":
             return room.report(seat)
         case "REVEAL":

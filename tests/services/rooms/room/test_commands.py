@@ -79,8 +79,8 @@ def test_long_log_refuses_a_rematch_but_lets_the_round_end():
 
 def test_more_misses_than_water_loses_as_cheated():
     room = Playroom().battle()
-    water = iter(cell for cell in room.rules.grid.names if cell not in room.cells("host"))
-    for cell in room.rules.grid.names:
+    water = iter(cell for cell in room.rules.board.names if cell not in room.cells("host"))
+    for cell in room.rules.board.names:
         room.say("host", "FIRE", cells=[cell])
         if "FINISHED" in room.say("guest", "REPORT", results=[{"outcome": "MISS"}]):
             break

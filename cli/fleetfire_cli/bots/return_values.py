@@ -5,9 +5,9 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
+from fleetfire.games.board import Board, Cell
 from fleetfire.games.catalog import Rules
 from fleetfire.games.errors import Malformed
-from fleetfire.games.grid import Cell, Grid
 from fleetfire.games.moves import Draw, Fire, PlacedShip
 from fleetfire.games.naval.fleet import check_fleet
 from fleetfire.games.naval.rules import NavalRules
@@ -21,10 +21,10 @@ def as_move(rules: Rules, value: object) -> Fire | Draw:
     if isinstance(value, Fire | Draw):
         return value
     if isinstance(rules, NavalRules):
-        if cells := _cells(rules.grid, value):
+        if cells := _cells(rules.board, value):
             return Fire(cells=cells)
         raise Malformed('Return a cell such as "B7", a list of cells, or a Fire.')
-    dots = _cells(rules.grid, span.groups() if (span := _span(value)) else value)
+    dots = _cells(rules.board, span.groups() if (span := _span(value)) else value)
     if len(dots) != 2:
         raise Malformed('Return a line such as "A1-C3", or one of view.legal.')
     return Draw(start=dots[0], end=dots[1])
@@ -42,7 +42,7 @@ def as_fleet(rules: NavalRules, value: object) -> list[PlacedShip]:
         by_name = dict(zip(names, ships, strict=False))
     if len(ships) != len(names) or set(by_name) != set(names):
         raise Malformed(f"Return the cells of each of {', '.join(names)}.")
-    fleet = [PlacedShip(ship=name, cells=_ship_cells(rules.grid, by_name[name])) for name in names]
+    fleet = [PlacedShip(ship=name, cells=_ship_cells(rules.board, by_name[name])) for name in names]
     check_fleet(rules, fleet)
     return fleet
 
@@ -58,28 +58,28 @@ _BRIEF.maxdict = _BRIEF.maxlevel = 2
 _BRIEF.maxother = 60
 
 
-def _ship_cells(grid: Grid, value: object) -> list[Cell]:
+def _ship_cells(board: Board, value: object) -> list[Cell]:
     if not (span := _span(value)):
-        return _cells(grid, value)
-    corners = [divmod(grid.index(cell), grid.size) for cell in _cells(grid, span.groups())]
+        return _cells(board, value)
+    corners = [divmod(board.index(cell), board.size) for cell in _cells(board, span.groups())]
     if not corners:
         return []
     (top, bottom), (left, right) = map(sorted, zip(*corners, strict=True))
     rows, columns = range(top, bottom + 1), range(left, right + 1)
-    return [grid.names[row * grid.size + column] for row in rows for column in columns]
+    return [board.names[row * board.size + column] for row in rows for column in columns]
 
 
 def _span(value: object) -> re.Match[str] | None:
     return _SPAN.fullmatch(value) if isinstance(value, str) else None
 
 
-def _cells(grid: Grid, value: object) -> list[Cell]:
+def _cells(board: Board, value: object) -> list[Cell]:
     """Empty unless all of it is cells. Raises `Malformed` for one that is off the board."""
-    words = _items(value.replace(",", " ").split() if isinstance(value, str) else value, grid.area)
+    words = _items(value.replace(",", " ").split() if isinstance(value, str) else value, board.area)
     cells = [word.strip().upper() if isinstance(word, str) else "" for word in words]
     if not all(map(_CELL.fullmatch, cells)):
         return []
-    return [grid.names[grid.index(cell)] for cell in cells]
+    return [board.names[board.index(cell)] for cell in cells]
 
 
 def _items(value: object, most: int) -> list[object]:

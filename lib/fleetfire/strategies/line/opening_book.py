@@ -72,10 +72,10 @@ def _in_every_aspect(rules: LineRules, pages: dict[str, str]) -> dict[Path, tupl
 
 def _flipped(rules: LineRules, line: str, diagonally: bool, vertically: bool, horizontally: bool) -> Stroke:
     def image(dot: str) -> str:
-        row, column = divmod(rules.grid.index(dot), _SIZE)
+        row, column = divmod(rules.board.index(dot), _SIZE)
         row, column = (column, row) if diagonally else (row, column)
         row = _SIZE - 1 - row if vertically else row
         column = _SIZE - 1 - column if horizontally else column
-        return rules.grid.names[row * _SIZE + column]
+        return rules.board.names[row * _SIZE + column]
 
     return stroke_of(rules, *map(image, line.split("-")))

@@ -13,12 +13,12 @@ from fleetfire.settings import Settings
 from fleetfire_bridges.leaving import FAREWELL_SECONDS
 from fleetfire_bridges.metrics import BridgeMetrics
 from fleetfire_bridges.xl.dialler import Dialler
-from fleetfire_bridges.xl.errors import Fault, NoSuchGame, Unavailable
-from fleetfire_bridges.xl.game import Game, Terms
+from fleetfire_bridges.xl.errors import CannotOpenGame, NoSuchGame, XlFault
+from fleetfire_bridges.xl.game import Terms, XlGame
 from fleetfire_bridges.xl.peer import Peer
-from fleetfire_bridges.xl.room import PEER, Room
+from fleetfire_bridges.xl.room import PEER, XlRoom
 from fleetfire_bridges.xl.rules import room_rules
-from fleetfire_bridges.xl.wire import Address, Challenge, Pilot
+from fleetfire_bridges.xl.wire import Challenge, HostAndPort, Pilot
 
 log = structlog.get_logger(__name__)
 
@@ -27,12 +27,12 @@ KEPT_GAMES = 100
 _STOPPING = "The bridge has stopped."
 
 
-class Hangar:
-    def __init__(self, settings: Settings, server: Server, callback: Address) -> None:
+class Games:
+    def __init__(self, settings: Settings, server: Server, callback: HostAndPort) -> None:
         self.pilot = _pilot(settings)
         self.callback = callback
         # Oldest first.
-        self.games: dict[str, Game] = {}
+        self.by_id: dict[str, XlGame] = {}
         self.metrics = BridgeMetrics("xl")
         self._settings = settings
         self._server = server
@@ -42,25 +42,25 @@ class Hangar:
         self._openings: set[asyncio.Event] = set()
         self._is_closed = False
 
-    def find(self, game_id: str) -> Game:
-        if game_id not in self.games:
+    def find(self, game_id: str) -> XlGame:
+        if game_id not in self.by_id:
             raise NoSuchGame("There is no such game.")
-        return self.games[game_id]
+        return self.by_id[game_id]
 
-    async def expect(self, game_id: str) -> Game:
+    async def expect(self, game_id: str) -> XlGame:
         """Find a game for a salvo, which may overtake the peer's answer to our challenge."""
         waits = {asyncio.create_task(opening.wait()) for opening in self._openings}
         try:
-            while waits and (game_id not in self.games or self.games[game_id].ending):
+            while waits and (game_id not in self.by_id or self.by_id[game_id].ending):
                 _, waits = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         finally:
             for wait in waits:
                 wait.cancel()
         return self.find(game_id)
 
-    async def accept(self, challenge: Challenge) -> Game:
+    async def accept(self, challenge: Challenge) -> XlGame:
         if challenge.user_id == self.pilot.user_id:
-            raise Fault("Both players have the same user_id.")
+            raise XlFault("Both players have the same user_id.")
         with self._opening():
             peer = await self._peer_at(challenge.spaceship_protocol)
             # Whoever knows a game's id can fire in it.
@@ -69,7 +69,7 @@ class Hangar:
             terms = Terms(game_id, challenge.rules, self.pilot, challenge, pilot_starts, is_received=True)
             return await self._begin(terms, peer)
 
-    async def challenge(self, address: Address, rules: str) -> Game:
+    async def challenge(self, address: HostAndPort, rules: str) -> XlGame:
         with self._opening():
             peer = await self._peer_at(address)
             reply = await peer.challenge(
@@ -81,7 +81,7 @@ class Hangar:
 
     async def close(self) -> None:
         self._is_closed = True
-        for game in self.games.values():
+        for game in self.by_id.values():
             game.end(PEER, _STOPPING)
         await self._tasks.finish(within=FAREWELL_SECONDS + 1)
         await self._dialler.close()
@@ -90,9 +90,9 @@ class Hangar:
     def _opening(self) -> Iterator[None]:
         most = self._settings.xl_max_games
         if self._is_closed:
-            raise Unavailable(_STOPPING)
-        if len(self._openings) + sum(game.ending is None for game in self.games.values()) >= most:
-            raise Unavailable(f"This bridge is playing its limit of {most} games. Try again later.")
+            raise CannotOpenGame(_STOPPING)
+        if len(self._openings) + sum(game.ending is None for game in self.by_id.values()) >= most:
+            raise CannotOpenGame(f"This bridge is playing its limit of {most} games. Try again later.")
         self._openings.add(opening := asyncio.Event())
         try:
             yield
@@ -100,32 +100,36 @@ class Hangar:
             self._openings.remove(opening)
             opening.set()
 
-    async def _peer_at(self, address: Address) -> Peer:
+    async def _peer_at(self, address: HostAndPort) -> Peer:
         return Peer(self._dialler, await self._dialler.resolve(address))
 
-    async def _begin(self, terms: Terms, peer: Peer) -> Game:
+    async def _begin(self, terms: Terms, peer: Peer) -> XlGame:
         rules = room_rules(terms.rules, host_starts=terms.pilot_starts)
         try:
-            room = await Room.open(self._server, rules, pilot=terms.pilot.name, peer=terms.opponent.name)
+            room = await XlRoom.open(self._server, rules, pilot=terms.pilot.name, peer=terms.opponent.name)
         except ClientError as error:
-            raise Unavailable(f"No room could be opened for the game. {error}") from None
+            raise CannotOpenGame(f"No room could be opened for the game. {error}") from None
         # Peers count their games from 1, so two of them may well choose one id.
-        namesake = self.games.get(terms.game_id)
+        namesake = self.by_id.get(terms.game_id)
         if self._is_closed or (namesake and not namesake.ending):
             await room.close("The game could not begin.", forfeit=False)
-            raise Unavailable(_STOPPING) if self._is_closed else peer.fault("chose a game_id that is in use.")
-        self.games.pop(terms.game_id, None)
-        game = self.games[terms.game_id] = Game(terms, peer, room, self._settings)
+            raise (
+                CannotOpenGame(_STOPPING)
+                if self._is_closed
+                else peer.fault("chose a game_id that is in use.")
+            )
+        self.by_id.pop(terms.game_id, None)
+        game = self.by_id[terms.game_id] = XlGame(terms, peer, room, self._settings)
         log.info("game began", room=room.code, peer=str(peer.address), rules=terms.rules)
         self._tasks.spawn(self._play(game))
         return game
 
-    async def _play(self, game: Game) -> None:
+    async def _play(self, game: XlGame) -> None:
         with self.metrics.games.track_inprogress():
             await game.run()
-        finished = [game_id for game_id, kept in self.games.items() if kept.ending]
+        finished = [game_id for game_id, kept in self.by_id.items() if kept.ending]
         for game_id in finished[:-KEPT_GAMES]:
-            del self.games[game_id]
+            del self.by_id[game_id]
 
 
 def _pilot(settings: Settings) -> Pilot:

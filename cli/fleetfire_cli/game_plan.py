@@ -16,7 +16,7 @@ from fleetfire_cli.rule_flags import parse_rule_flags
 
 
 @dataclass(frozen=True)
-class Plan:
+class GamePlan:
     # None: a server inside this process.
     server: str | None
     # The code or link to join by.
@@ -39,7 +39,7 @@ def make_plan(
     name: str | None,
     clock: float | None,
     rules: Sequence[str],
-) -> Plan:
+) -> GamePlan:
     if [room is not None, ai is not None, quick].count(True) > 1:
         raise CommandError("Choose one opponent: a friend's code or link, --ai or --quick.")
     if room is not None and (game is not None or clock is not None or rules):
@@ -62,10 +62,10 @@ def make_plan(
         raise CommandError(str(error)) from None
     except ValidationError as error:
         raise CommandError(f"--clock {explain(error).partition('Input ')[2] or 'is not valid.'}") from None
-    return Plan(server, room, game, ai, quick, name, clock, changes)
+    return GamePlan(server, room, game, ai, quick, name, clock, changes)
 
 
-async def take_seat(server: Server, plan: Plan) -> Ticket:
+async def take_seat(server: Server, plan: GamePlan) -> Ticket:
     if plan.room is not None:
         return await server.join(plan.room, name=plan.name)
     if plan.quick:

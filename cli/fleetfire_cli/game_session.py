@@ -12,7 +12,7 @@ from fleetfire.server.telemetry.logs import configure_logging
 from fleetfire.settings import Settings
 from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
-from fleetfire_cli.seating import Plan, take_seat
+from fleetfire_cli.game_plan import GamePlan, take_seat
 
 # Long enough for any working line, and short enough for someone who has pressed Ctrl-C.
 _LEAVE_SECONDS = 2
@@ -22,7 +22,7 @@ _WEEK_SECONDS = 7 * 24 * 60 * 60
 
 
 @asynccontextmanager
-async def server_for(plan: Plan, **private: object) -> AsyncIterator[Server]:
+async def server_for(plan: GamePlan, **private: object) -> AsyncIterator[Server]:
     """The plan's server, or else one inside this process, with these further settings."""
     async with AsyncExitStack() as stack:
         url = plan.server
@@ -36,7 +36,7 @@ async def server_for(plan: Plan, **private: object) -> AsyncIterator[Server]:
 
 
 async def find_game(
-    server: Server, plan: Plan, play: Callable[[Ticket], Awaitable[bool]], tell: Callable[[str], None]
+    server: Server, plan: GamePlan, play: Callable[[Ticket], Awaitable[bool]], tell: Callable[[str], None]
 ) -> None:
     """Takes a seat and plays it. `play` returns False if a quick match `fell_through`."""
     for _ in range(_MATCH_ATTEMPTS):

@@ -1,4 +1,4 @@
-"""Running an event from start to finish. Results go to standard output, and all else to standard error."""
+"""Running a tournament. Results go to standard output, and all else to standard error."""
 
 import sys
 from contextlib import closing
@@ -7,20 +7,20 @@ from typing import Literal
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from fleetfire_cli.arena.plan import Plan
 from fleetfire_cli.arena.pool import play_all
 from fleetfire_cli.arena.replays import ReplayFolder
 from fleetfire_cli.arena.reports import as_csv, as_json, as_table, forfeit_lines
 from fleetfire_cli.arena.standings import Results, Standings
+from fleetfire_cli.arena.tournament import Tournament
 
 Form = Literal["table", "json", "csv"]
 
 
-def hold(plan: Plan, *, workers: int, replays: ReplayFolder | None) -> Results:
-    for entrant in plan.entrants:
+def run_tournament(tournament: Tournament, *, workers: int, replays: ReplayFolder | None) -> Results:
+    for entrant in tournament.entrants:
         if entrant.broken is not None:
             print(f"{entrant.name} does not load, and forfeits every game. {entrant.broken}", file=sys.stderr)
-    standings = Standings(plan)
+    standings = Standings(tournament)
     progress = Progress(
         BarColumn(),
         MofNCompleteColumn(),
@@ -29,14 +29,14 @@ def hold(plan: Plan, *, workers: int, replays: ReplayFolder | None) -> Results:
         console=Console(stderr=True),
         transient=True,
         # It would draw over what the bots print.
-        disable=plan.show_output or not sys.stderr.isatty(),
+        disable=tournament.show_output or not sys.stderr.isatty(),
     )
-    with progress, closing(play_all(plan, workers)) as games:
-        bar = progress.add_task("", total=plan.games)
-        for fixture, outcome in games:
-            standings.add(fixture, outcome)
-            if replays is not None and outcome.replay is not None:
-                replays.save(plan, fixture, outcome.replay)
+    with progress, closing(play_all(tournament, workers)) as games:
+        bar = progress.add_task("", total=tournament.games)
+        for fixture, result in games:
+            standings.add(fixture, result)
+            if replays is not None and result.replay is not None:
+                replays.save(tournament, fixture, result.replay)
             progress.advance(bar)
     return standings.results()
 

@@ -1,4 +1,4 @@
-"""An event's terms, and the games that follow from them."""
+"""A tournament's terms, and the games that follow from them."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ class Fixture(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Tournament:
     game: str
     rules: Rules
     entrants: list[Entrant]

@@ -8,7 +8,7 @@ from fleetfire.games.moves import Move
 from fleetfire_bridges.leaving import parting
 
 
-class Helm:
+class PilotSeat:
     """A browser may take the seat at any time. The bridge takes it back only when it must."""
 
     def __init__(self, server: Server, ticket: Ticket) -> None:

@@ -8,14 +8,8 @@ from fleetfire import ClientError, Server, Ticket
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire_cli.errors import CommandError
-from fleetfire_cli.play import briefing, wording
-from fleetfire_cli.play.console import Console
-from fleetfire_cli.play.person import InputEnded, Person, Quit
-from fleetfire_cli.play.screen import Screen
-from fleetfire_cli.play.text import harmless
-from fleetfire_cli.play.transcript import Transcript
-from fleetfire_cli.seating import Plan
-from fleetfire_cli.sitting import (
+from fleetfire_cli.game_plan import GamePlan
+from fleetfire_cli.game_session import (
     cancel_on_signals,
     fell_through,
     find_game,
@@ -23,16 +17,22 @@ from fleetfire_cli.sitting import (
     prepare_streams,
     server_for,
 )
+from fleetfire_cli.play import briefing, wording
+from fleetfire_cli.play.console import Console
+from fleetfire_cli.play.person import InputEnded, Person, Quit
+from fleetfire_cli.play.screen import Screen
+from fleetfire_cli.play.text import harmless
+from fleetfire_cli.play.transcript import Transcript
 
 
-def run(plan: Plan, *, plain: bool) -> None:
+def run(plan: GamePlan, *, plain: bool) -> None:
     prepare_streams()
     is_typed = os.isatty(0)
     is_plain = plain or not (is_typed and os.isatty(1)) or os.environ.get("TERM") in ("dumb", "unknown")
     try:
         if plan.server is not None and plan.ai is None:
             plan = _agree(plan, plan.server, is_typed=is_typed)
-        asyncio.run(_visit(plan, Transcript(is_scripted=not is_typed) if is_plain else Screen()))
+        asyncio.run(_find_and_play(plan, Transcript(is_scripted=not is_typed) if is_plain else Screen()))
     except ClientError as error:
         raise CommandError(harmless(str(error))) from None
     except (InputEnded, EOFError):
@@ -41,7 +41,7 @@ def run(plan: Plan, *, plain: bool) -> None:
         raise CommandError("Stopped by a signal.") from None
 
 
-def _agree(plan: Plan, url: str, *, is_typed: bool) -> Plan:
+def _agree(plan: GamePlan, url: str, *, is_typed: bool) -> GamePlan:
     """Says what taking the seat commits the player to, and asks for a name if there is none."""
     lines, has_proof = asyncio.run(_terms(plan, url))
     if lines:
@@ -62,7 +62,7 @@ def _input(prompt: str) -> str:
         raise
 
 
-async def _terms(plan: Plan, url: str) -> tuple[list[str], bool]:
+async def _terms(plan: GamePlan, url: str) -> tuple[list[str], bool]:
     async with Server(url) as server:
         if plan.room is None:
             # Finds a wrong address out before the player has typed a name.
@@ -78,7 +78,7 @@ async def _terms(plan: Plan, url: str) -> tuple[list[str], bool]:
     return [invitation, *briefing.terms(room.turn_seconds, has_proof=has_proof)], has_proof
 
 
-async def _visit(plan: Plan, console: Console) -> None:
+async def _find_and_play(plan: GamePlan, console: Console) -> None:
     cancel_on_signals()
     async with server_for(plan) as server:
 

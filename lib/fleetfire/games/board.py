@@ -15,7 +15,7 @@ Cell = Annotated[str, StringConstraints(pattern=r"^[A-Z]([1-9]|1[0-9]|2[0-6])$")
 Mask = int
 
 
-class Grid:
+class Board:
     def __init__(self, size: int) -> None:
         self.size = size
         self.area = size * size
@@ -60,8 +60,8 @@ class Grid:
 
 
 @cache
-def grid_of(size: int) -> Grid:
-    return Grid(size)
+def board_of(size: int) -> Board:
+    return Board(size)
 
 
 def indexes(mask: Mask) -> Iterator[int]:

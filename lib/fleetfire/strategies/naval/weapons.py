@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
-from fleetfire.games.grid import Mask, indexes
+from fleetfire.games.board import Mask, indexes
 from fleetfire.games.moves import Fire
 from fleetfire.strategies.naval.view import NavalView
 
@@ -28,9 +28,9 @@ class Offer(NamedTuple):
 
 
 def blaze_of(view: NavalView) -> Blaze:
-    grid, ships = view.rules.grid, view.burning_mask
-    targets = view.unused_mask & ~grid.with_sides(ships)
-    while (grown := grid.with_sides(ships) & view.hit_mask) != ships:
+    board, ships = view.rules.board, view.burning_mask
+    targets = view.unused_mask & ~board.with_sides(ships)
+    while (grown := board.with_sides(ships) & view.hit_mask) != ships:
         ships = grown
     return Blaze(ships, targets if targets.bit_count() >= view.salvo else view.unused_mask)
 
@@ -42,17 +42,17 @@ def best_weapon(view: NavalView, gun: Fire, rng: Random, *, in_doubt: Mask, lead
     """
     if view.ammo is None:
         return gun
-    rules, grid = view.rules, view.rules.grid
-    blasts = {index: (grid.with_corners(1 << index) & in_doubt).bit_count() for index in indexes(in_doubt)}
+    rules, board = view.rules, view.rules.board
+    blasts = {index: (board.with_corners(1 << index) & in_doubt).bit_count() for index in indexes(in_doubt)}
     blast = max(blasts.values())
     centre = rng.choice([index for index, cells in blasts.items() if cells == blast])
     unfound = max(0, rules.fleet_cells - view.hit_mask.bit_count())
     hit_chance = min(1, unfound / in_doubt.bit_count())
-    if grid.mask(gun.cells[:1]) & leads:
+    if board.mask(gun.cells[:1]) & leads:
         hit_chance = max(hit_chance, LEAD_CHANCE)
     # A fire runs along the rest of the ship, and strikes the water on both sides of it.
     burnt = 2 * rules.fleet_cells / len(rules.fleet) + 2
-    bomb = Offer(blast, Fire(cells=[grid.names[centre]], weapon="bomb"))
+    bomb = Offer(blast, Fire(cells=[board.names[centre]], weapon="bomb"))
     incendiary = Offer(1 + hit_chance * burnt, Fire(cells=gun.cells[:1], weapon="incendiary"))
     return best_buy(view, gun, (bomb, incendiary), needed=SHARE_NEEDED * in_doubt.bit_count())
 

@@ -6,10 +6,10 @@ It counts on fire to clear much of the sea for nothing, and so can afford to ope
 import numpy as np
 
 from fleetfire.games.moves import Fire
-from fleetfire.strategies.naval.arms import SHARE_NEEDED, Offer, best_buy
 from fleetfire.strategies.naval.density import Flags, Scores
 from fleetfire.strategies.naval.odds import Odds
 from fleetfire.strategies.naval.view import NavalView
+from fleetfire.strategies.naval.weapons import SHARE_NEEDED, Offer, best_buy
 
 # For each further cell of a burning ship, the fire strikes it and the water on both sides.
 _BURNT = 3
@@ -17,18 +17,18 @@ _BURNT = 3
 _SAVED = 2
 
 
-def best_ordnance(view: NavalView, odds: Odds, targets: Flags, gun: Fire) -> Fire:
-    grid, cover = odds.chart.grid, odds.chart.cover
+def expert_weapon(view: NavalView, odds: Odds, targets: Flags, gun: Fire) -> Fire:
+    board, cover = odds.chart.board, odds.chart.cover
     in_doubt = (cover.by_cell(odds.berths) > 0) & targets
-    blasts = _block_sums(in_doubt.astype(np.float64), grid.size)
+    blasts = _block_sums(in_doubt.astype(np.float64), board.size)
     # Of equal blasts, the one that is snug against cleared water leaves the most room for the next.
-    centre = int(np.where(targets, blasts - _block_sums(blasts, grid.size) / 100, -np.inf).argmax())
+    centre = int(np.where(targets, blasts - _block_sums(blasts, board.size) / 100, -np.inf).argmax())
     kindling = odds.berths * np.maximum(0, odds.explanations.unstruck - 1)
     burnt = _BURNT * cover.by_cell(kindling)
     spark = int(np.where(targets, burnt, -np.inf).argmax())
     offers = (
-        Offer(blasts[centre], Fire(cells=[grid.names[centre]], weapon="bomb")),
-        Offer(1 + burnt[spark], Fire(cells=[grid.names[spark]], weapon="incendiary")),
+        Offer(blasts[centre], Fire(cells=[board.names[centre]], weapon="bomb")),
+        Offer(1 + burnt[spark], Fire(cells=[board.names[spark]], weapon="incendiary")),
     )
     saved = _SAVED * kindling.sum() if "incendiary" in view.weapons else 0
     return best_buy(view, gun, offers, needed=max(1, SHARE_NEEDED * (in_doubt.sum() - saved)))

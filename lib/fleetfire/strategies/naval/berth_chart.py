@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fleetfire.games.grid import Mask, grid_of
+from fleetfire.games.board import Mask, board_of
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, placements
 from fleetfire.strategies.naval.density import Scores, borders_of_placements, cells_of_placements, flags_of
@@ -42,13 +42,13 @@ class Cover(NamedTuple):
         return Cover(self.berths[kept], self.cells[kept], self.berth_count, self.area)
 
 
-class Chart:
+class BerthChart:
     """Ships of one shape are one kind. Kinds are numbered from the smallest up, and berths kind by kind."""
 
     def __init__(self, fleet: tuple[Shape, ...], size: int) -> None:
         ships = Counter(fleet)
         self.fingerprint = sha256(repr((fleet, size)).encode()).digest()
-        self.grid = grid_of(size)
+        self.board = board_of(size)
         self.shapes = sorted(ships, key=lambda shape: "".join(shape).count("*"))
         self.ships = tuple(ships[shape] for shape in self.shapes)
         self.fleet_cells = sum("".join(shape).count("*") for shape in fleet)
@@ -61,16 +61,16 @@ class Chart:
             berths=np.arange(len(self.masks)).repeat(self.lengths),
             cells=np.concatenate([table.ravel() for table in tables], dtype=np.intp),
             berth_count=len(self.masks),
-            area=self.grid.area,
+            area=self.board.area,
         )
 
     @cached_property
     def borders(self) -> Cover:
         """As `cover`, for the cells around each berth."""
-        tables = [borders_of_placements(shape, self.grid.size) for shape in self.shapes]
+        tables = [borders_of_placements(shape, self.board.size) for shape in self.shapes]
         berths = np.arange(len(self.masks)).repeat(np.array([table.shape[1] for table in tables])[self.kinds])
         cells = np.concatenate([table.ravel() for table in tables], dtype=np.intp)
-        is_on_board = cells < self.grid.area
+        is_on_board = cells < self.board.area
         return self.cover._replace(berths=berths[is_on_board], cells=cells[is_on_board])
 
     def chances(self, weights: Scores) -> Scores:
@@ -80,12 +80,12 @@ class Chart:
         return chances
 
 
-def chart_of(rules: NavalRules) -> Chart:
+def chart_of(rules: NavalRules) -> BerthChart:
     return _chart(tuple(ship.shape for ship in rules.fleet), rules.size)
 
 
 # The largest fleet's chart takes some 10 MB.
-_chart = lru_cache(maxsize=16)(Chart)
+_chart = lru_cache(maxsize=16)(BerthChart)
 
 
 def sums(bins: Indexes, values: Scores, count: int) -> Scores:
