@@ -2,7 +2,7 @@
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup run dev test test-install chaos lint format types lock wheel clean
+.PHONY: help setup run dev test test-install test-releases chaos lint format types lock wheel clean
 .PHONY: bench scale strength cluster dashboards
 .PHONY: check-deploy check-image manifests
 .PHONY: web web-packages programs
@@ -50,6 +50,9 @@ test: setup ## Run the web and Python tests (ARGS="-k name" goes to pytest)
 
 test-install: setup ## Install from a wheel and from the last commit, and play on each
 	$(PYTEST) -n 2 -m install tests/system/test_install.py
+
+test-releases: $(DEVELOPMENT) programs ## Check that past releases' programs and stored rooms still work
+	$(PYTEST) -m releases tests/releases $(ARGS)
 
 chaos: $(DEVELOPMENT) programs ## Play 200 games while their servers are killed, for about five minutes
 	$(BIN)/python -m benchmarks.chaos $(ARGS)

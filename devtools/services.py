@@ -28,6 +28,11 @@ class Fleetfire(Process):
             command += ["--server", server]
         super().__init__(name or role.replace(" ", "-"), command, directory=directory)
 
+    def use_python(self, python):
+        """From the next start on, run the Fleetfire that is installed for another interpreter."""
+        self.command[0] = str(python)
+        return self
+
     @property
     def ready(self):
         return fetch(self.ops_port, "/readyz")[0] == 200

@@ -1,0 +1,51 @@
+"""A rolling upgrade: a release's services and today's share one NATS."""
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from devtools import RAISED_LIMITS, Cluster, wait_until
+from tests.releases.endings import assert_plays_every_game
+from tests.releases.installing import TODAY
+
+pytestmark = [pytest.mark.releases, pytest.mark.timeout(600)]
+
+COMMITS = "fleetfire_commit_duration_seconds_count"
+AI_MOVES = "fleetfire_ai_thinking_duration_seconds_count"
+
+
+def total(service, name):
+    families = text_string_to_metric_families(service.metrics())
+    return sum(sample.value for family in families for sample in family.samples if sample.name == name)
+
+
+def test_old_and_new_services_play_together_in_every_pairing(release, tmp_path):
+    cluster = Cluster(gateways=2, rooms=1, settings=RAISED_LIMITS, directory=tmp_path)
+    old_gateway, new_gateway = cluster.gateways
+    old_gateway.use_python(release.python)
+    old_rooms = cluster.rooms[0].use_python(release.python)
+    new_ai = cluster.add("ai", server=old_gateway.url)
+
+    def play(*rooms):
+        """Each gateway opens rooms and holds seats, and each game between two seats spans both."""
+        wait_until(lambda: all(total(g, "fleetfire_rooms_replicas") == len(rooms) for g in cluster.gateways))
+        assert_plays_every_game(release, new_gateway.url, old_gateway.url, ["classic", "line"])
+        assert_plays_every_game(TODAY, old_gateway.url, new_gateway.url, ["line"])
+
+    with cluster:
+        # With one replica of rooms, both gateways can only have used that one. So it is with the AI.
+        play(old_rooms)
+
+        new_rooms = cluster.add("rooms").start()
+        old_ai = cluster.add("ai", server=new_gateway.url).use_python(release.python).start()
+        counters = [(old_rooms, COMMITS), (new_rooms, COMMITS), (old_ai, AI_MOVES), (new_ai, AI_MOVES)]
+        idle = {counter: total(*counter) for counter in counters}
+        # Chance decides which replica gets a room, so play until each has had one.
+        for _ in range(10):
+            play(old_rooms, new_rooms)
+            idle = {counter: before for counter, before in idle.items() if total(*counter) == before}
+            if not idle:
+                break
+        assert [service.name for service, _ in idle] == []
+
+        assert old_rooms.stop() == new_ai.stop() == 0
+        play(new_rooms)
