@@ -2,21 +2,20 @@
 
 import asyncio
 import gc
-import json
 import signal
 import socket
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
-from http import HTTPStatus
 
 import structlog
 
 from fleetfire.server.broker.interface import Broker, Misconfigured
+from fleetfire.server.http.responses import problem
+from fleetfire.server.http.server import HttpServer
 from fleetfire.server.service import Service
 from fleetfire.server.telemetry.ops import serving_ops
-from fleetfire.server.telemetry.responder import Reply, answering
 from fleetfire.server.telemetry.vitals import reporting_vitals
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import make_broker, start_services
@@ -30,24 +29,11 @@ _PATIENCE_SECONDS = 1
 # More than a few hundred moves hold while they are under way, and few enough to scan in a few milliseconds.
 _YOUNG_OBJECTS = 20_000
 
-_NO_BROKER = Reply(
-    HTTPStatus.SERVICE_UNAVAILABLE,
-    json.dumps(
-        {
-            "type": "about:blank",
-            "title": "Service Unavailable",
-            "status": 503,
-            "detail": "The server is waiting for its broker. Try again in a moment.",
-        }
-    ).encode(),
-    "application/problem+json",
-    headers=(
-        ("Retry-After", "1"),
-        ("Content-Security-Policy", "default-src 'self'"),
-        ("X-Content-Type-Options", "nosniff"),
-        ("X-Frame-Options", "DENY"),
-        ("Referrer-Policy", "no-referrer"),
-    ),
+_NO_BROKER = problem(
+    503,
+    "about:blank",
+    "The server is waiting for its broker. Try again in a moment.",
+    {"Retry-After": "1", "Connection": "close"},
 )
 
 
@@ -134,7 +120,7 @@ class Process:
     async def _turn_visitors_away(self) -> None:
         if self.public_listener is not None:
             await asyncio.sleep(_PATIENCE_SECONDS)
-            async with answering(self.public_listener, lambda _method, _path: _NO_BROKER):
+            async with HttpServer(_NO_BROKER, self.public_listener.dup()):
                 await asyncio.Future()
 
 

@@ -9,7 +9,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from devtools import eventually
-from fleetfire.server.http import server
+from fleetfire.server.http import bounded, server
 from fleetfire_gateway.api import bodies
 from fleetfire_gateway.sockets import admission, registry, session
 from fleetfire_rooms.requests import dispatch, handlers
@@ -221,7 +221,7 @@ async def test_frame_that_announces_a_huge_size_is_refused_before_it_is_sent(ser
 )
 async def test_request_that_never_ends_is_cut_off(serve, monkeypatch, start, answer):
     monkeypatch.setattr(bodies, "BODY_SECONDS", 0.1)
-    monkeypatch.setattr(server, "REQUEST_SECONDS", 1)
+    monkeypatch.setattr(bounded, "REQUEST_SECONDS", 1)
     monkeypatch.setattr(server, "IDLE_SECONDS", 1)
     async with raw_line((await serve()).urls[0]) as (reader, writer):
         writer.write(start)
@@ -230,7 +230,7 @@ async def test_request_that_never_ends_is_cut_off(serve, monkeypatch, start, ans
 
 @counted_as("request_time")
 async def test_endless_body_for_a_route_that_takes_none_is_cut_off(serve, monkeypatch):
-    monkeypatch.setattr(server, "REQUEST_SECONDS", 1)
+    monkeypatch.setattr(bounded, "REQUEST_SECONDS", 1)
     async with raw_line((await serve()).urls[0]) as (reader, writer):
         writer.write(b"GET /api/v2/games HTTP/1.1\r\nContent-Length: 1000000000000\r\n\r\n")
         assert await reader.readline() == b"HTTP/1.1 200 OK\r\n"
@@ -253,7 +253,7 @@ async def test_requests_may_be_sent_ahead_but_not_without_limit(serve):
 @counted_as("request_size")
 async def test_endless_trailers_are_cut_off_by_their_size(serve, monkeypatch):
     monkeypatch.setattr(bodies, "BODY_SECONDS", 600)
-    monkeypatch.setattr(server, "REQUEST_SECONDS", 600)
+    monkeypatch.setattr(bounded, "REQUEST_SECONDS", 600)
     async with raw_line((await serve()).urls[0]) as (reader, writer):
         writer.write(b"POST /api/v2/rooms HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n")
         writer.write(b"Trailer: %s\r\n" % (b"a" * 1000) * 2000)

@@ -64,7 +64,7 @@ class BadNetwork:
 
 class _BadStream:
     # It calls `append` for each, so each meets weather of its own.
-    try_appends = MemoryStream.try_appends
+    append_all = MemoryStream.append_all
 
     def __init__(self, stream, network, weather, name):
         self._stream = stream

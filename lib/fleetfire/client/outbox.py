@@ -3,11 +3,14 @@
 import asyncio
 from collections import deque
 from dataclasses import dataclass
+from typing import Any
+
+from msgspec import json
 
 from fleetfire.client.errors import ClientError, Refused
 from fleetfire.client.line import Line
 from fleetfire.client.pace import Pace
-from fleetfire.games.model import body_of
+from fleetfire.games.model import fields_of
 from fleetfire.games.moves import Move
 from fleetfire.protocol import events
 from fleetfire.protocol.events import Event
@@ -36,13 +39,13 @@ _MOMENT_SECONDS = 0.001
 @dataclass
 class _Command:
     kind: str
-    body: str
+    fields: dict[str, Any]
     answer: asyncio.Future[Event]
     # 0 until it is first sent.
     id: int = 0
 
     def frame(self, command_id: int) -> str:
-        return f'{{"v":2,"type":"{self.kind}","id":{command_id}{self.body}'
+        return json.encode({"v": 2, "type": self.kind, "id": command_id, **self.fields}).decode()
 
 
 class Outbox:
@@ -60,7 +63,7 @@ class Outbox:
     def put(self, kind: str, fields: Move | None) -> asyncio.Future[Event]:
         """Cancelling the future withdraws a command that has not been sent yet."""
         answer: asyncio.Future[Event] = asyncio.get_running_loop().create_future()
-        command = _Command(kind, "}" if fields is None else body_of(fields), answer)
+        command = _Command(kind, fields_of(fields) if fields else {}, answer)
         if len(command.frame(MAX_INTEGER).encode()) > MAX_FRAME_BYTES:
             raise Refused(f"A command may be {MAX_FRAME_BYTES} bytes at most.", "VALIDATION")
         self._queue.append(command)

@@ -1,12 +1,13 @@
 """What a referee announces. The protocol adds a number and a time to make each fact an event."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from fleetfire.games.board import Cell
-from fleetfire.games.model import Model, body_of
+from fleetfire.games.model import Model, fields_of
 from fleetfire.games.moves import Commitment, Outcome, ShipName, Weapon
 from fleetfire.games.seats import Seat
 
@@ -15,11 +16,11 @@ Ending = Literal["sunk", "last_line", "out_of_ammo", "resigned", "timed_out", "a
 
 
 class CachedJson(Model):
-    """A referee hands out the same one many times over, so it is written out only once."""
+    """A model that is turned into JSON values only once, since a referee hands out the same one often."""
 
     @cached_property
-    def body(self) -> str:
-        return body_of(self)
+    def json_fields(self) -> Mapping[str, Any]:
+        return fields_of(self)
 
 
 class Next(CachedJson):

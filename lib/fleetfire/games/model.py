@@ -1,5 +1,7 @@
 """The base of everything that is written on the wire."""
 
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
@@ -21,7 +23,9 @@ class Model(BaseModel):
     )
 
 
-def body_of(model: Model) -> str:
-    """A model's fields as `,"name":value...}`, to follow a frame's envelope. Defaults are left out."""
-    fields = model.__pydantic_serializer__.to_json(model, exclude_defaults=True).decode()
-    return "}" if fields == "{}" else "," + fields[1:]
+def fields_of(model: Model) -> dict[str, Any]:
+    """A model's fields as JSON values, under their names on the wire. Defaults are left out."""
+    fields: dict[str, Any] = model.__pydantic_serializer__.to_python(
+        model, mode="json", exclude_defaults=True
+    )
+    return fields

@@ -1,8 +1,8 @@
 """Protocol v2: a room's events. The same text is stored, sent to both seats and written to a replay."""
 
-import json
 from typing import Any, Literal
 
+from msgspec import Struct, json
 from pydantic import ConfigDict
 from pydantic_core import from_json
 
@@ -162,24 +162,30 @@ def parse_server_frame(text: str) -> Event | Notice | None:
 
 
 def stamp(
-    fact: Fact, *, n: int, at: int, awaited: Next | None, deadline: int | None = None, extra: str = ""
+    fact: Fact, *, n: int, at: int, awaited: Next | None, deadline: int | None = None, **extra: object
 ) -> str:
-    """The one serialisation of an event. `extra` is further fields, each as `,"name":value`."""
-    if awaited is None:
-        follows = "null"
-    elif deadline is None:
-        follows = "{" + awaited.body[1:]
-    else:
-        follows = f'{{{awaited.body[1:-1]},"deadline":{deadline}}}'
-    return f'{{"v":2,"type":"{fact.type}","n":{n},"at":{at},"next":{follows}{extra}{fact.body}'
+    """A fact as the text of an event. `extra` is further fields of its envelope."""
+    follows = awaited and awaited.json_fields
+    if follows and deadline is not None:
+        follows = {**follows, "deadline": deadline}
+    event = {"v": 2, "type": fact.type, "n": n, "at": at, "next": follows, **extra, **fact.json_fields}
+    return json.encode(event).decode()
 
 
-def is_closed_event(event: str) -> bool:
-    return event.startswith('{"v":2,"type":"CLOSED"')
+class _Typed(Struct):
+    type: str
+
+
+_decode_type = json.Decoder(_Typed).decode
+
+
+def type_of(event: str) -> str:
+    return _decode_type(event).type
 
 
 def for_spectator(event: str) -> str:
-    if not event.startswith('{"v":2,"type":"CHATTED"'):
+    """Chat is for the two seats. Others learn only that something was said."""
+    if type_of(event) != "CHATTED":
         return event
-    fields = {name: value for name, value in json.loads(event).items() if name not in ("text", "v1")}
-    return json.dumps(fields, separators=(",", ":"))
+    fields = {name: value for name, value in json.decode(event).items() if name not in ("text", "v1")}
+    return json.encode(fields).decode()

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar, get_args
 
+from msgspec import json
 from pydantic import ValidationError
 from pydantic_core import from_json
 
 from fleetfire.games.errors import explain
-from fleetfire.games.model import Model, body_of
+from fleetfire.games.model import Model, fields_of
 from fleetfire.protocol.text import clean_text
 
 MAX_FRAME_BYTES = 4096
@@ -33,7 +34,7 @@ def by_type(union: Any) -> dict[str, Any]:
 
 def encode(frame: Any) -> str:
     """The text of any frame that has `v` and `type`."""
-    return f'{{"v":{frame.v},"type":"{frame.type}"{body_of(frame)}'
+    return json.encode({"v": frame.v, "type": frame.type, **fields_of(frame)}).decode()
 
 
 def validate_strictly(model: type[M], fields: Mapping[str, Any]) -> M:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import structlog
@@ -47,8 +48,11 @@ class Tasks:
 
     async def finish(self, *, within: float) -> None:
         """Let the tasks end by themselves, and cancel those that take longer."""
-        if self._running:
-            await asyncio.wait(self._running, timeout=within)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(within):
+                # A task may start another before it ends.
+                while self._running:
+                    await asyncio.wait(self._running)
         await self.cancel()
 
     async def cancel(self) -> None:

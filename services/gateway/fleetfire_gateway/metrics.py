@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable
 
-from prometheus_client import Counter, Gauge
+from prometheus_client import Counter, Gauge, Histogram
 
 from fleetfire.protocol.closes import Close
-from fleetfire.server.telemetry.tallies import Latencies, Tallies
+from fleetfire.server.telemetry.buckets import LATENCY_BUCKETS
 
-COMMAND_SECONDS = Latencies(
-    "fleetfire_command_duration_seconds", "Time from passing a command on to its answer, retries included."
+COMMAND_SECONDS = Histogram(
+    "fleetfire_command_duration_seconds",
+    "Time from passing a command on to its answer, retries included.",
+    buckets=LATENCY_BUCKETS,
 )
 SOCKET_CAP = Gauge("fleetfire_sockets_limit", "The most sockets that this gateway holds.")
 REPLICAS = Gauge("fleetfire_rooms_replicas", "Rooms replicas that this gateway can hear.")
 SYNCS = Counter("fleetfire_syncs_total", "Times that rooms was asked for events that may have been missed.")
 
 _SOCKETS = Gauge("fleetfire_sockets", "Open WebSockets.", ["protocol"])
-_RECEIVED = Tallies("fleetfire_frames_received_total", "Frames from clients.", ["protocol", "type"])
-_SENT = Tallies("fleetfire_frames_sent_total", "Frames to clients.", ["protocol"])
+_RECEIVED = Counter("fleetfire_frames_received_total", "Frames from clients.", ["protocol", "type"])
+_SENT = Counter("fleetfire_frames_sent_total", "Frames to clients.", ["protocol"])
 _CLOSES = Counter("fleetfire_socket_closes_total", "WebSockets that have ended.", ["protocol", "code"])
 _RESPONSES = Counter("fleetfire_http_responses_total", "HTTP responses.", ["code"])
 

@@ -12,9 +12,8 @@ from fleetfire.protocol.room_code import RoomCode
 from fleetfire.server.broker import Broker
 from fleetfire_rooms.room.state import Player, Room
 from fleetfire_rooms.storage.archive import CLOSED_ROOMS
-from fleetfire_rooms.storage.history import History
 from fleetfire_rooms.storage.records import TooNew
-from fleetfire_rooms.storage.room_log import Store
+from fleetfire_rooms.storage.room_log import RoomLog
 
 READS_AT_ONCE = 64
 
@@ -47,19 +46,19 @@ class RoomReport(Struct, rename="camel"):
 
 class Inspector:
     def __init__(self, broker: Broker) -> None:
-        self._store = Store(broker)
+        self._log = RoomLog(broker)
         self._closed = broker.stream(CLOSED_ROOMS)
         # Rooms of the last listing that a later release has written.
         self.unreadable = 0
 
     async def live_rooms(self) -> list[RoomReport]:
         """The longest wait first."""
-        codes = sorted((await self._store.log.keys()).keys() - (await self._closed.keys()).keys())
+        codes = sorted((await self._log.revisions()).keys() - (await self._closed.keys()).keys())
         self.unreadable = 0
         rooms: list[Room | None] = []
         for start in range(0, len(codes), READS_AT_ONCE):
             rooms += await asyncio.gather(*map(self._read, codes[start : start + READS_AT_ONCE]))
-        self._store.cache.clear()
+        self._log.cache.clear()
         reports = [_report(room, now()) for room in rooms if room and not room.closed]
         return sorted(reports, key=lambda r: (r.awaited.for_seconds if r.awaited else -1, r.age_seconds))[
             ::-1
@@ -67,13 +66,13 @@ class Inspector:
 
     async def room(self, code: RoomCode, events: int) -> tuple[RoomReport, list[dict[str, Any]]]:
         """A room and its last events, less chat and fleets. Raises `Refusal` or `TooNew`."""
-        stored = await self._store.load(code)
-        last = await History(self._store.log).after(stored, max(stored.room.head - events, 0))
+        stored = await self._log.load(code)
+        last = await self._log.history.after(stored, max(stored.room.head - events, 0))
         return _report(stored.room, now()), [_discreet(event) for event in last]
 
     async def _read(self, code: str) -> Room | None:
         try:
-            stored = await self._store.find(RoomCode(code))
+            stored = await self._log.find(RoomCode(code))
         except TooNew:
             self.unreadable += 1
             return None

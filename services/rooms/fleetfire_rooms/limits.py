@@ -28,6 +28,8 @@ class SharedLimits:
 
 
 class SlidingMinute:
+    """So many requests for each client in any minute. Each leaves an entry that lasts a minute."""
+
     def __init__(self, broker: Broker, name: Limit, permits: int, clock: Clock, what: str) -> None:
         self._stream = broker.stream(StreamSpec(name, max_per_key=permits, max_age_seconds=60))
         self._clock = clock
@@ -50,7 +52,10 @@ class SlidingMinute:
 
 
 class RoomQuota:
-    """One entry for each live room under the room cap, and one in its address's share."""
+    """`MAX_ROOMS` and `MAX_ROOMS_PER_ADDRESS`.
+
+    A live room holds a place: one entry in the stream `cap`, and one under its client in `shares`.
+    """
 
     def __init__(self, broker: Broker, settings: Settings, clock: Clock) -> None:
         self._clock = clock
@@ -96,7 +101,7 @@ class RoomQuota:
         return set(await self._cap.keys())
 
     async def reconcile(self, holders: set[str], live: set[RoomCode], as_of: Millis) -> None:
-        """Square the entries with the rooms that were live at `as_of`."""
+        """Remove the entries that belong to none of the rooms that were live at `as_of`."""
         for code in holders - live:
             if (entry := await self._cap.last(code)) and _is_orphan(entry, live, as_of):
                 await self._cap.remove(entry.seq)

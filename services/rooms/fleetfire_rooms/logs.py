@@ -23,7 +23,7 @@ _LINES = {
 }
 
 
-def record(outcome: Outcome) -> None:
+def log_events(outcome: Outcome) -> None:
     for fact in outcome.facts:
         if fact.type in _LINES:
             message, fields = _LINES[fact.type]

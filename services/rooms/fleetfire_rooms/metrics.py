@@ -1,22 +1,31 @@
 """What a rooms replica counts. Every label comes from a fixed list, and has a series from the start."""
 
+import collections
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import get_args
 
-from prometheus_client import Counter, Gauge
+from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
 
+from fleetfire.clock import Clock
 from fleetfire.games.catalog import PRESETS
-from fleetfire.games.facts import Ending
+from fleetfire.games.facts import Action, Ending
 from fleetfire.protocol.events import Closed, Closing, Extended, Finished, Opened
-from fleetfire.server.telemetry.tallies import Latencies, Tallies
+from fleetfire.protocol.http import Phase
+from fleetfire.server.telemetry.buckets import LATENCY_BUCKETS
 from fleetfire_rooms.room.change import Outcome
+from fleetfire_rooms.room.state import Room
 
 ROOM_CAP = Gauge("fleetfire_rooms_limit", "The most rooms that may be live in the whole cluster.")
 RESUMES = Counter("fleetfire_resumes_total", "Connections to a seat that had had one before.")
-COMMIT_SECONDS = Latencies("fleetfire_commit_duration_seconds", "Time for the broker to store a record.")
+COMMIT_SECONDS = Histogram(
+    "fleetfire_commit_duration_seconds", "Time for the broker to store a record.", buckets=LATENCY_BUCKETS
+)
 CONFLICTS = Counter("fleetfire_commit_conflicts_total", "Records that lost to another writer's.")
 
-_LOOKUPS = Tallies("fleetfire_cache_lookups_total", "Changes, by whether the room was cached.", ["result"])
+_LOOKUPS = Counter("fleetfire_cache_lookups_total", "Changes, by whether the room was cached.", ["result"])
 CACHE_HITS, CACHE_MISSES = _LOOKUPS.labels("hit"), _LOOKUPS.labels("miss")
 
 _FAILURES = Counter(
@@ -36,7 +45,7 @@ for _reason in get_args(Closing):
     _CLOSED.labels(_reason)
 
 
-def count(outcome: Outcome) -> None:
+def count_events(outcome: Outcome) -> None:
     room = outcome.room
     for fact in outcome.facts:
         # By exact type: `isinstance` is slow on pydantic models, and this runs with every move.
@@ -48,3 +57,42 @@ def count(outcome: Outcome) -> None:
             _CLOSED.labels(fact.reason).inc()
         elif type(fact) is Extended:
             _EXTENDED.inc()
+
+
+class LiveRooms(Collector):
+    """Counts rooms when Prometheus asks. Each replica counts its own, so the sum is the cluster's."""
+
+    def __init__(self, own_rooms: Callable[[], list[Room]], clock: Clock) -> None:
+        self._own_rooms = own_rooms
+        self._clock = clock
+
+    def describe(self) -> list[Metric]:
+        """No names are claimed, so that several replicas can share a process."""
+        return []
+
+    def collect(self) -> Iterator[Metric]:
+        now = self._clock()
+        rooms = self._own_rooms()
+
+        counts: dict[tuple[str, str], int] = collections.Counter(
+            (room.setup.game, room.phase) for room in rooms
+        )
+        by_phase = GaugeMetricFamily("fleetfire_rooms", "Live rooms.", labels=["game", "phase"])
+        for labels in product(PRESETS, get_args(Phase)):
+            by_phase.add_metric(labels, counts[labels])
+        yield by_phase
+
+        longest = dict.fromkeys(product(get_args(Action), ("person", "ai")), 0)
+        for room in rooms:
+            if room.wait and room.full:
+                for seat in room.wait.seats:
+                    key = (room.wait.action, "ai" if room.player(seat).bot else "person")
+                    longest[key] = max(longest[key], now - room.wait.since)
+        waits = GaugeMetricFamily(
+            "fleetfire_longest_wait_seconds",
+            "The longest that a room with two seats has now been waiting.",
+            labels=["action", "player"],
+        )
+        for labels, waited in longest.items():
+            waits.add_metric(labels, waited / 1000)
+        yield waits

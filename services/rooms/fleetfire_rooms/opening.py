@@ -1,6 +1,7 @@
 """Opening a room: its rules, its code, and its place under the limits."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from fleetfire.clock import millis
@@ -14,12 +15,12 @@ from fleetfire.server.broker import Conflict
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Create
 from fleetfire.settings import Settings
-from fleetfire_rooms.cluster.outages import OutageTracker
 from fleetfire_rooms.limits import SharedLimits
+from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.seating import newcomer, open_room
 from fleetfire_rooms.room.state import Player, Room, Setup
 from fleetfire_rooms.storage.commit import Committer
-from fleetfire_rooms.storage.room_log import Store
+from fleetfire_rooms.storage.room_log import RoomLog
 
 # One thread, so that however many odd rules arrive, the event loop keeps its share of the interpreter.
 _CHECKER = ThreadPoolExecutor(1, "fleetfire-rules")
@@ -29,22 +30,22 @@ class Opener:
     def __init__(
         self,
         settings: Settings,
-        store: Store,
+        log: RoomLog,
         committer: Committer,
         limits: SharedLimits,
-        outages: OutageTracker,
+        context: Callable[[], Context],
     ) -> None:
         self._settings = settings
-        self._store = store
+        self._log = log
         self._committer = committer
         self._creates = limits.creates
         self._quota = limits.quota
-        self._outages = outages
+        self._context = context
 
     async def find(self, token_hash: str) -> Room | None:
         """The room that was opened with this hash."""
         for attempt in range(self._settings.room_code_attempts):
-            stored = await self._store.find(room_code_for(token_hash, attempt))
+            stored = await self._log.find(room_code_for(token_hash, attempt))
             if stored is None or stored.room.setup.opened_by == token_hash:
                 return stored.room if stored else None
         return None
@@ -53,13 +54,13 @@ class Opener:
         options = CreateRoom.model_validate_json(request.options or "{}")
         for attempt in range(self._settings.room_code_attempts):
             code = room_code_for(request.token_hash, attempt)
-            stored = await self._store.find(code)
+            stored = await self._log.find(code)
             if stored is None:
                 try:
                     await self._open_as(code, request, options, quick_match)
                     return code
                 except Conflict:
-                    stored = await self._store.find(code)
+                    stored = await self._log.find(code)
             if stored and stored.room.setup.opened_by == request.token_hash:
                 return code
         raise Refusal("room-cap", "The server found no free room code. Try again.")
@@ -73,7 +74,7 @@ class Opener:
         except Malformed as error:
             raise Refusal("bad-request", str(error)) from None
         cap_entry, share_entry = await self._quota.take(code, client)
-        context = self._outages.context()
+        context = self._context()
         setup = Setup(
             code=code,
             opened_by=request.token_hash,

@@ -16,12 +16,12 @@ from fleetfire.server.rpc.messages import (
     GATEWAY_BEATS,
     REPLICA_BEATS,
     Beat,
+    decode_envelope,
     inbox_of,
 )
 from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
 from fleetfire_rooms import metrics
-from fleetfire_rooms.census import Census
 from fleetfire_rooms.cluster.deadlines import TICK_SECONDS, DeadlineWatcher
 from fleetfire_rooms.cluster.outages import OutageTracker
 from fleetfire_rooms.cluster.peers import Peers
@@ -29,13 +29,14 @@ from fleetfire_rooms.cluster.reaper import Reaper
 from fleetfire_rooms.limits import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.opening import Opener
-from fleetfire_rooms.requests.commands import Express
+from fleetfire_rooms.publishing import Publisher
 from fleetfire_rooms.requests.dispatch import Dispatcher
 from fleetfire_rooms.requests.handlers import Handlers
 from fleetfire_rooms.room.context import Policy
+from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.storage.archive import Archive
 from fleetfire_rooms.storage.commit import Committer
-from fleetfire_rooms.storage.room_log import Store
+from fleetfire_rooms.storage.room_log import RoomLog
 
 PROBE_SECONDS = 0.5
 # Time for gateways to hear that this replica is leaving, and for what they had already sent to arrive.
@@ -50,7 +51,7 @@ class Rooms:
         self.id = secrets.token_hex(6)
         self._broker = broker
         self._background = Tasks()
-        self._chores = Tasks()
+        self._periodic = Tasks()
         self._in_flight = Tasks()
         self._subscriptions: list[Subscription] = []
         self._generation = broker.generation
@@ -59,29 +60,20 @@ class Rooms:
 
         self._batcher = Batcher(broker, self.id)
         self._outages = outages = OutageTracker(Policy.of(settings), clock, rng or SystemRandom())
-        self._store = store = Store(broker)
+        self._log = log = RoomLog(broker)
         self._limits = limits = SharedLimits(broker, settings, clock)
-        archive = Archive(broker, store.log, limits.quota, millis(settings.replay_retention_minutes * 60))
-        committer = Committer(store, archive, outages, self._batcher)
-        opener = Opener(settings, store, committer, limits, outages)
-        desk = Handlers(
-            settings,
-            clock,
-            store,
-            committer,
-            opener,
-            Matchmaker(broker, opener, committer, clock),
-            limits,
-            archive,
-        )
-        self._inbox = Dispatcher(
-            desk, Express(store, committer, outages), outages, self._batcher, self._in_flight
-        )
-        self._deadlines = DeadlineWatcher(store, committer, outages, self._in_flight)
+        archive = Archive(broker, log, limits.quota, millis(settings.replay_retention_minutes * 60))
+        committer = Committer(log, archive, Publisher(self._batcher), outages.context, self._in_flight)
+        opener = Opener(settings, log, committer, limits, outages.context)
+        matchmaker = Matchmaker(broker, opener, committer, clock)
+        handlers = Handlers(settings, clock, log, committer, opener, matchmaker, limits, archive)
+        self._dispatcher = Dispatcher(handlers, committer, self._batcher, self._in_flight)
+        self._deadlines = DeadlineWatcher(log, committer, outages, self._in_flight)
         self._peers = peers = Peers(broker, self.id)
-        interval = millis(settings.reaper_interval_seconds)
-        self._reaper = Reaper(store, archive, limits.quota, desk.history, peers, clock, interval)
-        self._census = Census(store, peers, clock)
+        self._reaper = Reaper(
+            log, archive, limits.quota, peers, clock, millis(settings.reaper_interval_seconds)
+        )
+        self._live_rooms = metrics.LiveRooms(self._own_rooms, clock)
         metrics.ROOM_CAP.set(settings.max_rooms)
 
     @property
@@ -89,23 +81,23 @@ class Rooms:
         return not self._stopping and self._broker.connected and self._outages.has_broker
 
     async def start(self) -> None:
-        REGISTRY.register(self._census)
+        REGISTRY.register(self._live_rooms)
         self._subscriptions = [
             await self._broker.subscribe(REPLICA_BEATS, self._peers.hear),
             await self._broker.subscribe(GATEWAY_BEATS, self._hear_gateway),
-            await self._broker.subscribe(inbox_of(self.id), self._inbox.receive),
-            await self._broker.subscribe(ANY_REPLICA, self._inbox.receive, group=ANY_REPLICA),
+            await self._broker.subscribe(inbox_of(self.id), self._receive),
+            await self._broker.subscribe(ANY_REPLICA, self._receive, group=ANY_REPLICA),
         ]
         self._background.spawn(self._batcher.run())
-        self._chores.repeat(self._probe, every=PROBE_SECONDS)
-        self._chores.repeat(self._beat, every=BEAT_SECONDS)
-        self._chores.repeat(self._deadlines.tick, every=TICK_SECONDS)
-        self._chores.repeat(self._reaper.sweep_if_due, every=TICK_SECONDS)
+        self._periodic.repeat(self._probe, every=PROBE_SECONDS)
+        self._periodic.repeat(self._beat, every=BEAT_SECONDS)
+        self._periodic.repeat(self._deadlines.tick, every=TICK_SECONDS)
+        self._periodic.repeat(self._reaper.sweep_if_due, every=TICK_SECONDS)
 
     async def stop(self) -> None:
         self._stopping = True
-        await self._chores.cancel()
-        REGISTRY.unregister(self._census)
+        await self._periodic.cancel()
+        REGISTRY.unregister(self._live_rooms)
         await self._peers.beat(leaving=True)
         await asyncio.sleep(GOODBYE_SECONDS)
         for subscription in self._subscriptions:
@@ -113,6 +105,14 @@ class Rooms:
         await self._in_flight.finish(within=FINISH_SECONDS)
         await self._background.cancel()
         await self._batcher.flush()
+
+    def _own_rooms(self) -> list[Room]:
+        return [stored.room for code, stored in self._log.cache.items() if self._peers.owns(code)]
+
+    def _receive(self, data: bytes) -> None:
+        envelope = decode_envelope(data)
+        self._outages.heard_gateway(envelope.sender)
+        self._dispatcher.receive(envelope)
 
     def _hear_gateway(self, data: bytes) -> None:
         beat = msgpack.decode(data, type=Beat)
@@ -123,7 +123,7 @@ class Rooms:
             self._generation = self._broker.generation
             self._outages.lost_broker()
         try:
-            await self._store.log.size()
+            await self._log.probe()
             if not self._declared:
                 await self._limits.declare()
                 self._declared = True

@@ -81,3 +81,8 @@ def test_spectator_misses_nothing_but_the_text_of_chat(event):
     text = stamp(event, n=1, at=1, awaited=None)
     seen = {name: value for name, value in json.loads(text).items() if name != "text"}
     assert json.loads(for_spectator(text)) == seen
+
+
+def test_chat_is_withheld_whatever_the_order_and_spacing_of_its_fields():
+    event = {"text": "Ahoy", "v1": {"text": "Ahoy"}, "seat": "host", "type": "CHATTED", "v": 2}
+    assert json.loads(for_spectator(json.dumps(event))) == {"seat": "host", "type": "CHATTED", "v": 2}

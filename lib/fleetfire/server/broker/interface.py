@@ -54,8 +54,8 @@ class StreamSpec:
     latest_only: bool = False
 
 
-# A key, the data, and the `seq` that must be the key's last.
-Append = tuple[str, bytes, int]
+# The `key`, `data` and `after` of one append.
+Append = tuple[str, bytes, int | None]
 
 
 class Stream(Protocol):
@@ -74,12 +74,8 @@ class Stream(Protocol):
         `Conflict` is checked before `Full`.
         """
 
-    async def try_appends(self, appends: Sequence[Append]) -> list[int | None]:
-        """Many conditional appends, which cost less together. Each succeeds or fails by itself.
-
-        Gives each one's `seq`, or None where `append` would have raised. As with `Unavailable`, that
-        entry may yet have been stored.
-        """
+    async def append_all(self, appends: Sequence[Append]) -> list[int | BrokerError]:
+        """Many appends, which cost less together. Each gives its `seq`, or the error that `append` raises."""
 
     async def last(self, key: str) -> Entry | None: ...
 

@@ -1,1 +1,1 @@
-"""How gateways talk to rooms replicas over the broker. It is internal, and versioned for rolling upgrades."""
+"""Requests from gateways to rooms replicas, over the broker. Internal, and versioned for rolling upgrades."""

@@ -1,4 +1,4 @@
-"""The asking end of the link: sends each request to a rooms replica until one answers it."""
+"""A gateway's way to rooms: sends each request to a rooms replica until one answers it."""
 
 import asyncio
 import itertools
@@ -19,7 +19,6 @@ from fleetfire.server.rpc.messages import (
     Backlog,
     Beat,
     Done,
-    Envelope,
     Part,
     Push,
     RefusalReply,
@@ -47,7 +46,6 @@ WAIT_AFTER_DECLINE_SECONDS = 0.3
 # for those. One that has died falls silent sooner than this, and that brings a retry at once.
 COUNTED_WAIT_SECONDS = 2.5
 
-_decode_envelope = msgpack.Decoder(Envelope).decode
 _decode_delivery = msgpack.Decoder(messages.Delivery).decode
 
 R = TypeVar("R", bound=Reply)
@@ -160,7 +158,7 @@ class RoomsClient:
         self.replicas.hear(msgpack.decode(data, type=Beat), self._loop.time())
 
     def _receive(self, data: bytes) -> None:
-        for number, item in _decode_envelope(data).items:
+        for number, item in messages.decode_envelope(data).items:
             try:
                 delivery = _decode_delivery(item)
             except DecodeError:

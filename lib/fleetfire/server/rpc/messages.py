@@ -4,7 +4,7 @@ Each is a MessagePack array. A release may add fields with defaults at the end o
 requests, which older replicas decline. Any other change needs a new `RPC_VERSION`.
 """
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, msgpack
 
 from fleetfire.clock import Millis
 from fleetfire.games.seats import Seat
@@ -32,7 +32,12 @@ class Envelope(Struct, array_like=True):
     items: list[tuple[int, Raw]]
 
 
+decode_envelope = msgpack.Decoder(Envelope).decode
+
+
 class Beat(Struct, array_like=True):
+    """A heartbeat, which each gateway and each rooms replica sends every `BEAT_SECONDS`."""
+
     sender: str
     # Changes when the sender may have failed to deliver a push.
     epoch: int = 0
@@ -145,7 +150,9 @@ class CloseRoom(_Message, tag="CloseRoom", frozen=True):
     code: RoomCode
 
 
-Request = CloseRoom | Create | Join | Match | Look | ReadReplay | Attach | AttachV1 | Act | Detach | Sync
+# All but a seat's command, which has a way of its own through rooms.
+RoomRequest = CloseRoom | Create | Join | Match | Look | ReadReplay | Attach | AttachV1 | Detach | Sync
+Request = RoomRequest | Act
 
 
 class RefusalReply(_Message, tag="Refused", frozen=True):
@@ -155,7 +162,7 @@ class RefusalReply(_Message, tag="Refused", frozen=True):
 
 
 class RetryReply(_Message, tag="Declined", frozen=True):
-    """This replica cannot decide: it has lost the broker, or met something newer than it knows."""
+    """Ask again, elsewhere: this replica is too busy, has lost the broker, or met something too new."""
 
 
 class Seated(_Message, tag="Seated", frozen=True):

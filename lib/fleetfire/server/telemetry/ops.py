@@ -6,34 +6,41 @@ It is served on the event loop that does the work, so a process whose loop is st
 import asyncio
 import socket
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
-from http import HTTPStatus
 
 from prometheus_client import Gauge, disable_created_metrics, generate_latest
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
 
-from fleetfire.server.telemetry.responder import Reply, answering
+from fleetfire.server.http.server import HttpServer
 
+# Probes and scrapes send their request at once. A connection that dawdles is dropped.
+IDLE_SECONDS = 10
+# Far more than probes and scrapers open, and too few to use up the process's files.
+MAX_CONNECTIONS = 256
+
+_HEADERS = {"Cache-Control": "no-store", "Connection": "close"}
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _TASKS = Gauge("fleetfire_tasks", "Tasks on this process's event loop.")
 
 
-def serving_ops(listener: socket.socket, *, ready: Callable[[], bool]) -> AbstractAsyncContextManager[None]:
+def serving_ops(listener: socket.socket, *, ready: Callable[[], bool]) -> HttpServer:
     # Otherwise each counter and histogram has a `_created` twin, which Prometheus stores as a series.
     disable_created_metrics()  # type: ignore[no-untyped-call]
 
-    def answer(method: str, path: str) -> Reply:
-        if method not in ("GET", "HEAD"):
-            return Reply(HTTPStatus.METHOD_NOT_ALLOWED, b"Use GET.\n", headers=(("Allow", "GET, HEAD"),))
-        match path:
-            case "/metrics":
+    async def answer(request: Request) -> Response:
+        match request.path_params["path"]:
+            case "metrics":
                 _TASKS.set(len(asyncio.all_tasks()))
-                return Reply(HTTPStatus.OK, generate_latest(), _METRICS_TYPE)
-            case "/healthz":
-                return Reply(HTTPStatus.OK, b"alive\n")
-            case "/readyz" if ready():
-                return Reply(HTTPStatus.OK, b"ready\n")
-            case "/readyz":
-                return Reply(HTTPStatus.SERVICE_UNAVAILABLE, b"not ready\n")
-        return Reply(HTTPStatus.NOT_FOUND, b"This is the ops port. It has /metrics, /healthz and /readyz.\n")
+                return Response(generate_latest(), 200, _HEADERS, _METRICS_TYPE)
+            case "healthz":
+                status, text = 200, "alive"
+            case "readyz":
+                status, text = (200, "ready") if ready() else (503, "not ready")
+            case _:
+                status, text = 404, "This is the ops port. It has /metrics, /healthz and /readyz."
+        return PlainTextResponse(text + "\n", status, _HEADERS)
 
-    return answering(listener, answer)
+    app = Starlette(routes=[Route("/{path:path}", answer)])
+    return HttpServer(app, listener, idle_seconds=IDLE_SECONDS, max_connections=MAX_CONNECTIONS)

@@ -1,7 +1,6 @@
 """Every HTTP error, as `application/problem+json`."""
 
 import math
-from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -9,11 +8,9 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from fleetfire.games.errors import Malformed
-from fleetfire.protocol.http import Problem
+from fleetfire.server.http.responses import PROBLEM_TYPE, problem
 from fleetfire.server.refusal import Refusal
 from fleetfire_gateway.refusals import REFUSAL_CODES
-
-MEDIA_TYPE = "application/problem+json"
 
 _PLAIN_PROBLEMS = {
     404: ("not-found", "There is nothing at this address."),
@@ -23,13 +20,8 @@ _PLAIN_PROBLEMS = {
 }
 
 
-def problem(status: int, kind: str, detail: str, headers: Mapping[str, str] | None = None) -> Response:
-    body = Problem(type=kind, title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return Response(body.model_dump_json(), status, headers, MEDIA_TYPE)
-
-
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    content = {PROBLEM_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
     return {status: {"description": HTTPStatus(status).phrase, "content": content} for status in statuses}
 
 

@@ -224,13 +224,13 @@ class Session(ABC):
         try:
             frame = parse(text)
         except FrameError:
-            self.METRICS.invalid.count += 1
+            self.METRICS.invalid.inc()
             raise
-        self.METRICS.received[frame.type].count += 1
+        self.METRICS.received[frame.type].inc()
         return frame
 
     def _send(self, text: str) -> None:
-        self.METRICS.sent.count += 1
+        self.METRICS.sent.inc()
         self.socket.send(text)
 
     def _room_has_closed(self, code: Close, reason: str = "") -> None:

@@ -18,10 +18,8 @@ from websockets.server import ServerProtocol
 
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.framing import MAX_FRAME_BYTES
-from fleetfire.server.http.server import SECURITY_HEADERS
+from fleetfire.server.http.responses import SECURITY_HEADERS, problem_on_the_wire
 from fleetfire.server.telemetry.refusals import count_refusal
-from fleetfire_gateway.api.problems import MEDIA_TYPE, problem
-from fleetfire_gateway.sockets.plain_frames import FINAL_TEXT, lone_payload, text_frame
 
 # More than the catch-up of the longest log that a room can have.
 MAX_UNSENT_BYTES = 8_000_000
@@ -46,8 +44,19 @@ class SocketHandler(Protocol):
         """Called once, when either side begins to close or the connection is lost."""
 
 
-# Given a socket that asks to open, finds whoever will listen to it. None: there is nothing at that path.
+# Takes a socket that asks to open, and gives None if there is nothing at its path. Otherwise it gives a
+# function to call once the handshake is done, which returns the handler, or closes the socket and gives None.
 Route = Callable[["Socket", Request], Callable[[], SocketHandler | None] | None]
+
+
+def text_frame(payload: bytes) -> bytes:
+    """One whole text frame (RFC 6455, 5.2). Every event is sent as one, and the core's way costs more."""
+    size = len(payload)
+    if size < 126:
+        return b"\x81%c%b" % (size, payload)
+    if size <= 0xFFFF:
+        return b"\x81\x7e%b%b" % (size.to_bytes(2), payload)
+    return b"\x81\x7f%b%b" % (size.to_bytes(8), payload)
 
 
 class Socket(asyncio.Protocol):
@@ -58,8 +67,6 @@ class Socket(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._handler: SocketHandler | None = None
         self._fragments = b""
-        # True until a read holds anything but one whole message: after that only the core knows its place.
-        self._is_between_messages = False
         # Aborts the connection: set while the client is not reading, and while closing.
         self._deadline: asyncio.TimerHandle | None = None
         self._frames_since = self._loop.time()
@@ -120,13 +127,6 @@ class Socket(asyncio.Protocol):
 
     def _take(self, data: bytes) -> int:
         """Act on these bytes, and say how many frames they completed."""
-        if self._is_between_messages:
-            payload = lone_payload(data)
-            if payload is None:
-                self._is_between_messages = False
-            elif data[0] == FINAL_TEXT and self._handler is not None:
-                self._hand_on(payload, self._handler)
-                return 1
         core = self._core
         core.receive_data(data)
         events = core.events_received()
@@ -156,23 +156,16 @@ class Socket(asyncio.Protocol):
             response.headers.update(SECURITY_HEADERS)
             self._core.send_response(response)
             self._flush()
-            # uvicorn hands over the request's head and nothing after it.
-            self.is_open = self._is_between_messages = True
+            self.is_open = True
             self._handler = begin()
 
     def _refuse(self, response: Response, detail: str) -> None:
         status = response.status_code
         kind = {404: "not-found", 405: "method-not-allowed"}.get(status, "bad-request")
-        body = bytes(problem(status, kind, detail).body)
-        for name, value in (
-            *SECURITY_HEADERS,
-            ("Content-Type", MEDIA_TYPE),
-            ("Content-Length", str(len(body))),
-        ):
-            response.headers.pop(name, None)
-            response.headers[name] = value
+        # Those with which the core says what a handshake needs.
+        advice = {name: response.headers[name] for name in ("Allow", "Upgrade") if name in response.headers}
         self._core.data_to_send()
-        self._transport.write(Response(status, response.reason_phrase, response.headers, body).serialize())
+        self._transport.write(problem_on_the_wire(status, kind, detail, advice))
         self._transport.close()
 
     def _receive(self, frame: Frame) -> None:

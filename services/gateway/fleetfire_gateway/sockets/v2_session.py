@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fleetfire.clock import Millis, millis, now
 from fleetfire.protocol import frames
 from fleetfire.protocol.closes import Close
-from fleetfire.protocol.events import for_spectator, is_closed_event
+from fleetfire.protocol.events import for_spectator, type_of
 from fleetfire.protocol.framing import ErrorCode, FrameError, by_type, encode
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Attach
@@ -27,7 +27,7 @@ class V2Session(Session):
     def deliver(self, events: list[str]) -> None:
         for event in events:
             self._send(event if self.seat else for_spectator(event))
-        if is_closed_event(events[-1]):
+        if type_of(events[-1]) == "CLOSED":
             self._room_has_closed(Close.NORMAL)
 
     async def _begin(self) -> None:
@@ -41,7 +41,7 @@ class V2Session(Session):
         except FrameError:
             return False
         if is_ping and self.seen is not None:
-            self.METRICS.received["PING"].count += 1
+            self.METRICS.received["PING"].inc()
             self._send(_PONG)
             return True
         return False

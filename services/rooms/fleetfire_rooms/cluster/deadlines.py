@@ -10,7 +10,7 @@ from fleetfire_rooms.cluster.outages import OutageTracker
 from fleetfire_rooms.room.deadlines import expire, is_silent, next_deadline
 from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import TooNew
-from fleetfire_rooms.storage.room_log import Store
+from fleetfire_rooms.storage.room_log import RoomLog
 
 # One pass over the cache costs less than re-arming a timer with every move.
 TICK_SECONDS = 0.25
@@ -19,8 +19,8 @@ FIRING_AT_ONCE = 256
 
 
 class DeadlineWatcher:
-    def __init__(self, store: Store, committer: Committer, outages: OutageTracker, tasks: Tasks) -> None:
-        self._store = store
+    def __init__(self, log: RoomLog, committer: Committer, outages: OutageTracker, tasks: Tasks) -> None:
+        self._log = log
         self._committer = committer
         self._outages = outages
         self._tasks = tasks
@@ -31,7 +31,7 @@ class DeadlineWatcher:
             return
         context = self._outages.context()
         alive = {gateway for gateway in context.gateways if not is_silent(gateway, context)}
-        for code, stored in self._store.cache.items():
+        for code, stored in self._log.cache.items():
             if len(self._firing) >= FIRING_AT_ONCE:
                 return
             if stored.due is None:
@@ -49,6 +49,6 @@ class DeadlineWatcher:
             with suppress(Refusal, Unavailable):
                 await self._committer.change(code, expire)
         except TooNew:
-            self._store.cache.pop(code, None)
+            self._log.cache.forget(code)
         finally:
             self._firing.discard(code)

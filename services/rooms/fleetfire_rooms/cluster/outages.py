@@ -5,7 +5,7 @@ from random import Random
 from fleetfire.clock import MINUTE_MS, Clock, Millis
 from fleetfire_rooms.room.context import Contact, Context, Policy
 
-# Signs of life come at least every second. A longer gap is an outage: theirs, the broker's or our own.
+# Signs of life come at least every second. A longer gap is an outage: a gateway's, the broker's or ours.
 GAP_MS = 3000
 
 
@@ -28,11 +28,13 @@ class OutageTracker:
 
     @property
     def is_steady(self) -> bool:
+        """Whether players can reach us: there is the broker, and at least one gateway."""
         gateway = self._any_gateway
         return self.has_broker and gateway is not None and self._clock() - gateway.last <= GAP_MS
 
     @property
     def epoch(self) -> int:
+        """Changes after each loss of the broker, which tells gateways that they may have missed pushes."""
         return self._broker.since if self._broker else 0
 
     def heard_broker(self) -> None:

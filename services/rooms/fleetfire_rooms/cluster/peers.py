@@ -10,7 +10,7 @@ from fleetfire.server.rpc.replicas import Replicas
 
 
 class Peers:
-    """A room is ours when gateways send its requests here. That shares out work, and guards nothing."""
+    """A room is ours when gateways send its requests here. This only shares out work."""
 
     def __init__(self, broker: Broker, own_id: str) -> None:
         self._broker = broker

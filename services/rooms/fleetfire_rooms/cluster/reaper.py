@@ -1,4 +1,4 @@
-"""The safety net: finishes whatever a dead replica left undone, and purges what has had its time."""
+"""Finishes whatever a dead replica left undone, and purges closed rooms when their time is up."""
 
 import asyncio
 from contextlib import suppress
@@ -8,9 +8,8 @@ from fleetfire.protocol.room_code import RoomCode
 from fleetfire_rooms.cluster.peers import Peers
 from fleetfire_rooms.limits import RoomQuota
 from fleetfire_rooms.storage.archive import Archive
-from fleetfire_rooms.storage.history import History
 from fleetfire_rooms.storage.records import TooNew
-from fleetfire_rooms.storage.room_log import Store
+from fleetfire_rooms.storage.room_log import RoomLog
 
 # Few enough that the reads of a sweep never hold up a move.
 READS_AT_ONCE = 16
@@ -19,18 +18,16 @@ READS_AT_ONCE = 16
 class Reaper:
     def __init__(
         self,
-        store: Store,
+        log: RoomLog,
         archive: Archive,
         quota: RoomQuota,
-        history: History,
         peers: Peers,
         clock: Clock,
         interval: Millis,
     ) -> None:
-        self._store = store
+        self._log = log
         self._archive = archive
         self._quota = quota
-        self._history = history
         self._peers = peers
         self._clock = clock
         self._interval = interval
@@ -45,36 +42,36 @@ class Reaper:
             self._due, self._swept_for = self._clock() + self._interval, changes
 
     async def _sweep(self) -> None:
-        """Bring our live rooms into the cache, where the timekeeper watches their deadlines."""
+        """Bring our live rooms into the cache, where their deadlines are watched."""
         started = self._clock()
         # In this order, so that a room which opens meanwhile is not taken for one without a place.
-        revisions = await self._store.log.keys()
+        revisions = await self._log.revisions()
         holders = await self._quota.holders()
-        live = {RoomCode(code) for code in revisions.keys() - await self._archive.codes()}
-        codes = sorted({code for code in live if self._peers.owns(code)} | self._store.cache.keys())
+        live = revisions.keys() - await self._archive.codes()
+        codes = sorted({code for code in live if self._peers.owns(code)} | self._log.cache.keys())
         for start in range(0, len(codes), READS_AT_ONCE):
             visits = [self._visit(code, revisions.get(code)) for code in codes[start : start + READS_AT_ONCE]]
             await asyncio.gather(*visits)
         self._quota.rooms_without_entry = sum([await self._is_open(code) for code in live - holders])
         await self._quota.reconcile(holders, live, started)
         await self._archive.purge_lapsed(self._clock())
-        self._history.forget_all()
+        self._log.history.forget_all()
 
     async def _visit(self, code: RoomCode, revision: int | None) -> None:
-        cached = self._store.cache.get(code)
+        cached = self._log.cache.get(code)
         if cached and cached.record.revision == revision:
             return
         if not self._peers.owns(code):
-            self._store.cache.pop(code, None)
+            self._log.cache.forget(code)
             return
         with suppress(TooNew):
-            stored = await self._store.find(code)
+            stored = await self._log.find(code)
             if stored and stored.room.closed:
-                await self._archive.file(stored.room)
+                await self._archive.add(stored.room)
 
     async def _is_open(self, code: RoomCode) -> bool:
         try:
-            stored = await self._store.find(code)
+            stored = await self._log.find(code)
         except TooNew:
             return True
         return stored is not None and not stored.room.closed

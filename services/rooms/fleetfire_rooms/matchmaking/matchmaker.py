@@ -1,4 +1,4 @@
-"""Quick match. A game's line-up names one waiting host, and that host's room decides who gets its seat."""
+"""Quick match. A game's queue names one waiting host, and that host's room decides who gets its seat."""
 
 import asyncio
 from collections import defaultdict
@@ -71,7 +71,7 @@ class Matchmaker:
             code = await self._opener.open(create, quick_match=True)
         except Refusal:
             # So that the next player does not wait for a room that will never open.
-            await self._strike_off(request.game, request.token_hash)
+            await self._remove_host(request.game, request.token_hash)
             raise
         _, queue = await self._read(request.game)
         if not queue.is_waiting(request.token_hash):
@@ -96,10 +96,10 @@ class Matchmaker:
             return None
         if stored.room.closed:
             return None
-        await self._strike_off(request.game, host)
+        await self._remove_host(request.game, host)
         return Seated(code, "guest")
 
-    async def _strike_off(self, game: str, host: str) -> None:
+    async def _remove_host(self, game: str, host: str) -> None:
         """This only saves time: the next request would find out for itself that the host is not to be had."""
         with suppress(Conflict, Unavailable):
             seq, queue = await self._read(game)

@@ -13,7 +13,7 @@ QUEUE_VERSION = 1
 # Nobody waits for longer than a room lives.
 MATCHES = StreamSpec("matches", latest_only=True, max_age_seconds=3600)
 
-# Both are more than the few seconds for which a gateway retries a request call for.
+# How many requests are remembered, and for how long. A gateway retries one for a few seconds only.
 REMEMBERED = 200
 REMEMBERED_MS = MINUTE_MS
 
@@ -51,5 +51,5 @@ def decode_queue(data: bytes) -> MatchQueue:
     # The version first, because a later one may have any shape.
     version = json.decode(data, type=_Versioned).version
     if version > QUEUE_VERSION:
-        raise TooNew(f"line-up version {version}")
+        raise TooNew(f"queue version {version}")
     return json.decode(data, type=MatchQueue)

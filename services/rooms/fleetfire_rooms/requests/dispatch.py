@@ -1,4 +1,7 @@
-"""The answering end of the link: takes gateways' requests apart, and sends each its reply."""
+"""Takes gateways' batches of requests apart, starts the work on each, and sends its reply or its error."""
+
+import asyncio
+from functools import partial
 
 import structlog
 from msgspec import DecodeError, msgpack
@@ -23,9 +26,11 @@ from fleetfire.server.rpc.messages import (
 from fleetfire.server.tasks import Tasks
 from fleetfire.server.telemetry.refusals import count_refusal
 from fleetfire_rooms import metrics
-from fleetfire_rooms.cluster.outages import OutageTracker
-from fleetfire_rooms.requests.commands import Express, Numbered
+from fleetfire_rooms.publishing import Asker
+from fleetfire_rooms.requests import commands
 from fleetfire_rooms.requests.handlers import Handlers
+from fleetfire_rooms.storage.cache import Stored
+from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import TooNew
 
 log = structlog.get_logger(__name__)
@@ -35,81 +40,83 @@ MAX_IN_FLIGHT = 20_000
 # Of the largest events, about 5 KB, this many make half of the broker's payload limit.
 EVENTS_PER_PART = 100
 
-_decode_envelope = msgpack.Decoder(Envelope).decode
 _decode_request = msgpack.Decoder(Request).decode
 
 
 class Dispatcher:
-    def __init__(
-        self, desk: Handlers, express: Express, outages: OutageTracker, batcher: Batcher, tasks: Tasks
-    ) -> None:
-        self._express = express
-        self._outages = outages
-        self._desk = desk
+    def __init__(self, handlers: Handlers, committer: Committer, batcher: Batcher, tasks: Tasks) -> None:
+        self._handlers = handlers
+        self._committer = committer
         self._batcher = batcher
         self._tasks = tasks
         self._in_flight = 0
 
-    def receive(self, data: bytes) -> None:
-        envelope = _decode_envelope(data)
-        gateway = envelope.sender
-        self._outages.heard_gateway(gateway)
-        commands: list[Numbered] = []
+    def receive(self, envelope: Envelope) -> None:
         for number, item in envelope.items:
+            asker = Asker(envelope.sender, number)
             try:
                 request = _decode_request(item) if envelope.version <= RPC_VERSION else None
             except DecodeError:
                 request = None
             if request is None:
                 metrics.TOO_NEW.inc()
-            elif self._in_flight + len(commands) >= MAX_IN_FLIGHT:
+                self._reply(asker, RetryReply())
+            elif self._in_flight >= MAX_IN_FLIGHT:
                 count_refusal("requests_in_flight")
-            elif isinstance(request, Act):
-                commands.append((number, request))
-                continue
+                self._reply(asker, RetryReply())
             else:
-                self._take_to_desk(gateway, number, request)
-                continue
-            self._batcher.send(inbox_of(gateway), RetryReply(), number)
-        if commands:
-            self._in_flight += len(commands)
-            self._tasks.spawn(self._serve_commands(gateway, commands))
+                self._start(asker, request)
 
-    def _take_to_desk(self, gateway: str, number: int, request: Request) -> None:
+    def _start(self, asker: Asker, request: Request) -> None:
         self._in_flight += 1
-        self._tasks.spawn(self._serve(gateway, number, request))
+        if isinstance(request, Act) and not request.is_retry:
+            # Nearly all requests are these, and a task for each would cost more than deciding it.
+            result = commands.submit(self._committer, asker, request)
+            result.add_done_callback(partial(self._command_ended, asker, request))
+        else:
+            self._tasks.spawn(self._serve(asker, request))
 
-    async def _serve_commands(self, gateway: str, commands: list[Numbered]) -> None:
+    def _command_ended(self, asker: Asker, request: Act, result: asyncio.Future[Stored]) -> None:
+        self._in_flight -= 1
+        if error := result.exception():
+            self._reply(asker, _reply_for(error, request))
+
+    async def _serve(self, asker: Asker, request: Request) -> None:
+        reply: Reply | None
         try:
-            await self._express.serve(gateway, commands, self._take_to_desk)
+            if isinstance(request, Act):
+                reply = await commands.submit_retry(self._committer, asker, request)
+            else:
+                reply = await self._handlers.answer(asker.gateway, request)
+        except Exception as error:
+            reply = _reply_for(error, request)
         finally:
-            self._in_flight -= len(commands)
+            self._in_flight -= 1
+        if reply is not None:
+            self._reply(asker, reply)
 
-    async def _serve(self, gateway: str, number: int, request: Request) -> None:
-        reply: Reply
-        try:
-            reply = await self._desk.answer(gateway, request)
-        except Refusal as refusal:
-            if refusal.limit:
-                count_refusal(refusal.limit)
-            reply = RefusalReply(refusal.reason, refusal.detail, refusal.retry_after_ms)
-        except Unavailable:
+    def _reply(self, asker: Asker, reply: Reply) -> None:
+        subject = inbox_of(asker.gateway)
+        while isinstance(reply, Backlog) and len(reply.events) > EVENTS_PER_PART:
+            self._batcher.send(subject, Part(reply.events[:EVENTS_PER_PART]), asker.number)
+            reply = replace(reply, events=reply.events[EVENTS_PER_PART:])
+        self._batcher.send(subject, reply, asker.number)
+
+
+def _reply_for(error: BaseException, request: Request) -> Reply:
+    match error:
+        case Refusal():
+            if error.limit:
+                count_refusal(error.limit)
+            return RefusalReply(error.reason, error.detail, error.retry_after_ms)
+        case Unavailable():
             metrics.BROKER_FAILURES.inc()
-            reply = RetryReply()
-        except (TooNew, FrameError) as error:
+            return RetryReply()
+        case TooNew() | FrameError():
             # A frame that a gateway passed and we cannot read comes from a newer gateway.
             metrics.TOO_NEW.inc()
             log.warning("declined what a later release wrote", room=request.code, why=str(error))
-            reply = RetryReply()
-        except Exception:
-            metrics.MISTAKES.inc()
-            log.exception("a request failed", room=request.code)
-            reply = RefusalReply("internal-error", "The server made a mistake. Try again.")
-        finally:
-            self._in_flight -= 1
-        subject = inbox_of(gateway)
-        if isinstance(reply, Backlog):
-            while len(reply.events) > EVENTS_PER_PART:
-                self._batcher.send(subject, Part(reply.events[:EVENTS_PER_PART]), number)
-                reply = replace(reply, events=reply.events[EVENTS_PER_PART:])
-        self._batcher.send(subject, reply, number)
+            return RetryReply()
+    metrics.MISTAKES.inc()
+    log.error("a request failed", room=request.code, exc_info=error)
+    return RefusalReply("internal-error", "The server made a mistake. Try again.")

@@ -1,21 +1,20 @@
-"""Answers each kind of request that a gateway can make."""
+"""Answers each kind of request that a gateway can make, except a seat's command."""
 
 from fleetfire.clock import Clock
 from fleetfire.games.seats import Seat
-from fleetfire.protocol import frames
 from fleetfire.server.addresses import client_key
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc import messages
-from fleetfire.server.rpc.messages import Attached, Backlog, Done, Reply, Request, Seated, Seen, Synced
+from fleetfire.server.rpc.messages import Attached, Backlog, Done, Reply, RoomRequest, Seated, Seen, Synced
 from fleetfire.settings import Settings
 from fleetfire_rooms.limits import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.opening import Opener
-from fleetfire_rooms.room import commands, endings, presence, seating, v1_seats
+from fleetfire_rooms.room import endings, presence, seating, v1_seats
 from fleetfire_rooms.storage.archive import Archive
+from fleetfire_rooms.storage.cache import Stored
 from fleetfire_rooms.storage.commit import Committer
-from fleetfire_rooms.storage.history import History
-from fleetfire_rooms.storage.room_log import Store, Stored
+from fleetfire_rooms.storage.room_log import RoomLog
 
 
 class Handlers:
@@ -23,7 +22,7 @@ class Handlers:
         self,
         settings: Settings,
         clock: Clock,
-        store: Store,
+        log: RoomLog,
         committer: Committer,
         opener: Opener,
         matchmaker: Matchmaker,
@@ -32,19 +31,16 @@ class Handlers:
     ) -> None:
         self._settings = settings
         self._clock = clock
-        self._store = store
+        self._log = log
         self._committer = committer
         self._opener = opener
         self._matchmaker = matchmaker
         self._archive = archive
-        self.history = History(store.log)
         self._connects = limits.connects
 
-    async def answer(self, gateway: str, request: Request) -> Reply:
+    async def answer(self, gateway: str, request: RoomRequest) -> Reply:
         """Raises `Refusal`."""
         match request:
-            case messages.Act():
-                return await self._act(gateway, request)
             case messages.Sync():
                 return await self._sync(gateway, request)
             case messages.Attach():
@@ -67,32 +63,16 @@ class Handlers:
             case messages.CloseRoom():
                 return Done((await self._committer.change(request.code, endings.close_by_operator)).room.head)
 
-    async def _act(self, gateway: str, request: messages.Act) -> Done:
-        command = frames.parse_command(request.command) if request.command else None
-        try:
-            stored = await self._committer.change(
-                request.code, lambda room, context: commands.act(room, gateway, request, command, context)
-            )
-        except Refusal:
-            if not request.is_retry:
-                raise
-            stored = await self._committer.change(
-                request.code, lambda room, _: commands.rule_out(room, gateway, request)
-            )
-            if not commands.was_applied(stored.room, gateway, request):
-                raise
-        return Done(stored.room.head)
-
     async def _sync(self, gateway: str, request: messages.Sync) -> Synced:
         stored = await self._committer.change(
             request.code, lambda room, context: presence.sync(room, gateway, request, context)
         )
-        room, events = stored.room, await self.history.after(stored, request.since)
+        room, events = stored.room, await self._log.history.after(stored, request.since)
         unseated = [n for seat, n in request.seats if not presence.holder(room, seat, gateway, n)]
         return Synced(room.head, len(events), events, unseated)
 
     async def _attach(self, gateway: str, request: messages.Attach) -> Attached:
-        found = await self._store.find(request.code)
+        found = await self._log.find(request.code)
         seat = found.room.seat_of(request.token_hash) if found and not found.room.closed else None
         if seat is None:
             await self._count(request.address)
@@ -117,7 +97,7 @@ class Handlers:
         return await self._attached(stored, seat, since=0)
 
     async def _attached(self, stored: Stored, seat: Seat | None, since: int) -> Attached:
-        events = await self.history.after(stored, since)
+        events = await self._log.history.after(stored, since)
         return Attached(
             head=stored.room.head,
             count=len(events),
@@ -145,20 +125,21 @@ class Handlers:
 
     async def _look(self, request: messages.Look) -> Seen:
         await self._count(request.address)
-        room = (await self._store.load(request.code)).room
+        room = (await self._log.load(request.code)).room
         seating.require_open(room)
         return Seen(seating.describe(room).model_dump_json(), len(room.players))
 
     async def _read_replay(self, request: messages.ReadReplay) -> Backlog:
         await self._count(request.address)
-        stored = await self._store.load(request.code)
+        stored = await self._log.load(request.code)
         room = stored.room
         if self._archive.has_lapsed(room, self._clock()):
             raise seating.no_such_room()
         if not room.setup.watchable and room.seat_of(request.token_hash) is None:
             raise Refusal("bad-token", "This room's replay needs the token of one of its seats.")
-        events = await self.history.after(stored, 0)
+        events = await self._log.history.after(stored, 0)
         return Backlog(room.head, len(events), events)
 
     async def _count(self, address: str) -> None:
+        """Charge a request that needs no token to its address, so that room codes cannot be guessed."""
         await self._connects.spend(client_key(address, self._settings.unlimited_networks))

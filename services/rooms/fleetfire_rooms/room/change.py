@@ -25,13 +25,13 @@ def unchanged(room: Room) -> Outcome:
 
 
 class Change:
-    def __init__(self, room: Room, context: Context, *, signature: str = "") -> None:
-        """`signature` is extra fields for the first event, which answers the command behind the change."""
+    def __init__(self, room: Room, context: Context, **cause: object) -> None:
+        """`cause` is further fields for the first event, which tell what command it answers."""
         self.room = room
         self.context = context
         self.now = context.now
         self._facts: list[Fact] = []
-        self._signature = signature
+        self._cause = cause
 
     def update(self, **fields: Any) -> None:
         self.room = replace(self.room, **fields)
@@ -55,7 +55,7 @@ class Change:
                 at=self.now,
                 awaited=awaited if n == head else None,
                 deadline=room.wait.deadline if room.wait else None,
-                extra=self._signature if n == room.head + 1 else "",
+                **(self._cause if n == room.head + 1 else {}),
             )
             for n, fact in enumerate(self._facts, room.head + 1)
         ]

@@ -1,5 +1,6 @@
 """What a seat's command does to its room. Each is applied once at most, however often it arrives."""
 
+from msgspec import Raw
 from msgspec.structs import replace
 
 from fleetfire.games.errors import Illegal, Malformed, RuleError
@@ -31,10 +32,10 @@ def act(room: Room, gateway: str, request: Act, command: frames.Command | None, 
     if request.serial <= connection.serial:
         raise Refusal("not-now", "That came at the wrong moment.")
 
-    signature = f',"id":{command.id}' if command else ""
+    cause: dict[str, object] = {"id": command.id} if command else {}
     if request.v1_frame and is_v1_only(room):
-        signature += f',"v1":{request.v1_frame}'
-    change = Change(room, context, signature=signature)
+        cause["v1"] = Raw(request.v1_frame)
+    change = Change(room, context, **cause)
     change.update_player(
         seat,
         connection=replace(connection, serial=request.serial, refused=False),

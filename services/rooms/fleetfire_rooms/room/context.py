@@ -8,16 +8,17 @@ from typing import NamedTuple, Self
 from fleetfire.clock import Millis, millis
 from fleetfire.settings import Settings
 
-# Each is far above what a game needs, and together they bound a room's log. The first two are for each
-# seat in each round, and refuse only the seat that has spent them. The last refuses only a rematch, so
-# that no budget can stop a round that has begun.
+# These bound a room's log, far above what a game needs. The first two count for each seat in each round.
 MAX_CHATS = 500
 MAX_CONNECTS = 500
+# Past this many events a rematch is refused. A round that has begun is never stopped.
 MAX_EVENTS_FOR_REMATCH = 10_000
 
 
 @dataclass(frozen=True)
 class Policy:
+    """The operator's settings that a room obeys. `of` shows which is which."""
+
     idle: Millis
     join: Millis
     lifetime: Millis

@@ -25,6 +25,8 @@ class Deadline(NamedTuple):
     due: Millis
     since: Millis
     fire: Callable[[Change], None]
+    # It is the clock on an awaited action, which players see. The others are the room's own timeouts.
+    is_clock: bool = False
 
 
 def next_deadline(room: Room, policy: Policy) -> Deadline:
@@ -49,24 +51,25 @@ def expire(room: Room, context: Context) -> Outcome:
     if deadline.due > context.now:
         return unchanged(room)
     steady_since = context.steady_since
-    if deadline.fire is _time_out and _awaits_our_ai(room):
-        # It moves in time whenever it is running, so this is an outage of ours.
+    if deadline.is_clock and _awaits_our_ai(room):
+        # The AI moves in time whenever it is running, so this is an outage of ours.
         change.room = with_clock_restarted(
             room, context.now, not_before=context.now + context.policy.recovery
         )
         change.tell(Extended())
         return change.outcome()
-    if deadline.fire is _time_out:
+    if deadline.is_clock:
         for gateway in _awaited_gateways(room):
             contact = context.gateways.get(gateway)
             if contact is None or contact.last < deadline.due:
                 # The gateway may have died with the move in its hands. Its next beat, or its silence, tells.
                 return unchanged(room)
             steady_since = max(steady_since, contact.since)
+    # A wait that an outage interrupted is not over until players have had time to come back.
     back_by = steady_since + context.policy.recovery
     if deadline.since >= steady_since or deadline.due >= back_by:
         deadline.fire(change)
-    elif deadline.fire is _time_out:
+    elif deadline.is_clock:
         change.room = with_clock_restarted(room, context.now, not_before=back_by)
         change.tell(Extended())
     else:
@@ -80,7 +83,7 @@ def _deadlines(room: Room, policy: Policy) -> Iterator[Deadline]:
         return Deadline(since + duration, since, fire)
 
     if room.wait and room.wait.deadline is not None:
-        yield Deadline(room.wait.deadline, room.wait.since, _time_out)
+        yield Deadline(room.wait.deadline, room.wait.since, _time_out, is_clock=True)
     if room.claim:
         # In place of the lifetime, which must not cut a proof short.
         yield after(room.claim.since, room.setup.read_ms + policy.idle, fail_claimants)

@@ -74,6 +74,7 @@ def time_used(room: Room, seat: Seat, now: Millis) -> Millis:
 
 
 def _charged(room: Room, now: Millis) -> Room:
+    """The room with the wait that is ending added to the time used by those who were awaited."""
     if room.wait is None or room.setup.turn_ms is None or not room.full:
         return room
     charged = {seat: replace(room.player(seat), time_used=time_used(room, seat, now)) for seat in SEATS}

@@ -1,52 +1,145 @@
-"""Commit, then tell: how a room changes."""
+"""The one way in which a room changes: decide, store, and only then tell the gateways.
 
-from collections.abc import Callable
+Changes that are asked for in one turn of the event loop are decided on the cached rooms and stored as one
+batch. The cache may be stale, and the broker checks nothing but an append. So a change that loses its append,
+is refused or changes nothing is decided again, on the room as the broker has it.
+"""
+
+import asyncio
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from msgspec import Struct
+
 from fleetfire.protocol.room_code import RoomCode
-from fleetfire.server.broker import Unavailable
-from fleetfire.server.rpc.batcher import Batcher
-from fleetfire.server.rpc.messages import Push, Unseat, inbox_of
-from fleetfire_rooms import logs, metrics
-from fleetfire_rooms.cluster.outages import OutageTracker
+from fleetfire.server.broker import BrokerError, Conflict, Unavailable
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.tasks import Tasks
+from fleetfire_rooms import metrics
+from fleetfire_rooms.publishing import Asker, Publisher
 from fleetfire_rooms.room.change import Outcome
 from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.storage.archive import Archive
-from fleetfire_rooms.storage.room_log import Commit, Store, Stored
+from fleetfire_rooms.storage.cache import Stored
+from fleetfire_rooms.storage.room_log import RoomLog
+
+# Every lost race means that another writer got through, and a room has few writers.
+MAX_ATTEMPTS = 16
+
+Decide = Callable[[Room, Context], Outcome]
+
+
+class _Job(Struct):
+    code: RoomCode
+    decide: Decide
+    asker: Asker | None
+    result: asyncio.Future[Stored]
+
+    def fail(self, error: Exception) -> None:
+        if not self.result.done():
+            self.result.set_exception(error)
 
 
 class Committer:
-    def __init__(self, store: Store, archive: Archive, outages: OutageTracker, batcher: Batcher) -> None:
-        self._store = store
+    def __init__(
+        self,
+        log: RoomLog,
+        archive: Archive,
+        publisher: Publisher,
+        context: Callable[[], Context],
+        tasks: Tasks,
+    ) -> None:
+        self._log = log
         self._archive = archive
-        self._outages = outages
-        self._batcher = batcher
+        self._publisher = publisher
+        self._context = context
+        self._tasks = tasks
+        self._batch: list[_Job] = []
 
     async def create(self, outcome: Outcome) -> None:
-        self.tell(await self._store.create(outcome))
+        """Store a new room. Raises `Conflict` if its code is in use."""
+        [result] = await self._log.append([(None, outcome)])
+        if isinstance(result, BrokerError):
+            raise result
+        self._publisher.publish(None, outcome)
 
-    async def change(self, code: RoomCode, decide: Callable[[Room, Context], Outcome]) -> Stored:
-        commit = await self._store.change(code, lambda room: decide(room, self._outages.context()))
-        if commit.outcome.room.closed and commit.changed:
-            # Before the telling, so that whoever sees CLOSED finds the room's place free.
+    def change(self, code: RoomCode, decide: Decide, asker: Asker | None = None) -> asyncio.Future[Stored]:
+        """The room after the change, or whatever `decide` or the broker raised. `decide` may run again."""
+        job = _Job(code, decide, asker, asyncio.get_running_loop().create_future())
+        if not self._batch:
+            self._tasks.spawn(self._commit_batch())
+        self._batch.append(job)
+        return job.result
+
+    async def _commit_batch(self) -> None:
+        jobs, self._batch = self._batch, []
+        cache = self._log.cache
+        cached = [(job, cache[job.code]) for job in jobs if job.code in cache]
+        metrics.CACHE_HITS.inc(len(cached))
+        for job in jobs:
+            if job.code not in cache:
+                metrics.CACHE_MISSES.inc()
+                self._tasks.spawn(self._commit_afresh(job))
+        try:
+            for job in await self._attempt(cached, is_fresh=False):
+                self._tasks.spawn(self._commit_afresh(job))
+        except Exception as error:
+            for job, _ in cached:
+                job.fail(error)
+
+    async def _commit_afresh(self, job: _Job) -> None:
+        try:
+            for _ in range(MAX_ATTEMPTS):
+                if not await self._attempt([(job, await self._log.load(job.code))], is_fresh=True):
+                    return
+            raise Unavailable(f"Room {job.code} is changing too fast.")
+        except Exception as error:
+            job.fail(error)
+
+    async def _attempt(self, jobs: Sequence[tuple[_Job, Stored]], *, is_fresh: bool) -> list[_Job]:
+        """Decide each job on its record, and store the outcomes. Returns the jobs to be decided again."""
+        context = self._context()
+        again: list[_Job] = []
+        decided: list[tuple[_Job, Stored, Outcome]] = []
+        for job, stored in jobs:
+            try:
+                outcome = job.decide(stored.room, context)
+            except Exception as error:
+                if isinstance(error, Refusal) and not is_fresh:
+                    again.append(job)
+                else:
+                    job.fail(error)
+                continue
+            if outcome.room is not stored.room:
+                decided.append((job, stored, outcome))
+            elif is_fresh:
+                self._finish(job, stored.room, stored, outcome)
+            else:
+                again.append(job)
+
+        results = await self._log.append([step[1:] for step in decided]) if decided else []
+        for (job, before, outcome), result in zip(decided, results, strict=True):
+            if isinstance(result, Conflict):
+                metrics.CONFLICTS.inc()
+                again.append(job)
+            elif isinstance(result, BrokerError):
+                job.fail(result)
+            elif outcome.room.closed:
+                self._tasks.spawn(self._finish_closed(job, before.room, result, outcome))
+            else:
+                self._finish(job, before.room, result, outcome)
+        return again
+
+    async def _finish_closed(self, job: _Job, before: Room, stored: Stored, outcome: Outcome) -> None:
+        """Archive first, so that whoever sees CLOSED finds the room's place free. The reaper makes sure."""
+        try:
             with suppress(Unavailable):
-                await self._archive.file(commit.outcome.room)
-        self.tell(commit)
-        return commit.stored
+                await self._archive.add(outcome.room)
+        finally:
+            self._finish(job, before, stored, outcome)
 
-    def tell(self, commit: Commit, asker: str | None = None, number: int = 0) -> None:
-        """The push to gateway `asker` also answers its request of that number."""
-        before, room = commit.before, commit.outcome.room
-        logs.record(commit.outcome)
-        metrics.count(commit.outcome)
-        # With no events it is still worth sending: this may repeat a change whose first push was lost.
-        push = Push(room.setup.code, room.head, commit.outcome.events)
-        for gateway in room.gateways:
-            self._batcher.send(inbox_of(gateway), push, number if gateway == asker else 0)
-        if before is not None:
-            for old, new in ((before.host, room.host), (before.guest, room.guest)):
-                lost, held = old and old.connection, new and new.connection
-                if lost and held and held is not lost and not held.is_same(lost.gateway, lost.number):
-                    metrics.RESUMES.inc()
-                    self._batcher.send(inbox_of(lost.gateway), Unseat(room.setup.code, lost.number))
+    def _finish(self, job: _Job, before: Room, stored: Stored, outcome: Outcome) -> None:
+        self._publisher.publish(before, outcome, job.asker)
+        if not job.result.done():
+            job.result.set_result(stored)

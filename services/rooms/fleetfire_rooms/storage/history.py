@@ -5,8 +5,8 @@ from collections import OrderedDict
 
 from fleetfire.server.broker import Stream
 from fleetfire_rooms.room.seating import no_such_room
+from fleetfire_rooms.storage.cache import Stored
 from fleetfire_rooms.storage.records import decode_record, events_of
-from fleetfire_rooms.storage.room_log import Stored
 
 # Long readings are kept, so that asking for a long game again and again costs little. About 20 MB.
 MAX_KEPT_EVENTS = 100_000
@@ -14,8 +14,8 @@ WORTH_KEEPING = 300
 
 
 class History:
-    def __init__(self, log: Stream) -> None:
-        self._log = log
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
         # By the room's `opened_by`, since a code may be used again. Each list starts at event 1.
         self._kept: OrderedDict[str, list[str]] = OrderedDict()
         self._kept_events = 0
@@ -49,7 +49,7 @@ class History:
         newest_first = events_of(record)[::-1]
         while len(newest_first) < wanted and record.trail:
             trail = record.trail[: wanted - len(newest_first)]
-            for entry in await asyncio.gather(*map(self._log.get, trail)):
+            for entry in await asyncio.gather(*map(self._stream.get, trail)):
                 if entry is None:
                     # The reaper has purged the room meanwhile.
                     raise no_such_room()

@@ -43,7 +43,8 @@ async def test_appends_tried_together_each_succeed_or_fail_by_themselves(stream)
     log = stream()
     await log.append("a", b"first")
     appends = [("a", b"late", 0), ("b", b"new", 0), ("a", b"second", 1), ("a", b"rival", 1)]
-    assert await log.try_appends(appends) == [None, 2, 3, None]
+    results = await log.append_all(appends)
+    assert [r if isinstance(r, int) else type(r) for r in results] == [Conflict, 2, 3, Conflict]
     assert [await log.last(key) for key in "ab"] == [(3, "a", b"second"), (2, "b", b"new")]
 
 

@@ -7,12 +7,14 @@ import pytest
 from prometheus_client import REGISTRY, Counter
 from prometheus_client.parser import text_string_to_metric_families
 
-from fleetfire.server.telemetry import responder
+from fleetfire.server.telemetry import ops as ops_module
 from fleetfire.server.telemetry.ops import serving_ops
 
 
 @pytest.fixture
-async def ops():
+async def ops(request, monkeypatch):
+    for name, value in getattr(request, "param", {}).items():
+        monkeypatch.setattr(ops_module, name, value)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         ops = SimpleNamespace(ready=False, address=listener.getsockname())
         async with (
@@ -60,15 +62,15 @@ async def test_what_is_not_http_gets_400(ops, junk):
     writer.close()
 
 
-async def test_silent_connection_is_dropped(ops, monkeypatch):
-    monkeypatch.setattr(responder, "_EXCHANGE_SECONDS", 0.01)
+@pytest.mark.parametrize("ops", [{"IDLE_SECONDS": 0.01}], indirect=True)
+async def test_silent_connection_is_dropped(ops):
     reader, writer = await asyncio.open_connection(*ops.address)
     assert await reader.read() == b""
     writer.close()
 
 
-async def test_connections_past_the_limit_are_dropped_and_the_rest_served(ops, monkeypatch):
-    monkeypatch.setattr(responder, "_MAX_CONNECTIONS", 1)
+@pytest.mark.parametrize("ops", [{"MAX_CONNECTIONS": 1}], indirect=True)
+async def test_connections_past_the_limit_are_dropped_and_the_rest_served(ops):
     first_reader, first = await asyncio.open_connection(*ops.address)
     second_reader, second = await asyncio.open_connection(*ops.address)
     assert await second_reader.read() == b""

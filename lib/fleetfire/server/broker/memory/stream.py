@@ -4,7 +4,12 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
 from fleetfire.server.broker.checks import check_name, check_payload
-from fleetfire.server.broker.interface import Append, Conflict, Entry, Full, StreamSpec, Unavailable
+from fleetfire.server.broker.interface import (
+    Append,
+    BrokerError,
+    Entry,
+    StreamSpec,
+)
 from fleetfire.server.broker.memory.log import Log
 
 
@@ -20,12 +25,12 @@ class MemoryStream:
         check_payload(data)
         return (await self._reach()).append(key, data, after)
 
-    async def try_appends(self, appends: Sequence[Append]) -> list[int | None]:
-        async def attempt(key: str, data: bytes, after: int) -> int | None:
+    async def append_all(self, appends: Sequence[Append]) -> list[int | BrokerError]:
+        async def attempt(key: str, data: bytes, after: int | None) -> int | BrokerError:
             try:
                 return await self.append(key, data, after=after)
-            except (Conflict, Full, Unavailable):
-                return None
+            except BrokerError as error:
+                return error
 
         return await asyncio.gather(*(attempt(*append) for append in appends))
 

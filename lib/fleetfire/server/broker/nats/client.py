@@ -1,4 +1,4 @@
-"""nats-py's client, made to last for one connection. Only this and `reader` touch its private parts.
+"""nats-py's client, made to last for one connection. No other module touches its private parts.
 
 Left to reconnect by itself, nats-py sends stale buffers to the next server, waits for ever to flush them
 to a frozen one, and stays closed after most server errors. A new client for each connection does none of it.
@@ -9,6 +9,7 @@ tasks, queues and message objects.
 
 import asyncio
 import ssl
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -19,8 +20,10 @@ from nats.aio.transport import TcpTransport
 
 from fleetfire.server.broker.interface import Misconfigured, Unavailable
 from fleetfire.server.broker.nats.access import client_options
-from fleetfire.server.broker.nats.reader import Reader, Receiver
 from fleetfire.server.broker.nats.urls import ServerUrl
+
+# Takes a message's subject, body and headers.
+Receiver = Callable[[bytes, bytes, bytes | None], None]
 
 # What nats-py raises on a dying socket. The RuntimeError is uvloop's, for a write to a closed one.
 SOCKET_ERRORS = (errors.Error, OSError, RuntimeError)
@@ -35,7 +38,6 @@ class OneConnectionClient(Client):
     def __init__(self) -> None:
         super().__init__()
         self._receivers: dict[int, Receiver] = {}
-        self._ps = Reader(self, self._receivers)
         self._write_is_due = False
         self.ended = asyncio.Event()
         self.last_fault: Exception | None = None

@@ -8,8 +8,7 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from fleetfire.server.broker.interface import Unavailable
-from fleetfire.server.broker.nats.client import SOCKET_ERRORS, OneConnectionClient
-from fleetfire.server.broker.nats.reader import Receiver
+from fleetfire.server.broker.nats.client import SOCKET_ERRORS, OneConnectionClient, Receiver
 from fleetfire.server.broker.nats.urls import ServerUrl
 
 REQUEST_TIMEOUT_SECONDS = 2.0

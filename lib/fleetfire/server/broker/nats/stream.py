@@ -4,12 +4,20 @@ from base64 import b64decode
 from collections.abc import Sequence
 
 from fleetfire.server.broker.checks import check_name, check_payload
-from fleetfire.server.broker.interface import Append, Conflict, Entry, Full, StreamSpec, Unavailable
+from fleetfire.server.broker.interface import (
+    Append,
+    BrokerError,
+    Conflict,
+    Entry,
+    Full,
+    StreamSpec,
+    Unavailable,
+)
 from fleetfire.server.broker.nats import api
 from fleetfire.server.broker.nats.api import JetStreamError, Json
 from fleetfire.server.broker.nats.connection import NatsConnection
 from fleetfire.server.broker.nats.declaration import Declaration
-from fleetfire.server.broker.nats.socket import NatsSocket
+from fleetfire.server.broker.nats.socket import NatsSocket, NoResponders
 
 # Followers answer their leader every second, but a leader without them takes over ten to step down.
 _SILENT_FOLLOWER_NANOSECONDS = api.nanoseconds(4)
@@ -33,41 +41,39 @@ class NatsStream:
         self._prefix = prefix
 
     async def append(self, key: str, data: bytes, *, after: int | None = None) -> int:
-        check_name(key)
-        check_payload(data)
-        subject = self._prefix + key
-        headers = b"" if after is None else _ONLY_AFTER % after
-        reply = await self._declaration.run(lambda socket: socket.request(subject, data, headers))
-        try:
-            seq: int = api.parse_reply(reply)["seq"]
-        except JetStreamError as refusal:
-            if refusal.code in (api.WRONG_LAST_SEQUENCE, api.WRITE_IN_FLIGHT):
-                raise Conflict(f"The last entry of {key} is not {after}.") from None
-            # A failing disk has the same code.
-            if refusal.code == api.STORE_FAILED and "maximum messages" in refusal.description:
-                raise Full(f"There is no room for another entry of {key}.") from None
-            raise
-        return seq
+        [result] = await self.append_all([(key, data, after)])
+        if isinstance(result, BrokerError):
+            raise result
+        return result
 
-    async def try_appends(self, appends: Sequence[Append]) -> list[int | None]:
+    async def append_all(self, appends: Sequence[Append]) -> list[int | BrokerError]:
         for key, data, _ in appends:
             check_name(key)
             check_payload(data)
+        results: dict[int, int | BrokerError] = {}
 
-        async def send(socket: NatsSocket) -> list[int | None]:
-            replies = [socket.request(self._prefix + key, data, _ONLY_AFTER % n) for key, data, n in appends]
-            seqs: list[int | None] = []
-            for reply in replies:
+        async def send_the_rest(socket: NatsSocket) -> None:
+            replies = {
+                index: socket.request(self._prefix + key, data, b"" if after is None else _ONLY_AFTER % after)
+                for index, (key, data, after) in enumerate(appends)
+                if index not in results
+            }
+            for index, reply in replies.items():
                 try:
-                    seqs.append(api.parse_reply(await reply)["seq"])
-                except Unavailable:
-                    seqs.append(None)
-            return seqs
+                    results[index] = api.parse_reply(await reply)["seq"]
+                except NoResponders:
+                    continue
+                except Unavailable as error:
+                    results[index] = _why_not_stored(error, appends[index])
+            if len(results) < len(appends):
+                # Nothing took those, so it is safe for the declaration to create the stream and try again.
+                raise NoResponders("JetStream is not answering.")
 
         try:
-            return await self._declaration.run(send)
-        except Unavailable:
-            return [None] * len(appends)
+            await self._declaration.run(send_the_rest)
+        except Unavailable as error:
+            return [results.get(index, error) for index in range(len(appends))]
+        return [results[index] for index in range(len(appends))]
 
     async def last(self, key: str) -> Entry | None:
         check_name(key)
@@ -134,6 +140,17 @@ class NatsStream:
     async def _call(self, verb: str, body: Json | None) -> Json:
         method = f"STREAM.{verb}.{self._declaration.name}"
         return await self._declaration.run(lambda socket: api.call(socket, method, body))
+
+
+def _why_not_stored(error: Unavailable, append: Append) -> BrokerError:
+    key, _, after = append
+    if isinstance(error, JetStreamError):
+        if error.code in (api.WRONG_LAST_SEQUENCE, api.WRITE_IN_FLIGHT):
+            return Conflict(f"The last entry of {key} is not {after}.")
+        # A failing disk has the same code.
+        if error.code == api.STORE_FAILED and "maximum messages" in error.description:
+            return Full(f"There is no room for another entry of {key}.")
+    return error
 
 
 def _takes_writes(info: Json) -> bool:
