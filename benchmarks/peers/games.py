@@ -11,7 +11,7 @@ from fleetfire.games.naval.presets import CLASSIC
 
 # Enough that rooms do not all finish together.
 GAMES = 50
-CELLS = CLASSIC.board.cells((1 << CLASSIC.size**2) - 1)
+CELLS = list(CLASSIC.board.names)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,6 @@ import time
 from random import Random
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from fleetfire.games.facts import Fired
 from fleetfire.games.moves import Ready, Report
 from fleetfire.games.naval.fleet import Defence, Fleet
@@ -35,7 +33,7 @@ def attack(
     referee, defence = NavalReferee(view.rules), Defence(view.rules, fleet)
     position = referee.start("host")
     for seat in SEATS:
-        position, fact = referee.play(position, seat, Ready())
+        position, [fact] = referee.play(position, seat, Ready(), rng)
     turns = 0
     times: list[float] = []
     while True:
@@ -45,9 +43,9 @@ def attack(
         began = time.thread_time()
         move = strategy(view, rng, UNLIMITED if seconds == math.inf else Budget(seconds, time.thread_time))
         times.append(time.thread_time() - began)
-        position, fact = referee.play(position, "host", move)
+        position, [fact] = referee.play(position, "host", move, rng)
         assert isinstance(fact, Fired)
         view = view.after(fact, None)
-        position, fact = referee.play(position, "guest", Report(results=defence.answer(fact.cells)))
+        position, [fact] = referee.play(position, "guest", Report(results=defence.answer(fact.cells)), rng)
         turns += position.shooter == "guest" or referee.verdict(position) is not None
-        position = replace(position, shooter="host")
+        position = referee.give_turn(position, "host")

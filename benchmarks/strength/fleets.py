@@ -16,11 +16,8 @@ def _only(is_liked: Callable[[Mask, Mask], bool]) -> Placement:
     """`is_liked` gets a ship's cells, and those of them that are on the rim."""
 
     def place(rules: NavalRules, rng: Random) -> Fleet:
-        edges = (0, rules.size - 1)
-        rim = sum(
-            1 << at for at in range(rules.board.area) if at // rules.size in edges or at % rules.size in edges
-        )
-        options = (placements(ship.shape, rules.size) for ship in rules.fleet)
+        rim = rules.board.rim
+        options = (placements(ship.shape, rules.board) for ship in rules.fleet)
         return random_fleet(rules, rng, [[m for m in masks if is_liked(m, m & rim)] for masks in options])
 
     return place

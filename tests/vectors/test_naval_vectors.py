@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from fleetfire.games.board import board_of
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.errors import RuleError
 from fleetfire.games.moves import PlacedShip, Ready
@@ -35,7 +36,7 @@ def points_of(rows):
 def test_shape_turns_and_fits(case):
     shape = tuple(case["shape"])
     assert list(rotations(shape)) == [points_of(rows) for rows in case["rotations"]]
-    assert len(placements(shape, case["size"])) == case["berths"]
+    assert len(placements(shape, board_of(case["size"]))) == case["berths"]
 
 
 @each("fleets")

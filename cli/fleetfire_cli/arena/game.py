@@ -6,7 +6,6 @@ from random import Random
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from fleetfire.client.secret import Secret, commitment_to
 from fleetfire.games.catalog import Rules, referee_for
@@ -15,6 +14,7 @@ from fleetfire.games.facts import Ending, Fact, Next
 from fleetfire.games.moves import Move, Ready, Report
 from fleetfire.games.naval.fleet import Defence
 from fleetfire.games.naval.placement import random_fleet
+from fleetfire.games.naval.referee import NavalReferee
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import SEATS, Seat, other
 from fleetfire.protocol.events import Finished, Resigned, Revealed
@@ -50,6 +50,7 @@ class ArenaGame:
         self._referee = referee_for(rules)
         self._position: Any = self._referee.start("host")
         self._views = {seat: opening_view(rules, seat) for seat in SEATS}
+        self._rng = Random(f"{seed}/referee")
         self._secrets: dict[Seat, Secret] = {}
         self._defences: dict[Seat, Defence] = {}
         self._result = GameResult()
@@ -58,7 +59,7 @@ class ArenaGame:
     def play(self) -> tuple[GameResult, GameLog]:
         """The result, and all that followed STARTED."""
         try:
-            winner, reason = self._contest()
+            winner, reason = self._play_to_verdict()
         except _Forfeit as forfeit:
             self._result.forfeit = forfeit.seat, str(forfeit.fault)
             winner, reason = other(forfeit.seat), "timed_out" if forfeit.fault.timed_out else "resigned"
@@ -70,9 +71,9 @@ class ArenaGame:
             self._count_shots(winner)
         return self._result, log
 
-    def _contest(self) -> tuple[Seat | None, Ending]:
+    def _play_to_verdict(self) -> tuple[Seat | None, Ending]:
         for seat in SEATS:
-            with self._answerable(seat):
+            with self._forfeit_on_fault(seat):
                 self._bots[seat].begin(self._chance(seat, "bot").getrandbits(64))
         while (verdict := self._referee.verdict(self._position)) is None:
             self._step()
@@ -82,17 +83,17 @@ class ArenaGame:
     def _step(self) -> None:
         awaited = self._referee.awaited(self._position)
         seat = awaited.seats[0]
-        with self._answerable(seat):
+        with self._forfeit_on_fault(seat):
             move = self._move(seat, awaited)
             try:
                 self._referee.check(move)
-                self._position, fact = self._referee.play(self._position, seat, move)
+                self._position, facts = self._referee.play(self._position, seat, move, self._rng)
             except RuleError as error:
                 raise self._bots[seat].blame(str(error)) from None
-        self._tell(fact)
+        for fact in facts:
+            self._tell(fact, self._referee.awaited(self._position) if fact is facts[-1] else None)
 
-    def _tell(self, fact: Fact) -> None:
-        awaited = self._referee.awaited(self._position)
+    def _tell(self, fact: Fact, awaited: Next | None) -> None:
         self._log.append((fact, awaited))
         self._views = {seat: view.after(fact, awaited) for seat, view in self._views.items()}
 
@@ -109,37 +110,32 @@ class ArenaGame:
 
     def _reveals(self) -> GameLog:
         return [
-            (
-                Revealed(seat=seat, **dict(secret), honest=self._referee.audit(self._position, seat, secret)),
-                None,
-            )
-            for seat, secret in self._secrets.items()
+            (Revealed(seat=seat, **dict(kept), honest=self._referee.audit(self._position, seat, kept)), None)
+            for seat, kept in self._secrets.items()
         ]
 
     def _count_shots(self, winner: Seat) -> None:
         """The loser fires on alone. A mean over wins only would flatter whoever wins least."""
-        assert isinstance(self._rules, NavalRules)
-        loser = other(winner)
+        referee, loser = self._referee, other(winner)
+        assert isinstance(referee, NavalReferee)
         try:
-            while len(self._position.sea(winner).hits) < self._rules.fleet_cells:
-                self._position = replace(self._position, shooter=loser)
-                if self._referee.awaited(self._position).weapons == []:
+            while referee.shots_to_sink(self._position, loser) is None:
+                self._position = referee.give_turn(self._position, loser)
+                if (awaited := referee.awaited(self._position)).weapons == []:
                     break
-                self._tell(Fact(type="AGAIN"))
+                # A view learns of its turn only along with a fact. This one reaches no replay.
+                self._tell(Fact(type="AGAIN"), awaited)
                 self._step()  # Its shot,
                 self._step()  # and the answer.
         except _Forfeit as forfeit:
             self._result.forfeit = loser, str(forfeit.fault)
-        for seat in SEATS:
-            sea = self._position.sea(other(seat))
-            if len(sea.hits) == self._rules.fleet_cells:
-                self._result.shots[seat] = sea.struck.bit_count()
+        self._result.shots = {s: shots for s in SEATS if (shots := referee.shots_to_sink(self._position, s))}
 
     def _chance(self, seat: Seat, purpose: str) -> Random:
         return Random(f"{self._seed}/{seat}/{purpose}")
 
     @contextmanager
-    def _answerable(self, seat: Seat) -> Iterator[None]:
+    def _forfeit_on_fault(self, seat: Seat) -> Iterator[None]:
         try:
             yield
         except BotFault as fault:

@@ -28,12 +28,10 @@ def replay_of(tournament: Tournament, fixture: Fixture, log: GameLog) -> str:
         watchable=False,
         quick_match=False,
     )
+    names = {seat: tournament.entrants[getattr(fixture, seat)].name for seat in SEATS}
     whole: GameLog = [
         (opened, None),
-        *(
-            (Joined(seat=s, name=tournament.entrants[getattr(fixture, s)].name, bot=True), None)
-            for s in SEATS
-        ),
+        *((Joined(seat=seat, name=name, bot=True), None) for seat, name in names.items()),
         (Started(round=1, first="host"), referee.awaited(referee.start("host"))),
         *log,
         (Closed(reason="left"), None),

@@ -56,7 +56,7 @@ class _BotRun:
             say("That room has closed.")
         # No person is there to watch the shots land.
         async with server_for(self.plan, ai_move_delay_ms=0) as server:
-            await find_game(server, self.plan, lambda ticket: self._sit_down(server, ticket), say)
+            await find_game(server, self.plan, lambda ticket: self._take_seat(server, ticket), say)
 
     async def _resume(self, saved: SavedSeat) -> bool:
         say(f"Going back to room {saved.ticket.room_code}.")
@@ -68,7 +68,7 @@ class _BotRun:
                 raise
             return False
 
-    async def _sit_down(self, server: Server, ticket: Ticket) -> bool:
+    async def _take_seat(self, server: Server, ticket: Ticket) -> bool:
         if self.seat_file and self.plan.server:
             self.seat_file.save(SavedSeat(version=1, server=server.url, ticket=ticket))
         if self.plan.quick:
@@ -80,9 +80,8 @@ class _BotRun:
     async def _play(self, server: Server, ticket: Ticket) -> bool:
         async with server.connect(ticket) as connection:
             try:
-                table = await BotPlayer(
-                    connection, self.bot, rounds=self.rounds, seat_file=self.seat_file
-                ).play()
+                player = BotPlayer(connection, self.bot, rounds=self.rounds, seat_file=self.seat_file)
+                table = await player.play()
                 if self.seat_file:
                     self.seat_file.discard()
             finally:

@@ -43,13 +43,12 @@ class BotPlayer(Player):
 
     async def place(self) -> Fleet:
         rules = self._naval_rules
-        return await self._consult(lambda: self._bot.place(rules)) or await asyncio.to_thread(
-            unpredictable_fleet, rules
-        )
+        fleet = await self._ask_bot(lambda: self._bot.place(rules))
+        return fleet or await asyncio.to_thread(unpredictable_fleet, rules)
 
     async def move(self) -> Move:
         view = self.table.view
-        return await self._consult(lambda: self._bot.move(view))
+        return await self._ask_bot(lambda: self._bot.move(view))
 
     async def keep(self, round_number: int, secret: Secret) -> Secret:
         if self._seat_file and (saved := self._seat_file.saved):
@@ -60,7 +59,7 @@ class BotPlayer(Player):
         saved = self._seat_file.saved if self._seat_file else None
         return saved.secret if saved and saved.round == round_number else None
 
-    async def _consult(self, question: Callable[[], T]) -> T:
+    async def _ask_bot(self, question: Callable[[], T]) -> T:
         number = self.table.round.number
         try:
             if self._begun_for != number and not self._bot.is_fresh:

@@ -61,12 +61,11 @@ _BRIEF.maxother = 60
 def _ship_cells(board: Board, value: object) -> list[Cell]:
     if not (span := _span(value)):
         return _cells(board, value)
-    corners = [divmod(board.index(cell), board.size) for cell in _cells(board, span.groups())]
+    corners = [board.point(board.index(cell)) for cell in _cells(board, span.groups())]
     if not corners:
         return []
     (top, bottom), (left, right) = map(sorted, zip(*corners, strict=True))
-    rows, columns = range(top, bottom + 1), range(left, right + 1)
-    return [board.names[row * board.size + column] for row in rows for column in columns]
+    return [board.name_at(row, column) for row in range(top, bottom + 1) for column in range(left, right + 1)]
 
 
 def _span(value: object) -> re.Match[str] | None:

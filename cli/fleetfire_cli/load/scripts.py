@@ -19,7 +19,7 @@ class Script:
 
 def draw_script(rng: Random) -> Script:
     fleet = random_fleet(CLASSIC, rng)
-    targets = list(CLASSIC.board.cells((1 << CLASSIC.size**2) - 1))
+    targets = list(CLASSIC.board.names)
     rng.shuffle(targets)
     targets.sort(key=lambda cell: cell == fleet[0].cells[0])
     return Script(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from string import ascii_uppercase
 
-from fleetfire.games.board import Cell, board_of
+from fleetfire.games.board import Board, Cell
 from fleetfire.games.errors import Malformed
 
 _GAP = r"[\s,;.:/>()\[\]-]*"
@@ -34,13 +34,11 @@ def plain_words(typed: str) -> str:
 class Notation:
     """`xl` is labelled 0 to F, for as long as its sea has no more lines than that."""
 
-    def __init__(self, game: str, size: int) -> None:
-        self._board = board_of(size)
-        self._is_hexadecimal = game == "xl" and size <= 16
-        if self._is_hexadecimal:
-            self.rows = self.columns = [f"{index:X}" for index in range(size)]
-        else:
-            self.rows, self.columns = list(ascii_uppercase[:size]), [str(n + 1) for n in range(size)]
+    def __init__(self, game: str, board: Board) -> None:
+        self.board = board
+        self._is_hexadecimal = game == "xl" and max(board.rows, board.columns) <= 16
+        self.rows = [f"{n:X}" if self._is_hexadecimal else ascii_uppercase[n] for n in range(board.rows)]
+        self.columns = [f"{n:X}" if self._is_hexadecimal else str(n + 1) for n in range(board.columns)]
         self.example = self.name("C4" if self._is_hexadecimal else "B3")
 
     def name(self, cell: Cell) -> str:
@@ -66,12 +64,11 @@ class Notation:
 
     def _cell(self, match: re.Match[str]) -> Cell:
         labels = {group[0]: label for group, label in match.groupdict().items() if label}
-        row, column = self._index(labels["r"]), self._index(labels["c"])
-        size = self._board.size
-        if not (0 <= row < size and 0 <= column < size):
-            first, last = self.name("A1"), self.name(self._board.names[-1])
+        index = self.board.at(self._index(labels["r"]), self._index(labels["c"]))
+        if index is None:
+            first, last = self.name("A1"), self.name(self.board.names[-1])
             raise Malformed(f"{match[0].strip(' ,;')} is off the board, which runs from {first} to {last}.")
-        return self._board.names[row * size + column]
+        return self.board.names[index]
 
     def _index(self, label: str) -> int:
         if self._is_hexadecimal:

@@ -55,8 +55,8 @@ def sea(
     notation: Notation, marks: Mapping[Cell, str], latest: Collection[Cell], width: int
 ) -> list[StyledLine]:
     """Cells are three columns wide if two such seas fit in `width`, and two otherwise."""
-    size = len(notation.rows)
-    is_roomy = 2 * (1 + 3 * size) + GAP <= width
+    board = notation.board
+    is_roomy = 2 * (1 + 3 * board.columns) + GAP <= width
     if is_roomy:
         rulers = [" " + "".join(f"{label:>2} " for label in notation.columns)]
     else:
@@ -66,8 +66,8 @@ def sea(
     rows = []
     for row, label in enumerate(notation.rows):
         line = [("label", label)]
-        for column in range(size):
-            cell = f"{chr(ord('A') + row)}{column + 1}"
+        for column in range(board.columns):
+            cell = board.name_at(row, column)
             mark = marks.get(cell, "water")
             if is_roomy:
                 line.append((mark, f"[{MARKS[mark]}]" if cell in latest else f" {MARKS[mark]} "))
@@ -75,7 +75,7 @@ def sea(
                 line += [("", " "), (f"{mark},latest" if cell in latest else mark, MARKS[mark])]
         rows.append(line)
     # A sea this tall has to be scrolled, which takes the upper ruler out of sight.
-    return heading + rows + (heading if size > 16 else [])
+    return heading + rows + (heading if board.rows > 16 else [])
 
 
 def legend(marks: Sequence[str]) -> StyledLine:
@@ -95,10 +95,10 @@ def ways(shape: Shape, width: int) -> list[StyledLine]:
 
 
 def path(view: LineView, notation: Notation, lines: Sequence[Drew], seat: Seat) -> list[StyledLine]:
-    board, last = view.rules.board, view.rules.size - 1
+    board = view.rules.board
 
     def spot(dot: Cell) -> tuple[int, int]:
-        row, column = divmod(board.index(dot), board.size)
+        row, column = board.point(board.index(dot))
         return row * _DOT_ROWS, column * _DOT_COLUMNS
 
     canvas: dict[tuple[int, int], tuple[str, str]] = {}
@@ -113,8 +113,9 @@ def path(view: LineView, notation: Notation, lines: Sequence[Drew], seat: Seat) 
     for dot in board.names:
         canvas[spot(dot)] = ("aimed", "@") if dot in view.ends else ("", "o" if dot in unused else "*")
     picture: list[StyledLine] = [[("label", "   " + (" " * (_DOT_COLUMNS - 1)).join(notation.columns))]]
-    for y in range(last * _DOT_ROWS + 1):
+    last_y, last_x = spot(board.names[-1])
+    for y in range(last_y + 1):
         label = " " if y % _DOT_ROWS else notation.rows[y // _DOT_ROWS]
-        row = [canvas.get((y, x), ("", " ")) for x in range(last * _DOT_COLUMNS + 1)]
+        row = [canvas.get((y, x), ("", " ")) for x in range(last_x + 1)]
         picture.append([("label", f"{label}  "), *row, ("", "  ")])
     return picture

@@ -1,5 +1,6 @@
 """What the prompt asks during and after play. Nothing here does I/O."""
 
+from random import Random
 from typing import Generic, TypeVar
 
 from fleetfire.games.board import Cell
@@ -120,7 +121,8 @@ class Drawing(Question[Draw]):
             raise Malformed(f"A line needs {self.hint}.")
         start, end = reversed(dots) if dots[1] in view.ends and dots[0] not in view.ends else dots
         line = Draw(start=start, end=end)
-        LineReferee(view.rules).play(LinePosition(view.seat, view.path), view.seat, line)
+        # Only for its refusal, which says what is wrong with the line.
+        LineReferee(view.rules).play(LinePosition(view.seat, view.path), view.seat, line, Random())
         return line
 
 

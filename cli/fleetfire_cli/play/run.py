@@ -82,12 +82,12 @@ async def _find_and_play(plan: GamePlan, console: Console) -> None:
     cancel_on_signals()
     async with server_for(plan) as server:
 
-        async def sit_down(ticket: Ticket) -> bool:
+        async def take_seat(ticket: Ticket) -> bool:
             async with server.connect(ticket) as connection:
                 link = "" if plan.ai else server.link(ticket.room_code)
                 return await _play(Person(connection, console, link), console)
 
-        await find_game(server, plan, sit_down, lambda note: console.tell("note", note))
+        await find_game(server, plan, take_seat, lambda note: console.tell("note", note))
 
 
 async def _play(person: Person, console: Console) -> bool:

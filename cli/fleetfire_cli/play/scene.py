@@ -46,7 +46,7 @@ class Scene:
 
     @property
     def notation(self) -> Notation:
-        return Notation(self.table.opened.game, self.table.rules.size)
+        return Notation(self.table.opened.game, self.table.rules.board)
 
     @property
     def has_opponent(self) -> bool:

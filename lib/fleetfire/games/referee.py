@@ -1,8 +1,10 @@
 """All that a room knows about a game."""
 
+from random import Random
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
-from fleetfire.games.facts import Ending, Fact, Next
+from fleetfire.games.errors import Malformed
+from fleetfire.games.facts import Action, Ending, Fact, Next
 from fleetfire.games.moves import Move, Reveal
 from fleetfire.games.seats import Seat
 
@@ -18,13 +20,16 @@ class Verdict(NamedTuple):
 
 
 class Referee(Protocol[Position]):
-    """One set of rules, applied to immutable positions that hold public knowledge only."""
+    """One set of rules, applied to immutable positions that hold public knowledge only.
 
-    @property
-    def first(self) -> First: ...
+    The defaults suit a game in which players only take turns, and hide nothing.
+    """
 
-    def check_rules(self) -> None:
-        """Raise `Malformed`, after bounded work, if these rules cannot be played."""
+    first: First
+    # What a seat does before play, and may do before its opponent has come.
+    setup_actions: tuple[Action, ...] = ()
+    # What a client does without asking its player.
+    automatic_actions: tuple[Action, ...] = ()
 
     def start(self, first: Seat) -> Position: ...
 
@@ -33,12 +38,22 @@ class Referee(Protocol[Position]):
     def check(self, move: Move) -> None:
         """Raise `Malformed` if the move could never be right under these rules."""
 
-    def play(self, position: Position, seat: Seat, move: Move) -> tuple[Position, Fact]:
-        """Apply a move that has passed `check`, or raise `Illegal`."""
+    def play(self, position: Position, seat: Seat, move: Move, rng: Random) -> tuple[Position, list[Fact]]:
+        """Apply a move that has passed `check`, or raise `Illegal`. The move's own fact comes first."""
 
     def verdict(self, position: Position) -> Verdict | None: ...
 
-    def has_committed(self, position: Position, seat: Seat) -> bool: ...
+    def check_rules(self) -> None:
+        """Raise `Malformed`, after bounded work, if these rules cannot be played."""
+        return
+
+    def check_provable(self, move: Move) -> None:
+        """In a verified room: raise `Malformed` if the move would leave `audit` nothing to go by."""
+        return
+
+    def has_committed(self, position: Position, seat: Seat) -> bool:
+        return False
 
     def audit(self, position: Position, seat: Seat, reveal: Reveal) -> bool:
         """Whether a revealed secret is legal, is the one committed to, and bears out every answer."""
+        raise Malformed("This game has nothing to reveal.")

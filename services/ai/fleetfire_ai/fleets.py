@@ -4,7 +4,7 @@ from msgspec import Raw, Struct, json
 
 from fleetfire.client.secret import Secret
 from fleetfire.server.broker import Broker, Conflict, StreamSpec
-from fleetfire_ai.outage import patiently
+from fleetfire_ai.outage import until_answered
 
 FLEET_VERSION = 1
 
@@ -33,10 +33,10 @@ class Fleets:
     async def keep(self, key: str, round_number: int, secret: Secret) -> Secret:
         """Store a round's secret unless there is one already, and return the one that counts."""
         data = json.encode(StoredFleet(FLEET_VERSION, round_number, Raw(secret.model_dump_json())))
-        return await patiently(lambda: self._create(key, round_number, data)) or secret
+        return await until_answered(lambda: self._create(key, round_number, data)) or secret
 
     async def discard(self, key: str) -> None:
-        await patiently(lambda: self._stream.purge(key))
+        await until_answered(lambda: self._stream.purge(key))
 
     async def _create(self, key: str, round_number: int, data: bytes) -> Secret | None:
         """The secret that was there first, if any. It may be ours, from an append that seemed to fail."""
@@ -52,7 +52,7 @@ class Fleets:
             return None
 
     async def _last(self, key: str) -> tuple[int, StoredFleet | None]:
-        entry = await patiently(lambda: self._stream.last(key))
+        entry = await until_answered(lambda: self._stream.last(key))
         if entry is None:
             return 0, None
         stored = json.decode(entry.data, type=StoredFleet)

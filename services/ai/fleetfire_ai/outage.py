@@ -13,7 +13,7 @@ T = TypeVar("T")
 _PAUSES = Timing(longest_backoff_seconds=1)
 
 
-async def patiently(request: Callable[[], Awaitable[T]]) -> T:
+async def until_answered(request: Callable[[], Awaitable[T]]) -> T:
     """Repeat a request until the broker answers it, however long that takes."""
     failures = count()
     while True:

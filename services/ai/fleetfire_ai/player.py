@@ -1,6 +1,7 @@
-"""How the AI conducts itself in a room."""
+"""The AI in a seat: its pace, its rematches, and where it keeps its fleet."""
 
 import asyncio
+import math
 from dataclasses import dataclass
 
 from fleetfire.client.connection import Connection
@@ -34,15 +35,15 @@ class AiPlayer(Player):
         self._resources = resources
         self._level = level
         self._fleet_key = fleet_key
-        self._challenged = asyncio.Event()
+        self._rematch_offered = asyncio.Event()
         # Its opponent has already waited for the replica before this one.
         self._is_late = inherited
 
     def notice(self, event: Event) -> None:
         if self.table.round.rematch_offers:
-            self._challenged.set()
+            self._rematch_offered.set()
         else:
-            self._challenged.clear()
+            self._rematch_offered.clear()
 
     async def place(self) -> Fleet:
         return await self._resources.thinking.place(self._level, self._naval_rules)
@@ -57,7 +58,7 @@ class AiPlayer(Player):
 
     async def again(self) -> bool:
         """It never asks first, and always accepts."""
-        return await self._challenged.wait()
+        return await self._rematch_offered.wait()
 
     async def keep(self, round_number: int, secret: Secret) -> Secret:
         return await self._resources.fleets.keep(self._fleet_key, round_number, secret)
@@ -67,9 +68,4 @@ class AiPlayer(Player):
 
     def _delay_seconds(self) -> float:
         # The delay is for show, and must not lose a game on the clock.
-        clock = self.table.opened.turn_seconds
-        return (
-            min(self._resources.move_delay_seconds, clock / 2)
-            if clock
-            else self._resources.move_delay_seconds
-        )
+        return min(self._resources.move_delay_seconds, (self.table.opened.turn_seconds or math.inf) / 2)

@@ -14,7 +14,7 @@ from fleetfire.server.stagger import staggered
 from fleetfire.settings import Settings
 from fleetfire_ai import metrics
 from fleetfire_ai.fleets import Fleets
-from fleetfire_ai.outage import patiently
+from fleetfire_ai.outage import until_answered
 from fleetfire_ai.player import SeatResources
 from fleetfire_ai.seat import HeldSeat
 from fleetfire_ai.thinking import Thinking
@@ -88,7 +88,7 @@ class Ai:
             while len(self._seats) >= self._most_seats:
                 self._vacancy.clear()
                 await self._vacancy.wait()
-            for job in await patiently(self._next_jobs):
+            for job in await until_answered(self._next_jobs):
                 await self._accept(job)
 
     async def _next_jobs(self) -> list[Job]:
@@ -130,7 +130,7 @@ class Ai:
 
     async def _count_jobs(self) -> None:
         while True:
-            metrics.JOBS.set(await patiently(self._queue.size))
+            metrics.JOBS.set(await until_answered(self._queue.size))
             await asyncio.sleep(_COUNT_SECONDS)
 
 

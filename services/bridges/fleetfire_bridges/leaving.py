@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from fleetfire import ClientError, Connection, Server, Ticket
 
 # Leaving a room takes one round trip. Past this, the server is away and will close the room itself.
-FAREWELL_SECONDS = 3
+LEAVE_SECONDS = 3
 
 
 @asynccontextmanager
-async def parting() -> AsyncIterator[None]:
+async def best_effort() -> AsyncIterator[None]:
     """For the last commands in a room, which may fail and must not take long."""
     with suppress(ClientError, TimeoutError):
-        async with asyncio.timeout(FAREWELL_SECONDS):
+        async with asyncio.timeout(LEAVE_SECONDS):
             yield
 
 
@@ -25,5 +25,5 @@ async def seated(server: Server, ticket: Ticket) -> AsyncIterator[Connection]:
         try:
             yield connection
         finally:
-            async with parting():
+            async with best_effort():
                 await connection.leave()

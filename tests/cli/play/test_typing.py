@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from prompt_toolkit.utils import get_cwidth
 
 from fleetfire import Draw, Fire, RuleError
+from fleetfire.games.board import board_of
 from fleetfire.games.catalog import LAYOUTS, PRESETS
 from fleetfire.games.naval.fleet import check_fleet
 from fleetfire.strategies.line.view import LineView
@@ -15,11 +16,11 @@ from fleetfire_cli.play.placing import Placing
 from fleetfire_cli.play.questions import Aiming, Drawing
 from fleetfire_cli.play.text import harmless, text_of, wrap
 
-LETTERS, HEXADECIMAL = Notation("classic", 10), Notation("xl", 16)
+LETTERS, HEXADECIMAL = Notation("classic", board_of(10)), Notation("xl", board_of(16))
 
 
 def notation(game):
-    return Notation(game, PRESETS[game].size)
+    return Notation(game, PRESETS[game].board)
 
 
 def aiming(game, **view):

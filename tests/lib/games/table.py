@@ -1,5 +1,7 @@
 """A round played straight against the referee."""
 
+from random import Random
+
 from fleetfire.games.catalog import referee_for
 from fleetfire.games.moves import Answer, Fire, Ready, Report, Reveal
 from fleetfire.games.naval.fleet import Defence, commitment_of
@@ -22,6 +24,7 @@ class Table:
         self.rules = rules
         self.referee = referee_for(rules)
         self.position = self.referee.start(first)
+        self.rng = Random(0)
         self.fleets = {}
         self.defences = {}
         # Each fact, with what was awaited after it.
@@ -37,7 +40,7 @@ class Table:
 
     def play(self, seat, move):
         self.referee.check(move)
-        self.position, fact = self.referee.play(self.position, seat, move)
+        self.position, [fact] = self.referee.play(self.position, seat, move, self.rng)
         self.history.append((fact, self.awaited))
         return fact
 

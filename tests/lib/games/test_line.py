@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fleetfire.games.board import board_of
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.errors import Illegal, Malformed, RuleError
 from fleetfire.games.line.path import Path, legal_strokes
@@ -30,7 +31,7 @@ def table_after(lines, size=4):
 
 
 def successors(size, path):
-    return [path.after(stroke) for stroke in legal_strokes(size, path)]
+    return [path.after(stroke) for stroke in legal_strokes(board_of(size), path)]
 
 
 @pytest.mark.parametrize(("size", "counts"), [(3, [28, 264, 1760, 8096]), (4, [76, 1128, 13368, 125440])])
@@ -62,7 +63,7 @@ def test_referee_agrees_with_a_plain_model_on_every_line_and_on_the_winner(size,
         move = Draw(start=name(*start), end=name(*end))
         try:
             table.referee.check(move)
-            table.referee.play(table.position, mover, move)
+            table.referee.play(table.position, mover, move, table.rng)
         except RuleError:
             return False
         return True

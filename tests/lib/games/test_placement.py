@@ -35,10 +35,12 @@ def test_shape_knows_its_turns_and_whether_it_is_straight(shape, turns, straight
 
 @pytest.mark.parametrize("shape", [*SHAPES, ANGLE, ["..", ".*", "*"], ["*" * 7]], ids="/".join)
 def test_placements_are_all_the_ways_to_lay_a_ship_once_each(shape):
-    board, masks = board_of(6), placements(tuple(shape), 6)
+    board, masks = board_of(6), placements(tuple(shape), board_of(6))
     assert Counter(frozenset(map(point, board.cells(mask))) for mask in masks) == Counter(berths(shape, 6))
     for index in range(board.area):
-        assert sorted(placements_over(tuple(shape), 6, index)) == sorted(m for m in masks if m >> index & 1)
+        assert sorted(placements_over(tuple(shape), board_of(6), index)) == sorted(
+            m for m in masks if m >> index & 1
+        )
 
 
 @seeded(50)

@@ -2,7 +2,7 @@ import pytest
 
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.naval.presets import NAVAL_PRESETS
-from fleetfire.games.naval.shapes import outline_of, rotations
+from fleetfire.games.naval.shapes import rotations
 from tests.lib.games.plain_model import is_legal
 
 # Each ship as drawn, and after each clockwise quarter turn that gives a new outline.
@@ -20,7 +20,7 @@ TURNS = {
 
 def outline(drawing):
     rows = enumerate(drawing.split())
-    return outline_of([(r, c) for r, row in rows for c, mark in enumerate(row) if mark == "*"])
+    return tuple((r, c) for r, row in rows for c, mark in enumerate(row) if mark == "*")
 
 
 def test_xl_has_the_five_shapes_with_their_rotations_and_no_mirror_image():

@@ -12,8 +12,6 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from msgspec import structs
-
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.naval.weapons import WEAPONS
 from fleetfire.strategies.budget import UNLIMITED
@@ -39,7 +37,7 @@ def attack(rules, level, kit, seed):
     table, strategy = Table(rules).place_at_random(rng), strategy_for(level, rules)
     view, fired = opening_view(rules, "host"), Counter()
     while view.ammo and not table.verdict:
-        table.position = structs.replace(table.position, shooter="host")
+        table.position = table.referee.give_turn(table.position, "host")
         view = view.after(table.history[-1][0], table.awaited)
         move = strategy(replace(view, weapons=tuple(w for w in view.weapons if w in kit)), rng, UNLIMITED)
         fired[move.weapon or "gun"] += 1

@@ -46,7 +46,9 @@ def ending(length, misses):
 )
 def test_search_finds_the_best_shot_as_the_plainest_search_does(length, missed, beats_likeliest):
     view = ending(length, missed)
-    berths = tuple(mask for mask in placements(view.rules.fleet[0].shape, 5) if not mask & view.miss_mask)
+    berths = tuple(
+        mask for mask in placements(view.rules.fleet[0].shape, view.rules.board) if not mask & view.miss_mask
+    )
     misses = misses_by_shot(berths, view.unused_mask, {})
     likeliest = max(misses, key=lambda cell: sum(berth >> cell & 1 for berth in berths))
     assert misses[best_ending(view, odds_in(view), UNLIMITED)] == min(misses.values())

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from fleetfire.games.board import board_of
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.line.path import Path, legal_strokes
 from fleetfire.games.line.referee import stroke_of
@@ -32,7 +33,7 @@ def mover_wins():
 
     @cache
     def solve(size, path):
-        strokes = sorted(legal_strokes(size, path), key=lambda stroke: -stroke.dots.bit_count())
+        strokes = sorted(legal_strokes(board_of(size), path), key=lambda stroke: -stroke.dots.bit_count())
         return not strokes or any(not solve(size, path.after(stroke)) for stroke in strokes)
 
     return solve
@@ -92,8 +93,10 @@ def test_medium_sees_its_own_line_and_the_reply():
 
 
 def test_book_has_exactly_the_winning_first_and_second_lines(mover_wins):
-    for path in [Path(), *(Path().after(stroke) for stroke in legal_strokes(4, Path()))]:
-        winners = {stroke for stroke in legal_strokes(4, path) if not mover_wins(4, path.after(stroke))}
+    for path in [Path(), *(Path().after(stroke) for stroke in legal_strokes(board_of(4), Path()))]:
+        winners = {
+            stroke for stroke in legal_strokes(board_of(4), path) if not mover_wins(4, path.after(stroke))
+        }
         assert set(winning_strokes(rules_of(4), path)) == winners
 
 
@@ -156,7 +159,7 @@ def test_expert_sets_the_best_trap_in_a_lost_position(mover_wins):
 
 @pytest.mark.parametrize("level", ["hard", "expert"])
 def test_level_stops_before_its_time_runs_out(monkeypatch, level):
-    solver = Solver(6)
+    solver = Solver(board_of(6))
     monkeypatch.setattr(search, "Solver", lambda size: solver)
     # This clock counts steps, and is read at least every 500.
     choice(level, opening_view(rules_of(6), "host"), budget=Budget(4000, lambda: solver.steps))
@@ -165,7 +168,7 @@ def test_level_stops_before_its_time_runs_out(monkeypatch, level):
 
 @pytest.mark.parametrize(("level", "most"), [("hard", hard.MAX_STEPS), ("expert", expert.MAX_STEPS)])
 def test_level_takes_a_bounded_number_of_steps_on_the_largest_board(monkeypatch, level, most):
-    solver = Solver(6)
+    solver = Solver(board_of(6))
     monkeypatch.setattr(search, "Solver", lambda size: solver)
     view = opening_view(rules_of(6), "host")
     assert stroke_of(view.rules, *dict(choice(level, view)).values()) in view.strokes

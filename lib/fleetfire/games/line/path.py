@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from fleetfire.games.board import Mask
+from fleetfire.games.board import Board, Mask
 
 
 class Stroke(NamedTuple):
@@ -37,23 +37,23 @@ class Path(NamedTuple):
 
 
 @cache
-def strokes_from(size: int, start: int) -> tuple[Stroke, ...]:
+def strokes_from(board: Board, start: int) -> tuple[Stroke, ...]:
     """Every straight stroke from a dot on an empty board."""
     strokes = []
     for down, right in set(product((-1, 0, 1), repeat=2)) - {(0, 0)}:
-        row, column = divmod(start, size)
+        row, column = board.point(start)
         dots = squares = 0
-        while 0 <= row + down < size and 0 <= column + right < size:
+        while (end := board.at(row + down, column + right)) is not None:
             if down and right:
-                squares |= 1 << (min(row, row + down) * size + min(column, column + right))
+                squares |= board.mask([board.name_at(min(row, row + down), min(column, column + right))])
             row, column = row + down, column + right
-            dots |= 1 << (row * size + column)
-            strokes.append(Stroke(start, row * size + column, dots, squares))
+            dots |= 1 << end
+            strokes.append(Stroke(start, end, dots, squares))
     return tuple(sorted(strokes))
 
 
-def legal_strokes(size: int, path: Path) -> Iterator[Stroke]:
+def legal_strokes(board: Board, path: Path) -> Iterator[Stroke]:
     """An opening stroke comes once, not once from each of its ends."""
     if not path.ends:
-        return (s for start in range(size * size) for s in strokes_from(size, start) if start < s.end)
-    return (stroke for end in path.ends for stroke in strokes_from(size, end) if path.allows(stroke))
+        return (s for start in range(board.area) for s in strokes_from(board, start) if start < s.end)
+    return (stroke for end in path.ends for stroke in strokes_from(board, end) if path.allows(stroke))

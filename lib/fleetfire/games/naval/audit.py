@@ -17,9 +17,6 @@ def is_honest(rules: NavalRules, sea: Sea, reveal: Reveal) -> bool:
     if sea.misses & rules.board.mask(cell for placed in reveal.fleet for cell in placed.cells):
         return False
     truth = Defence(rules, reveal.fleet).answer(rules.board.names[index] for index in sea.hits)
-    sinkings = tuple(
-        (index, answer.ship)
-        for index, answer in zip(sea.hits, truth, strict=True)
-        if answer.outcome == "SUNK"
-    )
+    answered = zip(sea.hits, truth, strict=True)
+    sinkings = tuple((index, answer.ship) for index, answer in answered if answer.outcome == "SUNK")
     return sinkings == sea.sinkings and all(answer.outcome != "MISS" for answer in truth)

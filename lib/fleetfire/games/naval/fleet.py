@@ -3,11 +3,11 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 
-from fleetfire.games.board import Cell, Mask, indexes
+from fleetfire.games.board import Cell, Mask
 from fleetfire.games.errors import Illegal, Malformed
 from fleetfire.games.moves import Answer, PlacedShip
 from fleetfire.games.naval.rules import NavalRules
-from fleetfire.games.naval.shapes import outline_of, rotations
+from fleetfire.games.naval.shapes import placements
 
 # In the rules' order.
 Fleet = Sequence[PlacedShip]
@@ -36,8 +36,7 @@ def check_fleet(rules: NavalRules, fleet: Fleet) -> None:
     taken = 0
     for ship, placed in zip(rules.fleet, fleet, strict=True):
         mask = rules.board.mask(placed.cells)
-        points = [divmod(index, rules.size) for index in indexes(mask)]
-        if len(placed.cells) != ship.cell_count or outline_of(points) not in rotations(ship.shape):
+        if len(placed.cells) != ship.cell_count or mask not in placements(ship.shape, rules.board):
             raise Malformed(f"{ship.ship} does not have its shape.")
         if mask & taken:
             raise Illegal(f"{ship.ship} {'overlaps' if rules.touching else 'touches'} another ship.")

@@ -16,11 +16,11 @@ class Layout(Model):
 def place_ship(rules: NavalRules, ship: Ship, corner: str, turns: int = 0) -> PlacedShip:
     """The ship after clockwise quarter turns, with the top left of the box around it at `corner`."""
     outlines = rotations(ship.shape)
-    top, left = divmod(rules.board.index(corner), rules.size)
+    top, left = rules.board.point(rules.board.index(corner))
     points = [(top + row, left + column) for row, column in outlines[turns % len(outlines)]]
-    if max(max(point) for point in points) >= rules.size:
+    if any(rules.board.at(*point) is None for point in points):
         raise Illegal(f"{ship.ship} would reach off the board from {corner}.")
-    return PlacedShip(ship=ship.ship, cells=[rules.board.names[r * rules.size + c] for r, c in points])
+    return PlacedShip(ship=ship.ship, cells=[rules.board.name_at(*point) for point in points])
 
 
 def lay_out(rules: NavalRules, name: str, plan: str) -> Layout:

@@ -25,14 +25,14 @@ def random_fleet(rules: NavalRules, rng: Random, lots: Sequence[Sequence[Mask]] 
 
     `lots` tilts the draw: it lists each ship's placements, each as many times as it is to count.
     """
-    options = lots or [placements(ship.shape, rules.size) for ship in rules.fleet]
+    options = lots or [placements(ship.shape, rules.board) for ship in rules.fleet]
     return fleet_from_masks(rules, _draw(rules, rng, options) or _search_from_anywhere(rules, rng))
 
 
 def packed_fleet(rules: NavalRules) -> list[Mask]:
     """The first legal fleet in reading order. Raises `Malformed` if there is none, or none within reach."""
-    sea = f"a sea of {rules.size}x{rules.size}"
-    options = [list(placements(ship.shape, rules.size)) for ship in rules.fleet]
+    sea = f"a sea of {rules.board}"
+    options = [list(placements(ship.shape, rules.board)) for ship in rules.fleet]
     for ship, masks in zip(rules.fleet, options, strict=True):
         if not masks:
             raise Malformed(f"{ship.ship} does not fit on {sea}.")
@@ -47,20 +47,11 @@ def packed_fleet(rules: NavalRules) -> list[Mask]:
 
 def _has_room(rules: NavalRules) -> bool:
     if rules.touching:
-        return rules.fleet_cells <= rules.size**2
+        return rules.fleet_cells <= rules.board.area
     # Ships that do not touch still do not overlap when each, like the sea, grows a cell down and right.
-    needed = sum(
-        len(
-            {
-                (r + down, c + right)
-                for r, c in rotations(ship.shape)[0]
-                for down in (0, 1)
-                for right in (0, 1)
-            }
-        )
-        for ship in rules.fleet
-    )
-    return needed <= (rules.size + 1) ** 2
+    outlines = (rotations(ship.shape)[0] for ship in rules.fleet)
+    grown = ({(r + i, c + j) for r, c in outline for i in (0, 1) for j in (0, 1)} for outline in outlines)
+    return sum(map(len, grown)) <= (rules.board.rows + 1) * (rules.board.columns + 1)
 
 
 def _draw(rules: NavalRules, rng: Random, options: Sequence[Sequence[Mask]]) -> list[Mask] | None:
@@ -79,7 +70,7 @@ def _draw(rules: NavalRules, rng: Random, options: Sequence[Sequence[Mask]]) -> 
 
 
 def _search_from_anywhere(rules: NavalRules, rng: Random) -> list[Mask]:
-    shuffled = {ship.shape: list(placements(ship.shape, rules.size)) for ship in rules.fleet}
+    shuffled = {ship.shape: list(placements(ship.shape, rules.board)) for ship in rules.fleet}
     for masks in shuffled.values():
         rng.shuffle(masks)
     try:

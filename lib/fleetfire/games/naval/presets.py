@@ -13,7 +13,9 @@ class NavalPreset(NamedTuple):
     layouts: tuple[Layout, ...]
 
 
-def _preset(rules: NavalRules, **layouts: str) -> NavalPreset:
+def _preset(rules: NavalRules, coast: str, convoy: str, scatter: str) -> NavalPreset:
+    """Each of the three layouts is a plan for `lay_out`."""
+    layouts = {"coast": coast, "convoy": convoy, "scatter": scatter}
     return NavalPreset(rules, tuple(lay_out(rules, name, plan) for name, plan in layouts.items()))
 
 
@@ -23,6 +25,10 @@ def _named_ships(**lengths: int) -> tuple[Ship, ...]:
 
 def _numbered_ships(lengths: Iterable[int]) -> tuple[Ship, ...]:
     return _named_ships(**{f"SHIP_{number}": length for number, length in enumerate(lengths, 1)})
+
+
+def _variant(**changes: object) -> NavalRules:
+    return NavalRules.model_validate(dict(CLASSIC) | changes, extra="forbid")
 
 
 CLASSIC = NavalRules(
@@ -36,18 +42,15 @@ CLASSIC = NavalRules(
     ammo=None,
 )
 
-STREAK = NavalRules(
-    size=10,
+STREAK = _variant(
     fleet=_numbered_ships([4, 3, 3, 2, 2, 2, 1, 1, 1, 1]),
     touching=False,
     first="random",
-    salvo=1,
     again="hit",
     announce="sunk",
-    ammo=None,
 )
 
-XL = NavalRules(
+XL = _variant(
     size=16,
     fleet=(
         Ship(ship="WINGER", shape=("*.*", "*.*", ".*.", "*.*", "*.*")),
@@ -59,45 +62,19 @@ XL = NavalRules(
     touching=False,
     first="random",
     salvo="enemy_ships",
-    again="never",
     announce="sunk",
-    ammo=None,
 )
 
-ARSENAL = NavalRules(
-    size=10,
-    fleet=_numbered_ships([5, 4, 3, 2, 1]),
-    touching=True,
-    first="host",
-    salvo=1,
-    again="never",
-    announce="ship",
-    ammo=100,
-)
+ARSENAL = _variant(fleet=_numbered_ships([5, 4, 3, 2, 1]), ammo=100)
 
 NAVAL_PRESETS = {
-    "classic": _preset(
-        CLASSIC,
-        coast="A2 D1/1 J4 E10/1 A9",
-        convoy="B3 D4 F3 H5 J3",
-        scatter="C8/1 H2 A2 D3/1 J8",
-    ),
+    "classic": _preset(CLASSIC, "A2 D1/1 J4 E10/1 A9", "B3 D4 F3 H5 J3", "C8/1 H2 A2 D3/1 J8"),
     "streak": _preset(
         STREAK,
         coast="A1 A6 C10/1 G10/1 J7 J3 H1 E1 D5 G6",
         convoy="B2 D2 D7 B8 F2 F6 F9 H3 H6 H9",
         scatter="B6/1 H2 A1/1 A9 I8/1 E2 D9 J5 G10 B3",
     ),
-    "xl": _preset(
-        XL,
-        coast="A1 A14/2 M1 L14 L7",
-        convoy="B3 B8 B12 J4 J10",
-        scatter="B10/1 C3/3 G7/2 L2/1 K12",
-    ),
-    "arsenal": _preset(
-        ARSENAL,
-        coast="A2 D1/1 J4 E10/1 A10",
-        convoy="B3 D4 F3 H5 J3",
-        scatter="C8/1 H2 A2 D3/1 J9",
-    ),
+    "xl": _preset(XL, "A1 A14/2 M1 L14 L7", "B3 B8 B12 J4 J10", "B10/1 C3/3 G7/2 L2/1 K12"),
+    "arsenal": _preset(ARSENAL, "A2 D1/1 J4 E10/1 A10", "B3 D4 F3 H5 J3", "C8/1 H2 A2 D3/1 J9"),
 }

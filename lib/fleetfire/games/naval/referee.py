@@ -1,5 +1,7 @@
 """Turn order and scoring for every naval rule set. The referee never sees a fleet during play."""
 
+from random import Random
+
 from msgspec.structs import replace
 
 from fleetfire.games.errors import Illegal, Malformed
@@ -11,21 +13,22 @@ from fleetfire.games.naval.placement import packed_fleet
 from fleetfire.games.naval.position import NavalPosition, Sea
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.weapons import WEAPONS, strike
-from fleetfire.games.referee import First, Verdict
+from fleetfire.games.referee import Referee, Verdict
 from fleetfire.games.seats import SEATS, Seat, other
 
+_Played = tuple[NavalPosition, list[Fact]]
 
-class NavalReferee:
+
+class NavalReferee(Referee[NavalPosition]):
+    setup_actions = ("READY",)
+    automatic_actions = ("REPORT",)
+
     def __init__(self, rules: NavalRules) -> None:
-        self.rules = rules
+        self.rules, self.first = rules, rules.first
         self._board = rules.board
         self._ship_names = [ship.ship for ship in rules.fleet]
         self._fleet_cells = rules.fleet_cells
         self._largest_salvo = rules.salvo if isinstance(rules.salvo, int) else len(rules.fleet)
-
-    @property
-    def first(self) -> First:
-        return self.rules.first
 
     def check_rules(self) -> None:
         packed_fleet(self.rules)
@@ -51,7 +54,11 @@ class NavalReferee:
         elif not isinstance(move, Ready | Reveal):
             raise Malformed("That move belongs to another game.")
 
-    def play(self, position: NavalPosition, seat: Seat, move: Move) -> tuple[NavalPosition, Fact]:
+    def check_provable(self, move: Move) -> None:
+        if isinstance(move, Ready) and move.commitment is None:
+            raise Malformed("In a verified room, READY needs a commitment.")
+
+    def play(self, position: NavalPosition, seat: Seat, move: Move, rng: Random) -> _Played:
         if isinstance(move, Fire):
             return self._fire(position, seat, move)
         if isinstance(move, Report):
@@ -61,7 +68,7 @@ class NavalReferee:
         if position.sea(seat).ready:
             raise Illegal("Your fleet is already placed.")
         position = replace(position, **{seat: Sea(ready=True, commitment=move.commitment)})
-        return position, Readied(seat=seat, commitment=move.commitment)
+        return position, [Readied(seat=seat, commitment=move.commitment)]
 
     def verdict(self, position: NavalPosition) -> Verdict | None:
         if position.pending:
@@ -87,6 +94,15 @@ class NavalReferee:
             raise Illegal("You placed no fleet in this round.")
         return is_honest(self.rules, position.sea(seat), reveal)
 
+    def give_turn(self, position: NavalPosition, seat: Seat) -> NavalPosition:
+        """Let a seat fire out of turn, or after the end, to measure its attack. No room does this."""
+        return replace(position, shooter=seat)
+
+    def shots_to_sink(self, position: NavalPosition, seat: Seat) -> int | None:
+        """How many cells the seat has struck, once they include the whole of the enemy's fleet."""
+        sea = position.sea(other(seat))
+        return sea.struck.bit_count() if len(sea.hits) >= self._fleet_cells else None
+
     def _check_fire(self, fire: Fire) -> None:
         if self._board.mask(fire.cells).bit_count() < len(fire.cells):
             raise Malformed("A salvo cannot name a cell twice.")
@@ -110,7 +126,7 @@ class NavalReferee:
             elif answer.ship is not None:
                 raise Malformed("A ship is named only with SUNK, and only where the rules announce it.")
 
-    def _fire(self, position: NavalPosition, seat: Seat, fire: Fire) -> tuple[NavalPosition, Fact]:
+    def _fire(self, position: NavalPosition, seat: Seat, fire: Fire) -> _Played:
         if not (position.host.ready and position.guest.ready):
             raise Illegal("Both fleets must be placed before the first shot.")
         if position.pending or seat != position.shooter:
@@ -124,7 +140,7 @@ class NavalReferee:
             raise Illegal(f"You have {_shots_in_words(shots)} this turn.")
         ammo = self._ammo(position, seat)
         if ammo is None:
-            return replace(position, pending=aimed), announcements.fired(self._board, seat, aimed)
+            return replace(position, pending=aimed), [announcements.fired(self._board, seat, aimed)]
 
         weapon = fire.weapon or "gun"
         cost = self.rules.price(weapon) * len(aimed)
@@ -132,15 +148,11 @@ class NavalReferee:
             raise Illegal(f"The {weapon} costs {cost}, and you have {ammo} left.")
         cells, aflame, still_burning = strike(self._board, sea, list(aimed), weapon)
         sea = replace(sea, spent=sea.spent + cost, burning=still_burning)
-        return replace(position, pending=tuple(cells), aflame=aflame, **{other(seat): sea}), Fired(
-            seat=seat,
-            cells=[self._board.names[index] for index in cells],
-            weapon=weapon,
-            aflame=self._board.cells(aflame) or None,
-            ammo=ammo - cost,
-        )
+        names, burns = [self._board.names[index] for index in cells], self._board.cells(aflame) or None
+        fired = Fired(seat=seat, cells=names, weapon=weapon, aflame=burns, ammo=ammo - cost)
+        return replace(position, pending=tuple(cells), aflame=aflame, **{other(seat): sea}), [fired]
 
-    def _report(self, position: NavalPosition, seat: Seat, report: Report) -> tuple[NavalPosition, Fact]:
+    def _report(self, position: NavalPosition, seat: Seat, report: Report) -> _Played:
         if not position.pending or seat == position.shooter:
             raise Illegal("There is no shot for you to answer.")
         if len(report.results) != len(position.pending):
@@ -154,7 +166,7 @@ class NavalReferee:
         shooter = position.shooter if self._shoots_again(report) else seat
         if self._ammo(position, shooter) == 0:
             shooter = other(shooter)
-        return replace(position, shooter=shooter), announcements.reported(seat, tuple(results))
+        return replace(position, shooter=shooter), [announcements.reported(seat, tuple(results))]
 
     def _shoots_again(self, report: Report) -> bool:
         if self.rules.again == "never":

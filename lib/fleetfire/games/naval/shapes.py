@@ -2,12 +2,10 @@
 
 from functools import lru_cache
 
-from fleetfire.games.board import Mask
+from fleetfire.games.board import Board, Mask, Outline
 
 # Rows of `*` (ship) and `.` (water).
 Shape = tuple[str, ...]
-# (row, column) pairs in row order, moved against the top and the left edge.
-Outline = tuple[tuple[int, int], ...]
 
 
 def straight(length: int) -> Shape:
@@ -27,48 +25,25 @@ def rotations(shape: Shape) -> tuple[Outline, ...]:
     points = [(row, column) for row, line in enumerate(shape) for column, c in enumerate(line) if c == "*"]
     outlines = []
     for _ in range(4):
-        outlines.append(outline_of(points))
+        top, left = map(min, zip(*points, strict=True))
+        outlines.append(tuple(sorted((row - top, column - left) for row, column in points)))
         points = [(column, -row) for row, column in points]
     return tuple(dict.fromkeys(outlines))
 
 
-def outline_of(points: list[tuple[int, int]]) -> Outline:
-    top = min(row for row, _ in points)
-    left = min(column for _, column in points)
-    return tuple(sorted((row - top, column - left) for row, column in points))
-
-
 @lru_cache(maxsize=128)
-def placements(shape: Shape, size: int) -> tuple[Mask, ...]:
+def placements(shape: Shape, board: Board) -> tuple[Mask, ...]:
     """Every set of cells that the ship can cover on an empty sea: by rotation, then row, then column."""
-    return tuple(
-        in_corner << (row * size + column)
-        for _, in_corner, rows, columns in _moorings(shape, size)
-        for row in rows
-        for column in columns
-    )
-
-
-def placements_over(shape: Shape, size: int, index: int) -> list[Mask]:
-    """Those of the ship's placements that cover one cell."""
-    row, column = divmod(index, size)
-    return [
-        in_corner << ((row - down) * size + column - right)
-        for outline, in_corner, rows, columns in _moorings(shape, size)
-        for down, right in outline
-        if row - down in rows and column - right in columns
-    ]
+    return tuple(mask for masks in _by_rotation(shape, board) for mask in masks)
 
 
 @lru_cache(maxsize=1024)
-def _moorings(shape: Shape, size: int) -> tuple[tuple[Outline, Mask, range, range], ...]:
-    """Each rotation, its cells in the top left corner, and how far down and right it can move from there."""
-    return tuple(
-        (
-            outline,
-            sum(1 << (row * size + column) for row, column in outline),
-            range(size - max(row for row, _ in outline)),
-            range(size - max(column for _, column in outline)),
-        )
-        for outline in rotations(shape)
-    )
+def placements_over(shape: Shape, board: Board, index: int) -> tuple[Mask, ...]:
+    """Those of the ship's placements that cover one cell: by rotation, then from the bottom right."""
+    cell = 1 << index
+    return tuple(mask for masks in _by_rotation(shape, board) for mask in reversed(masks) if mask & cell)
+
+
+@lru_cache(maxsize=128)
+def _by_rotation(shape: Shape, board: Board) -> list[list[Mask]]:
+    return [board.placements(outline) for outline in rotations(shape)]

@@ -17,6 +17,6 @@ def hard(view: LineView, rng: Random, budget: Budget) -> Draw:
     winners = winning_strokes(view.rules, view.path)
     if winners is not None:
         return view.draw(rng.choice(winners or view.strokes))
-    strokes = best_in_sight(view.rules.size, view.path)
+    strokes = best_in_sight(view.rules.board, view.path)
     rng.shuffle(strokes)
-    return view.draw(Search(view.rules.size, MAX_STEPS, budget).best(view.path, strokes))
+    return view.draw(Search(view.rules.board, MAX_STEPS, budget).best(view.path, strokes))

@@ -3,11 +3,12 @@
 from functools import cache
 from itertools import product
 
+from fleetfire.games.board import board_of
 from fleetfire.games.line.path import Path, Stroke, legal_strokes
 from fleetfire.games.line.referee import stroke_of
-from fleetfire.games.line.rules import LineRules
+from fleetfire.games.line.rules import LINE, LineRules
 
-_SIZE = 4
+_BOARD = board_of(4)
 
 # Every opening line but for turns and reflections, with the replies that beat it. One that has none wins.
 _REFUTATIONS = {
@@ -42,40 +43,36 @@ _TRAPS = {
 
 def winning_strokes(rules: LineRules, path: Path) -> tuple[Stroke, ...] | None:
     """All that win from here, which may be none. None: the position is not in the book."""
-    return _book(rules).get(path) if rules.size == _SIZE else None
+    return _book().get(path) if rules.board is _BOARD else None
 
 
 def best_traps(rules: LineRules, path: Path) -> tuple[Stroke, ...]:
     """Empty unless the position is in the book, and lost."""
-    return _trap_book(rules).get(path, ()) if rules.size == _SIZE else ()
+    return _trap_book().get(path, ()) if rules.board is _BOARD else ()
 
 
 @cache
-def _book(rules: LineRules) -> dict[Path, tuple[Stroke, ...]]:
-    book = _in_every_aspect(rules, _REFUTATIONS)
-    book[Path()] = tuple(stroke for stroke in legal_strokes(_SIZE, Path()) if not book[Path().after(stroke)])
+def _book() -> dict[Path, tuple[Stroke, ...]]:
+    book = _with_reflections(_REFUTATIONS)
+    book[Path()] = tuple(stroke for stroke in legal_strokes(_BOARD, Path()) if not book[Path().after(stroke)])
     return book
 
 
 @cache
-def _trap_book(rules: LineRules) -> dict[Path, tuple[Stroke, ...]]:
-    return _in_every_aspect(rules, _TRAPS)
+def _trap_book() -> dict[Path, tuple[Stroke, ...]]:
+    return _with_reflections(_TRAPS)
 
 
-def _in_every_aspect(rules: LineRules, pages: dict[str, str]) -> dict[Path, tuple[Stroke, ...]]:
-    book = {}
-    for (opening, replies), flips in product(pages.items(), product((False, True), repeat=3)):
-        path = Path().after(_flipped(rules, opening, *flips))
-        book[path] = tuple(_flipped(rules, reply, *flips) for reply in replies.split())
-    return book
+def _with_reflections(replies_to: dict[str, str]) -> dict[Path, tuple[Stroke, ...]]:
+    return {
+        Path().after(_flipped(opening, *flips)): tuple(_flipped(reply, *flips) for reply in replies.split())
+        for (opening, replies), flips in product(replies_to.items(), product((False, True), repeat=3))
+    }
 
 
-def _flipped(rules: LineRules, line: str, diagonally: bool, vertically: bool, horizontally: bool) -> Stroke:
+def _flipped(line: str, diagonally: bool, vertically: bool, horizontally: bool) -> Stroke:
     def image(dot: str) -> str:
-        row, column = divmod(rules.board.index(dot), _SIZE)
-        row, column = (column, row) if diagonally else (row, column)
-        row = _SIZE - 1 - row if vertically else row
-        column = _SIZE - 1 - column if horizontally else column
-        return rules.board.names[row * _SIZE + column]
+        row, column = _BOARD.point(_BOARD.index(dot))[:: -1 if diagonally else 1]
+        return _BOARD.name_at(3 - row if vertically else row, 3 - column if horizontally else column)
 
-    return stroke_of(rules, *map(image, line.split("-")))
+    return stroke_of(LINE, *map(image, line.split("-")))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from fleetfire.games.board import Board
 from fleetfire.games.line.path import Path, Stroke
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.line.solver import Solver
@@ -16,8 +17,8 @@ _SHARE_OF_BUDGET = 0.85
 
 
 class Search:
-    def __init__(self, size: int, max_steps: int, budget: Budget) -> None:
-        self._solver = Solver(size)
+    def __init__(self, board: Board, max_steps: int, budget: Budget) -> None:
+        self._solver = Solver(board)
         self._max_steps = max_steps
         self._budget = budget.share(_SHARE_OF_BUDGET)
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from fleetfire.games.board import Mask
+from fleetfire.games.board import Board, Mask
 from fleetfire.games.line.path import Path, strokes_from
 
 
@@ -16,11 +16,11 @@ class Solver:
     It lasts for one decision, and holds no more positions than it has taken steps.
     """
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, board: Board) -> None:
         self.steps = 0
         self._limit = 0
-        self._area = size * size
-        self._strokes = _longest_first(size)
+        self._area = board.area
+        self._strokes = _longest_first(board)
         self._known: dict[tuple[Mask, int, int], bool] = {}
 
     def mover_wins(self, path: Path, *, steps: int) -> bool | None:
@@ -53,12 +53,12 @@ class Solver:
 
 
 @cache
-def _longest_first(size: int) -> tuple[tuple[tuple[Mask, int], ...], ...]:
+def _longest_first(board: Board) -> tuple[tuple[tuple[Mask, int], ...], ...]:
     """From each dot: what each stroke takes up, and its end. Long strokes leave the least to search."""
     return tuple(
         tuple(
-            (stroke.dots | stroke.squares << size * size, stroke.end)
-            for stroke in sorted(strokes_from(size, start), key=lambda stroke: -stroke.dots.bit_count())
+            (stroke.dots | stroke.squares << board.area, stroke.end)
+            for stroke in sorted(strokes_from(board, start), key=lambda stroke: -stroke.dots.bit_count())
         )
-        for start in range(size * size)
+        for start in range(board.area)
     )

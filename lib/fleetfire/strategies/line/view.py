@@ -55,7 +55,7 @@ class LineView:
 
     @property
     def strokes(self) -> list[Stroke]:
-        return list(legal_strokes(self.rules.size, self.path))
+        return list(legal_strokes(self.rules.board, self.path))
 
     def draw(self, stroke: Stroke) -> Draw:
         names = self.rules.board.names

@@ -21,7 +21,7 @@ class _Weights(NamedTuple):
     untouched: float
     """The chance of finding a ship."""
     draft: float
-    """The cell's share of the quarry after one pass of `_plan`."""
+    """The cell's share of the target after one pass of `_plan`."""
     plan: float
     """Its share after the last. One that has grown since the draft marks a cell that the plan needs."""
     joint_plan: float
@@ -33,8 +33,8 @@ _FOLLOWING_UP = _Weights(struck=1, sinking=0.7, untouched=2.7, draft=1.3, plan=0
 _HUNTING_SEVERAL = _Weights(struck=0.7, sinking=0, untouched=1, draft=-2.8, plan=3.5, joint_plan=1.1)
 _HUNTING_THE_LAST = _Weights(struck=1.1, sinking=0, untouched=1, draft=0.3, plan=1.5, joint_plan=0)
 _PASSES, _JOINT_PASSES = 5, 3
-# In the joint plan, what each larger ship counts for beside the quarry.
-_BYCATCH = 0.4
+# In the joint plan, what each larger ship counts for beside the target.
+_LARGER_SHIP = 0.4
 # A hit is being followed up while some cell has this chance of being on its ship.
 _LEAD = 0.2
 # In a sweep, beside finding a ship: the worth of hitting a struck one, and the cost of a shot next to one.
@@ -54,17 +54,17 @@ def worth(chart: BerthChart, touching: bool, *, untouched: Scores, struck: Score
     cover = chart.cover.narrowed(untouched)
     finding = cover.by_cell(untouched)
     total = weights.struck * struck + weights.sinking * sinking + weights.untouched * finding
-    # The quarry is the smallest ship that is probably untouched.
+    # The target is the smallest ship that is probably untouched.
     kind = next((kind for kind, expected in enumerate(ships) if expected > 0.5), None)
     if kind is None:
         return total
-    quarry = untouched * (chart.kinds == kind)
+    target = untouched * (chart.kinds == kind)
     if weights.joint_plan:
-        catch = quarry + _BYCATCH * (untouched - quarry)
-        total += weights.joint_plan * _plan(cover, catch, finding, _JOINT_PASSES)
-    cover = cover.narrowed(quarry)
-    draft = _plan(cover, quarry, cover.by_cell(quarry), 1)
-    return total + weights.draft * draft + weights.plan * _plan(cover, quarry, draft, _PASSES - 1)
+        every_ship = target + _LARGER_SHIP * (untouched - target)
+        total += weights.joint_plan * _plan(cover, every_ship, finding, _JOINT_PASSES)
+    cover = cover.narrowed(target)
+    draft = _plan(cover, target, cover.by_cell(target), 1)
+    return total + weights.draft * draft + weights.plan * _plan(cover, target, draft, _PASSES - 1)
 
 
 def _sweep(chart: BerthChart, untouched: Scores, struck: Scores) -> Scores:
@@ -79,7 +79,7 @@ def _sweep(chart: BerthChart, untouched: Scores, struck: Scores) -> Scores:
 def _plan(cover: Cover, berths: Scores, shares: Scores, passes: int) -> Scores:
     """Each berth hands its chance to its cells, in proportion to the square of what they had before.
 
-    The rich cells grow richer, until a few that between them lie on every berth have it all.
+    Large shares so grow with each pass, until a few cells that between them lie on every berth have it all.
     """
     for _ in range(passes):
         pull = shares * shares

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fleetfire.games.board import Mask, board_of
+from fleetfire.games.board import Board, Mask
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, placements
-from fleetfire.strategies.naval.density import Scores, borders_of_placements, cells_of_placements, flags_of
+from fleetfire.strategies.naval.density import Scores, flags_of, table_of
 
 Indexes = NDArray[np.intp]
 
@@ -45,15 +45,15 @@ class Cover(NamedTuple):
 class BerthChart:
     """Ships of one shape are one kind. Kinds are numbered from the smallest up, and berths kind by kind."""
 
-    def __init__(self, fleet: tuple[Shape, ...], size: int) -> None:
+    def __init__(self, fleet: tuple[Shape, ...], board: Board) -> None:
         ships = Counter(fleet)
-        self.fingerprint = sha256(repr((fleet, size)).encode()).digest()
-        self.board = board_of(size)
+        self.fingerprint = sha256(repr((fleet, board)).encode()).digest()
+        self.board = board
         self.shapes = sorted(ships, key=lambda shape: "".join(shape).count("*"))
         self.ships = tuple(ships[shape] for shape in self.shapes)
         self.fleet_cells = sum("".join(shape).count("*") for shape in fleet)
-        self.masks: list[Mask] = [mask for shape in self.shapes for mask in placements(shape, size)]
-        tables = [cells_of_placements(shape, size) for shape in self.shapes]
+        self.masks: list[Mask] = [mask for shape in self.shapes for mask in placements(shape, board)]
+        tables = [table_of(shape, board).cells for shape in self.shapes]
         counts = [len(table) for table in tables]
         self.kinds = np.arange(len(tables)).repeat(counts)
         self.lengths = np.array([table.shape[1] for table in tables]).repeat(counts)
@@ -67,7 +67,7 @@ class BerthChart:
     @cached_property
     def borders(self) -> Cover:
         """As `cover`, for the cells around each berth."""
-        tables = [borders_of_placements(shape, self.board.size) for shape in self.shapes]
+        tables = [table_of(shape, self.board).border for shape in self.shapes]
         berths = np.arange(len(self.masks)).repeat(np.array([table.shape[1] for table in tables])[self.kinds])
         cells = np.concatenate([table.ravel() for table in tables], dtype=np.intp)
         is_on_board = cells < self.board.area
@@ -81,7 +81,7 @@ class BerthChart:
 
 
 def chart_of(rules: NavalRules) -> BerthChart:
-    return _chart(tuple(ship.shape for ship in rules.fleet), rules.size)
+    return _chart(tuple(ship.shape for ship in rules.fleet), rules.board)
 
 
 # The largest fleet's chart takes some 10 MB.

@@ -1,13 +1,13 @@
 """Counting, for every cell, the ways in which a ship could lie over it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fleetfire.games.board import Mask
+from fleetfire.games.board import Board, Mask
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, rotations
 
@@ -16,13 +16,13 @@ HIT_WEIGHT = 5.0
 
 Flags = NDArray[np.bool_]
 Scores = NDArray[np.float64]
-# The weight that the opponent gives to each placement of a shape, on a sea of some size.
-Liking = Callable[[Shape, int], Scores]
+# The weight that the opponent gives to each placement of a shape, on some board.
+Liking = Callable[[Shape, Board], Scores]
 _Indexes = NDArray[np.int16]
 
 
-class _Table(NamedTuple):
-    """A row of cell indexes for each placement. Off the board, the index is one past the last cell."""
+class PlacementTable(NamedTuple):
+    """A row for each of a shape's `placements`, in their order: its cells, and the cells around it."""
 
     cells: _Indexes
     border: _Indexes
@@ -41,10 +41,10 @@ def density(
     rules: NavalRules, shape: Shape, *, unused: Flags, open_hits: Flags, liking: Liking | None = None
 ) -> Scores:
     """The weight of one ship's placements over each cell. They lie on unused cells and open hits only."""
-    table = _table(shape, rules.size)
+    table = table_of(shape, rules.board)
     weights = np.where(open_hits, HIT_WEIGHT, unused).take(table.cells).prod(axis=1)
     if liking:
-        weights *= liking(shape, rules.size)
+        weights *= liking(shape, rules.board)
     if not rules.touching and open_hits.any():
         # A hit beside the ship would belong to another, and the two would touch.
         weights[np.append(open_hits, False).take(table.border).any(axis=1)] = 0
@@ -52,30 +52,24 @@ def density(
     return scores.astype(np.float64, copy=False)
 
 
-def cells_of_placements(shape: Shape, size: int) -> _Indexes:
-    """A row of cell indexes for each of `placements`, in its order."""
-    return _table(shape, size).cells
+@lru_cache(maxsize=32)
+def index_grid(board: Board) -> _Indexes:
+    """At `[row + 1, column + 1]`, the index of a point's cell, or `board.area` if it is off the board.
 
-
-def borders_of_placements(shape: Shape, size: int) -> _Indexes:
-    """Likewise, the cells around each. Off the board, the index is one past the last cell."""
-    return _table(shape, size).border
+    It reaches far enough for any ship and its border, laid from any cell.
+    """
+    grid = [[board.at(r, c) for c in range(-1, 2 * board.columns)] for r in range(-1, 2 * board.rows)]
+    return np.array([[board.area if at is None else at for at in row] for row in grid], dtype=np.int16)
 
 
 @lru_cache(maxsize=128)
-def _table(shape: Shape, size: int) -> _Table:
-    cells, borders = [], []
+def table_of(shape: Shape, board: Board) -> PlacementTable:
+    grid = index_grid(board)
+    width, cells, borders = grid.shape[1], list[_Indexes](), list[_Indexes]()
     for outline in rotations(shape):
-        rows = max(0, size - max(row for row, _ in outline))
-        columns = max(0, size - max(column for _, column in outline))
-        corners = np.indices((rows, columns), dtype=np.int16).reshape(2, -1, 1)
+        rows, columns = np.divmod(np.array(board.corners(outline), dtype=np.intp), board.columns)
+        starts = (rows + 1) * width + columns + 1
         around = {(r + down, c + right) for r, c in outline for down in (-1, 0, 1) for right in (-1, 0, 1)}
-        cells.append(_laid_at(corners, outline, size))
-        borders.append(_laid_at(corners, around.difference(outline), size))
-    return _Table(np.concatenate(cells), np.concatenate(borders))
-
-
-def _laid_at(corners: _Indexes, points: Iterable[tuple[int, int]], size: int) -> _Indexes:
-    rows, columns = corners + np.array(list(points), dtype=np.int16).T[:, np.newaxis, :]
-    is_on_board = (rows >= 0) & (rows < size) & (columns >= 0) & (columns < size)
-    return np.where(is_on_board, rows * size + columns, size * size).astype(np.int16)
+        for table, points in ((cells, outline), (borders, around.difference(outline))):
+            table.append(grid.take(starts[:, np.newaxis] + [r * width + c for r, c in points]))
+    return PlacementTable(np.concatenate(cells), np.concatenate(borders))

@@ -66,7 +66,6 @@ def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budge
 
 
 def _salvo_or_weapon(view: NavalView, odds: Odds, rng: Random, budget: Budget) -> Fire:
-    """A salvo or a weapon."""
     board, blaze = odds.chart.board, blaze_of(view)
     if blaze.ships:
         odds = odds._replace(berths=odds.berths * (odds.chart.cover.cells_among(blaze.ships) == 0))

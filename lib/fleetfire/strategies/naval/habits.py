@@ -48,9 +48,7 @@ class Habits(NamedTuple):
 
 @lru_cache(maxsize=16)
 def habits_of_a_stranger(chart: BerthChart, touching: bool) -> Habits:
-    size = chart.board.size
-    rows, columns = np.divmod(np.arange(chart.board.area), size)
-    on_rim = chart.cover.by_berth(1.0 * ((rows % (size - 1) == 0) | (columns % (size - 1) == 0)))
+    on_rim = chart.cover.cells_among(chart.board.rim)
     most_on_rim = np.array([on_rim[chart.kinds == kind].max() for kind in range(len(chart.ships))])
     liked = (on_rim >= 0, on_rim == most_on_rim[chart.kinds], on_rim > 0, on_rim == 0, on_rim >= 0)
     likings = np.array([_liking(chart, berths.astype(np.float64)) for berths in liked])

@@ -9,12 +9,13 @@ from random import Random
 
 import numpy as np
 
+from fleetfire.games.board import Board
 from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, placements
 from fleetfire.strategies.naval.berth_chart import sums
-from fleetfire.strategies.naval.density import Scores, cells_of_placements
+from fleetfire.strategies.naval.density import Scores, table_of
 
 # More passes leave some berths with next to no chance, which helps a shooter who knows it.
 _PASSES = 8
@@ -25,19 +26,19 @@ _LOTS = 16
 def hidden_fleet(rules: NavalRules, rng: Random) -> Fleet:
     options = []
     for ship in rules.fleet:
-        masks = placements(ship.shape, rules.size)
-        lots = hiding_weights(ship.shape, rules.size).tolist()
+        masks = placements(ship.shape, rules.board)
+        lots = hiding_weights(ship.shape, rules.board).tolist()
         options.append([mask for mask, count in zip(masks, lots, strict=True) for _ in range(int(count))])
     return random_fleet(rules, rng, options)
 
 
 @lru_cache(maxsize=128)
-def hiding_weights(shape: Shape, size: int) -> Scores:
+def hiding_weights(shape: Shape, board: Board) -> Scores:
     """A whole number for each of the shape's placements."""
-    cells = cells_of_placements(shape, size).astype(np.intp)
+    cells = table_of(shape, board).cells.astype(np.intp)
     weights = np.ones(len(cells))
     for _ in range(_PASSES):
-        cover = sums(cells.ravel(), weights.repeat(cells.shape[1]), size * size)
+        cover = sums(cells.ravel(), weights.repeat(cells.shape[1]), board.area)
         weights /= np.exp(np.log(cover[cells]).mean(axis=1))
     lots: Scores = np.round(_LOTS * weights / weights.mean())
     return np.maximum(1, lots)

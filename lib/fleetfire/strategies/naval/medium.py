@@ -2,7 +2,7 @@
 
 from random import Random
 
-from fleetfire.games.board import Board, Cell, Mask, indexes
+from fleetfire.games.board import Cell, Mask
 from fleetfire.games.moves import Fire
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import is_straight
@@ -20,7 +20,7 @@ def medium(view: NavalView, rng: Random, budget: Budget) -> Fire:
         open_hits = 0
     unused, leads = blaze.targets, neighbours(view.rules, open_hits)
     cells: list[Cell] = []
-    for targets in (_line_ends(board, open_hits), leads, board.everything):
+    for targets in (board.in_line_with(open_hits), leads, board.everything):
         choices = board.cells(targets & unused)
         cells += rng.sample(choices, min(len(choices), view.salvo - len(cells)))
         if len(cells) == view.salvo:
@@ -45,15 +45,3 @@ def _is_scouting(view: NavalView) -> bool:
     return (
         rules.salvo == "enemy_ships" and view.salvo > 1 and 3 * view.hit_mask.bit_count() < rules.fleet_cells
     )
-
-
-def _line_ends(board: Board, hits: Mask) -> Mask:
-    """Every cell that continues two hits in a row or a column."""
-    points = {divmod(index, board.size) for index in indexes(hits)}
-    ends = 0
-    for row, column in points:
-        for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0)):
-            is_on_board = 0 <= row + down < board.size and 0 <= column + right < board.size
-            if is_on_board and (row - down, column - right) in points:
-                ends |= 1 << ((row + down) * board.size + column + right)
-    return ends

@@ -57,7 +57,7 @@ def _hulls(view: NavalView, budget: Budget) -> Iterator[list[_Hull]]:
             yield [
                 _Hull(shape, cells)
                 for shape in shapes
-                for cells in placements_over(shape, rules.size, index)
+                for cells in placements_over(shape, board, index)
                 if not cells & elsewhere and claimed_by(rules, cells) & view.hit_mask == cells
             ]
 

@@ -17,7 +17,7 @@ from fleetfire_bridges.bridge import HttpBridge
 from fleetfire_bridges.line.game import PageGame
 from fleetfire_bridges.line.http_mode import Pages
 from fleetfire_bridges.line.room import SharedRoom
-from fleetfire_bridges.line.socket_mode import Conversation
+from fleetfire_bridges.line.socket_mode import SocketGame
 from fleetfire_bridges.metrics import BridgeMetrics
 from fleetfire_bridges.quota import Quota
 
@@ -57,7 +57,7 @@ class LineBridge(HttpBridge):
             await connection.close()
             return
         try:
-            await Conversation(partial(self._new_game, address), self._metrics).hold(connection)
+            await SocketGame(partial(self._new_game, address), self._metrics).hold(connection)
         finally:
             self._sockets.give_back(address)
 

@@ -20,7 +20,7 @@ _EXPECTED = 'Send {"id":1,"msg":"INITIALIZE"} or {"id":2,"msg":"NODE_CLICKED","b
 _RECONNECTED = "The connection was lost, so this is a new game. Reload the page to clear the board."
 
 
-class Conversation:
+class SocketGame:
     def __init__(self, new_game: Callable[[], PageGame], metrics: BridgeMetrics) -> None:
         self._new_game = new_game
         self._metrics = metrics

@@ -153,10 +153,10 @@ class UdpBridge(Bridge):
             turn_seconds=patience,
             read_seconds=patience,
         )
-        host = await _patiently(create, seats, patience)
+        host = await _retrying(create, seats, patience)
         connections = [await stack.enter_async_context(seated(self.server, host))]
         if len(seats) > 1:
-            guest = await _patiently(
+            guest = await _retrying(
                 partial(self.server.join, host.room_code, name=PLAYER_NAME), seats, patience
             )
             connections.append(await stack.enter_async_context(seated(self.server, guest)))
@@ -164,7 +164,7 @@ class UdpBridge(Bridge):
         return connections
 
 
-async def _patiently(
+async def _retrying(
     ask: Callable[[], Awaitable[Ticket]], seats: Sequence[ClientSeat], seconds: float
 ) -> Ticket:
     """Wait out a busy or absent server. To a client, that is only an opponent who has not come yet."""

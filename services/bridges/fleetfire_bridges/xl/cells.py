@@ -7,8 +7,7 @@ from fleetfire.games.board import Cell, board_of
 from fleetfire.games.facts import Result
 from fleetfire.games.moves import Outcome
 
-SIZE = 16
-BOARD = board_of(SIZE)
+BOARD = board_of(16)
 
 _SHOT = re.compile("([0-9A-F])X([0-9A-F])")
 _WORDS: Mapping[Outcome, str] = {"MISS": "miss", "HIT": "hit", "SUNK": "kill"}
@@ -16,11 +15,11 @@ _WORDS: Mapping[Outcome, str] = {"MISS": "miss", "HIT": "hit", "SUNK": "kill"}
 
 def cell_of(shot: str) -> Cell | None:
     match = _SHOT.fullmatch(shot.strip().upper())
-    return BOARD.names[int(match[1], 16) * SIZE + int(match[2], 16)] if match else None
+    return BOARD.name_at(int(match[1], 16), int(match[2], 16)) if match else None
 
 
 def shot_at(cell: Cell) -> str:
-    row, column = divmod(BOARD.index(cell), SIZE)
+    row, column = BOARD.point(BOARD.index(cell))
     return f"{row:X}x{column:X}"
 
 
@@ -34,4 +33,4 @@ def sea_rows(results: Iterable[Result], ships: Iterable[Cell] = ()) -> list[str]
     marks = dict.fromkeys(ships, "*")
     marks |= {result.cell: "-" if result.outcome == "MISS" else "X" for result in results}
     line = "".join(marks.get(cell, ".") for cell in BOARD.names)
-    return [line[start : start + SIZE] for start in range(0, BOARD.area, SIZE)]
+    return [line[start : start + BOARD.columns] for start in range(0, BOARD.area, BOARD.columns)]

@@ -10,7 +10,7 @@ import structlog
 from fleetfire import ClientError, Server
 from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
-from fleetfire_bridges.leaving import FAREWELL_SECONDS
+from fleetfire_bridges.leaving import LEAVE_SECONDS
 from fleetfire_bridges.metrics import BridgeMetrics
 from fleetfire_bridges.xl.dialler import Dialler
 from fleetfire_bridges.xl.errors import CannotOpenGame, NoSuchGame, XlFault
@@ -83,7 +83,7 @@ class Games:
         self._is_closed = True
         for game in self.by_id.values():
             game.end(PEER, _STOPPING)
-        await self._tasks.finish(within=FAREWELL_SECONDS + 1)
+        await self._tasks.finish(within=LEAVE_SECONDS + 1)
         await self._dialler.close()
 
     @contextmanager

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from fleetfire import ClientError, Connection, Server, Ticket
 from fleetfire.games.moves import Move
-from fleetfire_bridges.leaving import parting
+from fleetfire_bridges.leaving import best_effort
 
 
 class PilotSeat:
@@ -36,7 +36,7 @@ class PilotSeat:
 
     async def leave(self) -> None:
         try:
-            async with parting():
+            async with best_effort():
                 await (await self.take(since=0)).leave()
         finally:
             await self.close()

@@ -15,7 +15,7 @@ from fleetfire.games.moves import Move
 from fleetfire.games.naval.presets import XL
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import Event
-from fleetfire_bridges.leaving import parting
+from fleetfire_bridges.leaving import best_effort
 from fleetfire_bridges.xl.pilot_seat import PilotSeat
 
 PILOT: Seat = "host"
@@ -112,7 +112,7 @@ class XlRoom:
     async def close(self, last_words: str, *, forfeit: bool) -> None:
         """Leave from the peer's seat. With `forfeit`, that seat resigns first."""
         try:
-            async with parting():
+            async with best_effort():
                 await self.peer_seat.chat(last_words)
                 if forfeit:
                     with suppress(ClientError):

@@ -39,8 +39,8 @@ class Change:
     def update_player(self, seat: Seat, **fields: Any) -> None:
         self.room = replace(self.room, **{seat: replace(self.room.player(seat), **fields)})
 
-    def tell(self, fact: Fact) -> None:
-        self._facts.append(fact)
+    def tell(self, *facts: Fact) -> None:
+        self._facts += facts
 
     def outcome(self) -> Outcome:
         if not self._facts:

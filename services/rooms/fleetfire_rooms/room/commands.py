@@ -84,7 +84,7 @@ def _apply(change: Change, seat: Seat, command: frames.Command | None, *, conced
         case frames.Reveal():
             _reveal(change, seat, command)
         case Move():
-            _move(change, seat, command, concedes=concedes)
+            _move(change, seat, command, command.type, concedes=concedes)
         case frames.Chat():
             _spend_chat(change, seat)
             change.tell(Chatted(seat=seat, text=command.text))
@@ -102,20 +102,21 @@ def _apply(change: Change, seat: Seat, command: frames.Command | None, *, conced
             change.tell(Relayed(seat=seat))
 
 
-def _move(change: Change, seat: Seat, move: Move, *, concedes: bool) -> None:
+def _move(change: Change, seat: Seat, move: Move, action: str, *, concedes: bool) -> None:
+    """`concedes`: a v1 seat says with this move that it has lost, whatever the referee makes of it."""
     room, referee = change.room, change.room.referee
-    if not isinstance(move, frames.Ready):
+    if action not in referee.setup_actions:
         _require_opponent(room)
-    elif room.setup.verified and move.commitment is None:
-        raise Malformed("In a verified room, READY needs a commitment.")
+    if room.setup.verified:
+        referee.check_provable(move)
     _require_in_play(room)
-    position, fact = referee.play(room.position, seat, move)
+    position, facts = referee.play(room.position, seat, move, change.context.rng)
     verdict = referee.verdict(position)
-    if concedes and (verdict is None or verdict.reason != "sunk"):
+    if concedes and (verdict is None or verdict.reason == "cheated"):
         _resign(change, seat)
         return
     change.update(position=position)
-    change.tell(fact)
+    change.tell(*facts)
     # Two v1 seats keep their own score: only GAME_OVER ends their game.
     if verdict and (concedes or not is_v1_only(room)):
         end_round(change, verdict.winner, verdict.reason, drawn=verdict.winner is None)

@@ -26,18 +26,18 @@ def end_round(change: Change, winner: Seat | None, reason: Ending, *, drawn: boo
 
 
 def review_claim(change: Change) -> None:
-    """Settle the claim, once every claimant has proved or failed to prove its fleet."""
+    """Settle the claim, once every claimant has passed or failed the referee's audit."""
     room, claim = change.room, change.room.claim
     if claim is None or unproven_claimants(room):
         return
     if all(room.player(seat).honest for seat in claimants(claim.winner)):
         _finish(change, claim.winner, claim.reason)
         return
-    heir = next((seat for seat in SEATS if room.player(seat).honest is not False), None)
-    if heir is None or room.player(heir).honest:
-        _finish(change, heir, "cheated")
+    runner_up = next((seat for seat in SEATS if room.player(seat).honest is not False), None)
+    if runner_up is None or room.player(runner_up).honest:
+        _finish(change, runner_up, "cheated")
     else:
-        end_round(change, heir, "cheated")
+        end_round(change, runner_up, "cheated")
 
 
 def fail_claimants(change: Change) -> None:

@@ -71,7 +71,7 @@ class Wait(Struct, frozen=True, omit_defaults=True):
 
 
 class Claim(Struct, frozen=True):
-    """A result that stands once its winner has proved an honest fleet."""
+    """A result that stands once its winner has passed the referee's audit."""
 
     winner: Seat | None
     reason: Ending
@@ -140,7 +140,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
             return "finished"
         if not self.full:
             return "waiting"
-        return "placing" if self.wait and self.wait.action == "READY" else "playing"
+        return "placing" if self.wait and self.wait.action in self.referee.setup_actions else "playing"
 
     @property
     def players(self) -> dict[Seat, Player]:

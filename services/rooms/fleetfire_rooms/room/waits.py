@@ -7,11 +7,8 @@ from fleetfire.games.facts import Action, Next
 from fleetfire.games.seats import SEATS, Seat
 from fleetfire_rooms.room.state import Room, Wait
 
-# Placing a fleet takes longer than a shot, however short the turn clock is.
-LEAST_PLACING_MS = 60_000
-
-# A client does these by itself, so they are timed only while it is connected.
-_AUTOMATIC: tuple[Action, ...] = ("REPORT", "REVEAL")
+# Setting up takes longer than a turn, however short the turn clock is.
+LEAST_SETUP_MS = 60_000
 
 
 def awaited_in(room: Room) -> Next | None:
@@ -20,7 +17,7 @@ def awaited_in(room: Room) -> Next | None:
     if room.claim is not None:
         return Next(action="REVEAL", seats=unproven_claimants(room))
     awaited = room.referee.awaited(room.position)
-    return awaited if room.full or awaited.action == "READY" else None
+    return awaited if room.full or awaited.action in room.referee.setup_actions else None
 
 
 def claimants(winner: Seat | None) -> tuple[Seat, ...]:
@@ -33,11 +30,11 @@ def unproven_claimants(room: Room) -> list[Seat]:
 
 
 def allowance(room: Room, action: Action) -> Millis | None:
-    if action in _AUTOMATIC:
+    if _is_automatic(room, action):
         return room.setup.read_ms
     if room.setup.turn_ms is None or not room.full:
         return None
-    return max(room.setup.turn_ms, LEAST_PLACING_MS) if action == "READY" else room.setup.turn_ms
+    return max(room.setup.turn_ms, LEAST_SETUP_MS if action in room.referee.setup_actions else 0)
 
 
 def with_wait(room: Room, awaited: Next | None, now: Millis) -> Room:
@@ -51,7 +48,7 @@ def with_wait(room: Room, awaited: Next | None, now: Millis) -> Room:
             return replace(room, wait=None)
         limit = allowance(room, awaited.action)
         wait = Wait(awaited.action, awaited.seats, now, None if limit is None else now + limit)
-    if wait.action in _AUTOMATIC:
+    if _is_automatic(room, wait.action):
         running = any(room.player(seat).present for seat in wait.seats)
         if running and wait.paused is not None:
             wait = replace(wait, deadline=now + wait.paused, paused=None)
@@ -71,6 +68,11 @@ def with_clock_restarted(room: Room, now: Millis, *, not_before: Millis = 0) -> 
 def time_used(room: Room, seat: Seat, now: Millis) -> Millis:
     waiting = now - room.wait.since if room.wait and seat in room.wait.seats else 0
     return room.player(seat).time_used + waiting
+
+
+def _is_automatic(room: Room, action: Action) -> bool:
+    """A client does these by itself, so they are timed only while it is connected."""
+    return action == "REVEAL" or action in room.referee.automatic_actions
 
 
 def _charged(room: Room, now: Millis) -> Room:
