@@ -17,7 +17,7 @@ from fleetfire.client.address import parse_address
 from fleetfire.client.server import Server
 from fleetfire.server.tasks import Tasks
 from fleetfire_cli.load.plan import Plan
-from fleetfire_cli.load.room import Kit, Room
+from fleetfire_cli.load.room import Room, Shared
 from fleetfire_cli.load.scripts import draw_script
 from fleetfire_cli.load.tally import Tally, Times
 
@@ -37,14 +37,15 @@ class _EveryTime(Times):
 
 
 class _FleetfireLeg:
-    def __init__(self, cluster: Cluster, kit: Kit) -> None:
+    def __init__(self, cluster: Cluster, server: Server, shared: Shared) -> None:
         self.pids = {
             "gateway": cluster.gateways[0].pid,
             "rooms": cluster.rooms[0].pid,
             "nats": cluster.nats.pid,
         }
         self._cluster = cluster
-        self._kit = kit
+        self._server = server
+        self._shared = shared
         self._rooms: list[Room] = []
 
     def answered(self) -> int:
@@ -61,20 +62,20 @@ class _FleetfireLeg:
         return reports
 
     async def seat(self, rooms: int) -> None:
-        new = [Room(number, self._kit) for number in range(rooms)]
+        new = [Room(number, self._shared) for number in range(rooms)]
         self._rooms += new
         unopened = iter(new)
 
         async def open_rooms() -> None:
             for room in unopened:
-                await room.open()
+                await room.open(self._server)
 
         await asyncio.gather(*(open_rooms() for _ in range(_OPENING_AT_ONCE)))
         self._check()
         await eventually(lambda: all(seat.has_opponent for room in new for seat in room.seats))
 
     async def play(self, seconds: float) -> list[float]:
-        tally = self._kit.tally
+        tally = self._shared.tally
         tally.from_sent = times = _EveryTime()
         tally.begins = perf_counter()
         tally.ends = tally.begins + seconds
@@ -94,7 +95,7 @@ class _FleetfireLeg:
             await room.gone.wait()
 
     def _check(self) -> None:
-        if errors := self._kit.tally.errors:
+        if errors := self._shared.tally.errors:
             raise Unsound(f"Fleetfire's players met errors: {dict(errors)}.")
 
 
@@ -106,8 +107,8 @@ async def fleetfire(directory: Path) -> AsyncIterator[Leg]:
         async with Server(cluster.url, direct=True) as server:
             # Lockstep holds a room's fire until it is told to begin.
             plan = Plan(servers=(cluster.url,), interval=0, lockstep=True)
-            kit = Kit(plan, [parse_address(cluster.url)], [server], cycle(scripts), Tally(), tasks)
+            shared = Shared(plan, [parse_address(cluster.url)], cycle(scripts), Tally(), tasks)
             try:
-                yield _FleetfireLeg(cluster, kit)
+                yield _FleetfireLeg(cluster, server, shared)
             finally:
                 await tasks.cancel()

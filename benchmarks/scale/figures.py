@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fleetfire_cli.load.report import Report
+from fleetfire_cli.load.report import LoadReport
 
 
 class Figure(NamedTuple):
@@ -31,7 +31,7 @@ def within(name: str, ratio: float, share: float) -> Figure:
     return Figure(name, f"{ratio - 1:+.0%}", f"within {share:.0%}", abs(ratio - 1) <= share)
 
 
-def faults(report: Report, where: str = "") -> Iterator[Figure]:
+def faults(report: LoadReport, where: str = "") -> Iterator[Figure]:
     """No other figure of a run means much unless these are met."""
     if report.rooms < report.rooms_asked:
         yield all_of(f"Rooms opened{where}", report.rooms, report.rooms_asked)

@@ -14,7 +14,7 @@ from devtools import Cluster, wait_until
 from fleetfire_cli.load.display import Progress
 from fleetfire_cli.load.engine import Hook, Load, run
 from fleetfire_cli.load.plan import Plan
-from fleetfire_cli.load.report import Report
+from fleetfire_cli.load.report import LoadReport
 
 # All else is at its default. Every seat comes from one address, which no crowd of players does.
 _RAISED = {"MAX_ROOMS": 10_000, "UNLIMITED_NETWORKS": "127.0.0.0/8"}
@@ -35,7 +35,7 @@ def meter_of(cluster: Cluster) -> Meter:
 
 def play(
     plan: Plan, *, on_begin: Hook | None = None, on_end: Hook | None = None, on_second: Hook | None = None
-) -> Report:
+) -> LoadReport:
     progress = Progress()
 
     def each_second(load: Load) -> None:
@@ -59,7 +59,7 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class Window:
-    report: Report
+    report: LoadReport
     # Before the first room was opened.
     empty: Reading
     before: Snapshot

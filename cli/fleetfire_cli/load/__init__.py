@@ -1,1 +1,1 @@
-"""The load generator behind `fleetfire load`. `engine.run` plays a `Plan` and returns a `Report`."""
+"""The load generator behind `fleetfire load`. `engine.run` plays a `Plan` and returns a `LoadReport`."""

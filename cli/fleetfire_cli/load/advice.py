@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from fleetfire.client.errors import Refused
-from fleetfire_cli.load.report import Report
+from fleetfire_cli.load.report import LoadReport
 
 _OR_EXEMPT = "or put this machine's address in FLEETFIRE_UNLIMITED_NETWORKS."
 
@@ -65,7 +65,7 @@ def limits_met(errors: Iterable[str]) -> bool:
     return any(kind in _LIMITS for kind in errors)
 
 
-def advise(report: Report) -> list[str]:
+def advise(report: LoadReport) -> list[str]:
     advice = [text for kind, text in (_LIMITS | _OTHERS).items() if kind in report.errors]
     if report.rooms < report.rooms_asked and not report.interrupted:
         advice.insert(0, f"Only {report.rooms:,} of {report.rooms_asked:,} rooms were measured.")
@@ -77,7 +77,7 @@ def advise(report: Report) -> list[str]:
     return advice + _on_the_generator(report)
 
 
-def _on_the_generator(report: Report) -> list[str]:
+def _on_the_generator(report: LoadReport) -> list[str]:
     lag, latency = report.generator_lag_ms, report.latency_ms
     if report.generator_cpu >= _BUSY_CPU:
         return [

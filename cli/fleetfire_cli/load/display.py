@@ -5,7 +5,7 @@ import textwrap
 from time import perf_counter
 
 from fleetfire_cli.load.engine import Load
-from fleetfire_cli.load.report import Report
+from fleetfire_cli.load.report import LoadReport
 
 # A log gets a line this often, and one for each phase.
 _LOGGED_EVERY_SECONDS = 5
@@ -41,7 +41,7 @@ class Progress:
             sys.stderr.flush()
 
 
-def table(report: Report) -> str:
+def table(report: LoadReport) -> str:
     pace = f"a shot in each every {report.interval:g} s" if report.interval else "flat out"
     against = f" ({report.ai_rooms:,} against the AI)" if report.ai_rooms else ""
     facts = {

@@ -6,7 +6,7 @@ import itertools
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import AsyncExitStack, closing, suppress
+from contextlib import AsyncExitStack, suppress
 from random import Random
 from time import perf_counter, process_time
 
@@ -15,13 +15,12 @@ from fleetfire.client.errors import ClientError, Refused
 from fleetfire.client.server import Server
 from fleetfire.server.tasks import Tasks
 from fleetfire_cli.load.advice import advise, kind_of_refusal, limits_met
-from fleetfire_cli.load.lobby import Lobby
 from fleetfire_cli.load.plan import Plan
-from fleetfire_cli.load.report import Report
-from fleetfire_cli.load.room import Kit, Room
+from fleetfire_cli.load.report import LoadReport
+from fleetfire_cli.load.room import Room, Shared
 from fleetfire_cli.load.scripts import draw_script
+from fleetfire_cli.load.socket import kind_of_failure
 from fleetfire_cli.load.tally import Tally
-from fleetfire_cli.load.wire import kind_of_failure
 from fleetfire_cli.process import raise_open_file_limit
 
 _SCRIPTS = 101
@@ -40,7 +39,7 @@ Hook = Callable[["Load"], object]
 
 def run(
     plan: Plan, *, on_begin: Hook | None = None, on_end: Hook | None = None, on_second: Hook | None = None
-) -> Report:
+) -> LoadReport:
     """Play on an event loop of its own, in the main thread. Raises `ClientError` if no server answers.
 
     The hooks are called as the measured window begins and ends, and once a second throughout. No seat
@@ -97,21 +96,20 @@ class Load:
         self._interruptions += 1
         self.stop()
 
-    async def run(self) -> Report:
+    async def run(self) -> LoadReport:
         plan, tasks = self.plan, Tasks()
         addresses = [parse_address(url) for url in plan.servers]
         async with AsyncExitStack() as stack:
-            # The client has the words for whatever is wrong with an address.
+            # A wrong address ends the run here, with the client's message.
             for address in addresses:
                 async with Server(address.url, direct=True) as server:
                     await server.games()
-            lobbies = [stack.enter_context(closing(Lobby(address))) for address in addresses]
             stack.push_async_callback(tasks.cancel)
             rng = Random(0)
             scripts = [draw_script(rng) for _ in range(1 if plan.lockstep else _SCRIPTS)]
             watching = asyncio.create_task(self._watch())
             try:
-                await self._open(Kit(plan, addresses, lobbies, itertools.cycle(scripts), self.tally, tasks))
+                await self._open(Shared(plan, addresses, itertools.cycle(scripts), self.tally, tasks))
                 report = await self._measure()
             finally:
                 await self._leave()
@@ -124,11 +122,11 @@ class Load:
         report.advice = advise(report)
         return report
 
-    async def _open(self, kit: Kit) -> None:
+    async def _open(self, shared: Shared) -> None:
         plan, errors, started = self.plan, self.tally.errors, perf_counter()
         numbers = iter(range(plan.rooms))
 
-        async def open_rooms() -> None:
+        async def open_rooms(servers: list[Server]) -> None:
             for number in numbers:
                 await self._wait(started + plan.ramp * number / plan.rooms - perf_counter())
                 # Past a limit, asking on would only measure refusals.
@@ -136,20 +134,26 @@ class Load:
                     return
                 if perf_counter() > started + plan.ramp + _OVERTIME_SECONDS:
                     return
-                room = Room(number, kit)
+                room = Room(number, shared)
                 self._rooms.append(room)
                 try:
-                    await room.open()
+                    await room.open(servers[number % len(servers)])
+                except Refused as refusal:
+                    errors[kind_of_refusal(refusal)] += 1
                 except ClientError as error:
-                    errors[kind_of_refusal(error) if isinstance(error, Refused) else "http-failed"] += 1
-                except OSError as error:
-                    errors[kind_of_failure(error)] += 1
+                    errors[kind_of_failure(error, "http-failed")] += 1
                 if not room.playing:
                     room.leave()
 
-        await asyncio.gather(*(open_rooms() for _ in range(_OPENING_AT_ONCE)))
+        async def open_with_own_clients() -> None:
+            # One pool for all would be slower: httpx looks through every connection for each request.
+            async with AsyncExitStack() as stack:
+                servers = [await stack.enter_async_context(Server(url, direct=True)) for url in plan.servers]
+                await open_rooms(servers)
 
-    async def _measure(self) -> Report:
+        await asyncio.gather(*(open_with_own_clients() for _ in range(_OPENING_AT_ONCE)))
+
+    async def _measure(self) -> LoadReport:
         plan, tally = self.plan, self.tally
         self.phase = "warming up"
         await self._wait(plan.warm_up, until=lambda: not self.playing)
@@ -166,7 +170,7 @@ class Load:
         if self._on_end:
             self._on_end(self)
         await self._await_last_results()
-        return Report.of(plan, tally, rooms, shots=shots, games=games, cpu_seconds=cpu)
+        return LoadReport.of(plan, tally, rooms, shots=shots, games=games, cpu_seconds=cpu)
 
     async def _await_last_results(self) -> None:
         """The slowest shots are the likeliest to be under way at the end, so none may be dropped."""

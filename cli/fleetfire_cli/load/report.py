@@ -10,7 +10,7 @@ from fleetfire_cli.load.room import Room
 from fleetfire_cli.load.tally import Percentiles, Tally
 
 
-class Report(msgspec.Struct, kw_only=True, rename="camel"):
+class LoadReport(msgspec.Struct, kw_only=True, rename="camel"):
     rooms_asked: int
     rooms: int
     ai_rooms: int

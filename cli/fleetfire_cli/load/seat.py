@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Iterator
 from time import perf_counter
 
-from fleetfire.client.address import Address
+from fleetfire.client.address import ServerAddress
 from fleetfire.protocol.http import Ticket
+from fleetfire_cli.load.connection import Connection
 from fleetfire_cli.load.frames import Next, ServerFrame
-from fleetfire_cli.load.line import Line
 from fleetfire_cli.load.schedule import Schedule
 from fleetfire_cli.load.scripts import Script
 from fleetfire_cli.load.tally import Tally
@@ -16,11 +16,11 @@ from fleetfire_cli.load.tally import Tally
 _TIMER_GRAIN_SECONDS = 0.001
 
 
-class Seat(Line):
+class ScriptedSeat(Connection):
     def __init__(
         self,
         ticket: Ticket,
-        addresses: Iterator[Address],
+        addresses: Iterator[ServerAddress],
         tally: Tally,
         scripts: Iterator[Script],
         schedule: Schedule,

@@ -58,7 +58,7 @@ def headline(table: Table, seat: Seat) -> str:
         return f"{rival} {_DOING['FIRE']}" if seat in awaited.seats else "Shot fired"
     if awaited is None or seat in awaited.seats:
         return "One moment"
-    return f"{rival} {_DOING[awaited.action]}"
+    return f"{rival} {_DOING.get(awaited.action, 'is playing')}"
 
 
 def outcome(table: Table, seat: Seat, result: events.Finished) -> str:
@@ -74,7 +74,7 @@ def outcome(table: Table, seat: Seat, result: events.Finished) -> str:
         "timed_out": f"{loser} ran out of time.",
         "abandoned": f"{loser} left the game.",
         "cheated": f"{loser} failed the fair-play check.",
-    }[result.reason]
+    }.get(result.reason, "The game is over.")
     return f"You win! {why}" if won else f"{rival} wins. {why}"
 
 
@@ -88,7 +88,7 @@ def farewell(table: Table, seat: Seat) -> str:
         "expired": "The room has expired." if has_met else "Nobody joined in time, so the room has closed.",
         "no_show": "The match fell through, because a player was not there.",
         "operator": "The server's operator closed this room.",
-    }[table.closed.reason]
+    }.get(table.closed.reason, "The room has closed.")
 
 
 def shot(shooter: str | None, weapon: Weapon | None, results: list[Result], notation: Notation) -> str:

@@ -17,7 +17,7 @@ _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 
 
 @dataclass(frozen=True)
-class Address:
+class ServerAddress:
     # With its sub-path, and no slash at the end.
     url: str
     # Whether to pass by any proxy that the environment names.
@@ -31,7 +31,7 @@ class Address:
         return f"ws{self.url.removeprefix('http')}/ws/v2/rooms/{code}"
 
 
-def parse_address(text: str, *, direct: bool = False) -> Address:
+def parse_address(text: str, *, direct: bool = False) -> ServerAddress:
     """Read a server's address, or the one in a join link."""
     typed = text.strip()
     if link := _JOIN_LINK.fullmatch(typed):
@@ -47,7 +47,7 @@ def parse_address(text: str, *, direct: bool = False) -> Address:
     if url.userinfo:
         raise Refused(f"{advice}, with no user or password.", "bad-request")
     bare = url.copy_with(scheme=_SCHEMES[url.scheme], query=None, fragment=None)
-    return Address(str(bare).rstrip("/"), direct or _is_loopback(host))
+    return ServerAddress(str(bare).rstrip("/"), direct or _is_loopback(host))
 
 
 def room_code_in(code_or_link: str) -> RoomCode:

@@ -1,38 +1,53 @@
 """HTTP requests, with every way in which one can fail turned into a `ClientError`."""
 
 import asyncio
-from typing import TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import httpx
 from pydantic import ValidationError
 
-from fleetfire.client.address import Address, trusted_certificates
-from fleetfire.client.errors import ClientError, Refused, Unreachable
+from fleetfire.client.address import ServerAddress, trusted_certificates
+from fleetfire.client.errors import ClientError, Refused, Unreachable, needs_update
 from fleetfire.games.model import Model
-from fleetfire.protocol.events import Event, parse_server_frame
-from fleetfire.protocol.http import Problem
+from fleetfire.protocol.events import Event, UnknownGame, parse_server_frame
+from fleetfire.protocol.features import GameTerms
+from fleetfire.protocol.http import GameInfo, Problem, RoomInfo, Ticket
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.protocol.text import clean_text
-
-M = TypeVar("M", bound=Model)
 
 # Longer than any sentence of ours. It keeps a stranger's server from filling a terminal.
 _LONGEST_DETAIL = 500
 
 
+class _Listing(Model):
+    games: list[dict[str, Any]]
+
+
 class Api:
-    def __init__(self, address: Address, timeout_seconds: float) -> None:
+    def __init__(self, address: ServerAddress, timeout_seconds: float) -> None:
         self._address = address
         self._timeout_seconds = timeout_seconds
         self._http: httpx.AsyncClient | None = None
 
-    async def call(self, path: str, reply: type[M], body: Model | None = None) -> M:
-        """GET, or with a body POST."""
+    async def take_seat(self, path: str, body: Model) -> Ticket:
         response = await self._request(path, body)
-        try:
-            return reply.model_validate_json(response.content)
-        except ValidationError:
-            raise self._stranger(response) from None
+        with self._reading(response):
+            return Ticket.model_validate_json(response.content)
+
+    async def games(self) -> list[GameInfo]:
+        response = await self._request("/games")
+        with self._reading(response):
+            games = _Listing.model_validate_json(response.content).games
+            return [GameInfo.model_validate(g) for g in games if GameTerms.model_validate(g).is_understood]
+
+    async def look_up(self, code: RoomCode) -> RoomInfo:
+        response = await self._request(f"/rooms/{code}")
+        with self._reading(response):
+            if not GameTerms.model_validate_json(response.content).is_understood:
+                raise needs_update()
+            return RoomInfo.model_validate_json(response.content)
 
     async def replay(self, code: RoomCode, token: str | None) -> list[Event]:
         if token is not None and not (
@@ -40,11 +55,14 @@ class Api:
         ):
             raise Refused("That is not a seat's token.", "bad-token")
         response = await self._request(f"/rooms/{code}/replay", token=token)
-        try:
-            frames = [parse_server_frame(line) for line in response.text.split("\n") if line]
-        except ValueError:
-            raise self._stranger(response) from None
-        return [frame for frame in frames if isinstance(frame, Event)]
+        with self._reading(response):
+            events = []
+            for frame in map(parse_server_frame, filter(None, response.text.split("\n"))):
+                if isinstance(frame, UnknownGame):
+                    raise needs_update()
+                if isinstance(frame, Event):
+                    events.append(frame)
+            return events
 
     async def close(self) -> None:
         http, self._http = self._http, None
@@ -74,20 +92,27 @@ class Api:
             raise self._failure(response)
         return response
 
+    @contextmanager
+    def _reading(self, response: httpx.Response) -> Iterator[None]:
+        try:
+            yield
+        except ValueError:
+            raise self._not_fleetfire(response) from None
+
     def _failure(self, response: httpx.Response) -> ClientError:
         try:
             problem = Problem.model_validate_json(response.content)
         except ValidationError:
             if response.is_server_error:
                 return Unreachable(f"The server at {self._address.url} is out of service. Try again later.")
-            return self._stranger(response)
+            return self._not_fleetfire(response)
         detail = clean_text(problem.detail, _LONGEST_DETAIL)
         if response.is_server_error:
             return Unreachable(detail)
         wait = response.headers.get("Retry-After", "")
         return Refused(detail, problem.type, float(wait) if wait.isdecimal() else None)
 
-    def _stranger(self, response: httpx.Response) -> ClientError:
+    def _not_fleetfire(self, response: httpx.Response) -> ClientError:
         if response.has_redirect_location:
             target = clean_text(response.headers["Location"]).partition("/api/v2/")[0]
             return ClientError(f"The server at {self._address.url} has moved. Use {target} instead.")
@@ -97,7 +122,7 @@ class Api:
         )
 
 
-def unreachable(address: Address, error: Exception) -> Unreachable:
+def unreachable(address: ServerAddress, error: Exception) -> Unreachable:
     if "CERTIFICATE_VERIFY_FAILED" in str(error):
         return Unreachable(
             f"The certificate of {address.url} is not trusted. SSL_CERT_FILE can name its issuer."

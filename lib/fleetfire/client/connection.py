@@ -6,7 +6,7 @@ from typing import Self, cast
 
 from pydantic import ValidationError
 
-from fleetfire.client.errors import Ended, Refused
+from fleetfire.client.errors import Ended, Refused, needs_update
 from fleetfire.client.route import Identity, Route
 from fleetfire.client.session import Session
 from fleetfire.games.errors import explain
@@ -51,7 +51,7 @@ class Connection:
     def caught_up(self) -> bool:
         """Whether the iteration has yielded every event that is known to exist."""
         session = self._session
-        return not session.inbox and session.seen >= session.head
+        return not session.inbox and session.resumption.caught_up
 
     @property
     def now(self) -> float:
@@ -135,6 +135,9 @@ class Connection:
                 raise StopAsyncIteration
             self._check_open()
             await self._change()
+        if isinstance(session.inbox[0], events.UnknownGame):
+            # It stays unread, so that nothing after it is played. The socket stays open, for `leave`.
+            raise needs_update()
         return session.inbox.popleft()
 
     async def _command(self, kind: str, fields: Move | None = None) -> Event:

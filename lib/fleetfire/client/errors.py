@@ -2,7 +2,7 @@
 
 
 class ClientError(Exception):
-    """The root of the tree. Raised as itself when the server says something that makes no sense."""
+    """The root of the tree. Raised as itself when the server says something that we do not understand."""
 
 
 class Unreachable(ClientError):
@@ -31,3 +31,7 @@ class Ended(ClientError):
 
 class FleetLost(ClientError):
     """The seat has placed a fleet that this `Player` cannot recall, so it cannot answer for it."""
+
+
+def needs_update(cause: str = "That room has rules") -> ClientError:
+    return ClientError(f"{cause} that this version of Fleetfire does not know. Update Fleetfire to play it.")

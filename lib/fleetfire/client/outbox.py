@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import json
 
 from fleetfire.client.errors import ClientError, Refused
-from fleetfire.client.line import Line
-from fleetfire.client.pace import Pace
+from fleetfire.client.socket import Socket
+from fleetfire.client.throttle import Throttle
 from fleetfire.games.model import fields_of
 from fleetfire.games.moves import Move
 from fleetfire.protocol import events
@@ -33,7 +33,7 @@ _ANSWERS: dict[str, type[Event]] = {
 # Chat has a budget of its own. Waiting any longer for it would hold up the moves behind it.
 _CHAT_PATIENCE_SECONDS = 1
 # Timers are no finer than this.
-_MOMENT_SECONDS = 0.001
+_TIMER_GRAIN_SECONDS = 0.001
 
 
 @dataclass
@@ -52,10 +52,10 @@ class Outbox:
     def __init__(self) -> None:
         self._queue: deque[_Command] = deque()
         self._last_id = 0
-        self._line: Line | None = None
-        self._pace: Pace | None = None
+        self._socket: Socket | None = None
+        self._throttle: Throttle | None = None
         self._timer: asyncio.TimerHandle | None = None
-        # Whether the first of the queue awaits its answer on the present line.
+        # Whether the first of the queue awaits its answer on the present socket.
         self._in_flight = False
         # After a reconnect that finds the command accepted: the `n` by which its event will have come.
         self._answered_by: int | None = None
@@ -70,16 +70,16 @@ class Outbox:
         self._send_next()
         return answer
 
-    def attach(self, line: Line, welcome: Welcome) -> None:
-        self._line = line
-        self._pace = Pace(welcome.limits, asyncio.get_running_loop().time())
+    def attach(self, socket: Socket, welcome: Welcome) -> None:
+        self._socket = socket
+        self._throttle = Throttle(welcome.limits, asyncio.get_running_loop().time())
         self._last_id = max(self._last_id, welcome.last_id)
         if self._queue and 0 < self._queue[0].id <= welcome.last_id:
             self._in_flight, self._answered_by = True, welcome.head
         self._send_next()
 
     def detach(self) -> None:
-        self._line, self._in_flight, self._answered_by = None, False, None
+        self._socket, self._in_flight, self._answered_by = None, False, None
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
@@ -94,7 +94,7 @@ class Outbox:
             self._settle(Refused("Another client has played this seat in the meantime.", "CONFLICT"))
 
     def refuse(self, error: Error) -> None:
-        if not self._in_flight or self._answered_by is not None or self._pace is None:
+        if not self._in_flight or self._answered_by is not None or self._throttle is None:
             return
         command = self._queue[0]
         wait = None if error.retry_after_ms is None else error.retry_after_ms / 1000
@@ -103,8 +103,8 @@ class Outbox:
         )
         # A frame that was dropped unread has no id. If that was only a PING, the repeat does no harm.
         if error.code == "RATE_LIMITED" and error.id in (None, command.id) and not out_of_chat:
-            self._pace.hold(asyncio.get_running_loop().time(), wait)
-            self._land()
+            self._throttle.hold(asyncio.get_running_loop().time(), wait)
+            self._end_flight()
         elif error.id == command.id:
             self._settle(Refused(clean_text(error.detail), error.code, wait))
 
@@ -120,16 +120,16 @@ class Outbox:
                 answer.set_exception(outcome)
             else:
                 answer.set_result(outcome)
-        self._land()
+        self._end_flight()
 
-    def _land(self) -> None:
+    def _end_flight(self) -> None:
         self._in_flight, self._answered_by = False, None
-        if self._line is not None:
-            self._line.expect_nothing()
+        if self._socket is not None:
+            self._socket.expect_nothing()
         self._send_next()
 
     def _send_next(self) -> None:
-        if self._in_flight or self._timer is not None or self._line is None or self._pace is None:
+        if self._in_flight or self._timer is not None or self._socket is None or self._throttle is None:
             return
         while self._queue and not self._queue[0].id and self._queue[0].answer.cancelled():
             self._queue.popleft()
@@ -137,16 +137,16 @@ class Outbox:
             return
         loop = asyncio.get_running_loop()
         now = loop.time()
-        if (wait := self._pace.wait(now)) > _MOMENT_SECONDS:
+        if (wait := self._throttle.wait(now)) > _TIMER_GRAIN_SECONDS:
             self._timer = loop.call_later(wait, self._end_pause)
             return
         command = self._queue[0]
         if not command.id:
             command.id = self._last_id = self._last_id + 1
         self._in_flight = True
-        self._pace.spend(now)
-        self._line.send(command.frame(command.id))
-        self._line.expect_answer()
+        self._throttle.spend(now)
+        self._socket.send(command.frame(command.id))
+        self._socket.expect_answer()
 
     def _end_pause(self) -> None:
         self._timer = None

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from fleetfire.client.connection import Connection
-from fleetfire.client.errors import Ended, FleetLost, Refused
+from fleetfire.client.errors import Ended, FleetLost, Refused, needs_update
 from fleetfire.client.secret import Secret, commitment_to, report, seal, unpredictable_fleet
 from fleetfire.client.table import Table
 from fleetfire.games.moves import Move, Ready
@@ -112,6 +112,8 @@ class Player:
                 await send(await self._in_time(self.move()))
             case "REVEAL":
                 await send(await self._placed_secret())
+            case str():
+                raise needs_update("The game asks for a move")
             case _ if table.round.result is not None and self._seat not in table.round.rematch_offers:
                 await self._show_fleet()
                 return await self._catch_up() and await self._in_time(self.again()) and await self._offer()

@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass, field
 
-from fleetfire.client.address import Address
+from fleetfire.client.address import ServerAddress
 from fleetfire.client.api import Api
 from fleetfire.client.timing import Timing
 from fleetfire.protocol.room_code import RoomCode
@@ -11,7 +11,7 @@ from fleetfire.protocol.room_code import RoomCode
 
 @dataclass(frozen=True)
 class Route:
-    address: Address
+    address: ServerAddress
     api: Api
     timing: Timing
     code: RoomCode

@@ -15,7 +15,7 @@ from fleetfire.client.timing import STANDARD_TIMING, Timing
 from fleetfire.games.errors import explain
 from fleetfire.games.model import Model
 from fleetfire.protocol.events import Event
-from fleetfire.protocol.http import CreateRoom, FindMatch, GameInfo, GameList, RoomInfo, TakeSeat, Ticket
+from fleetfire.protocol.http import CreateRoom, FindMatch, GameInfo, RoomInfo, TakeSeat, Ticket
 from fleetfire.protocol.text import MAX_NAME, clean_text
 
 M = TypeVar("M", bound=Model)
@@ -45,7 +45,8 @@ class Server:
         return f"{self.url}/join/{room_code_in(code)}"
 
     async def games(self) -> list[GameInfo]:
-        return (await self._api.call("/games", GameList)).games
+        """The server's games, without those that this version cannot play."""
+        return await self._api.games()
 
     async def create(
         self,
@@ -71,26 +72,26 @@ class Server:
             verified=verified,
             watchable=watchable,
         )
-        return await self._api.call("/rooms", Ticket, body)
+        return await self._api.take_seat("/rooms", body)
 
     async def join(self, code_or_link: str, *, name: str | None = None) -> Ticket:
         """Take the guest's seat."""
         path, body = f"/rooms/{room_code_in(code_or_link)}/seats", _body(TakeSeat, name)
         for _ in range(_JOIN_RETRIES):
             try:
-                return await self._api.call(path, Ticket, body)
+                return await self._api.take_seat(path, body)
             except Refused as refusal:
                 if refusal.code != "no-host-yet":
                     raise
             await asyncio.sleep(_JOIN_RETRY_SECONDS)
-        return await self._api.call(path, Ticket, body)
+        return await self._api.take_seat(path, body)
 
     async def quick_match(self, game: str = "classic", *, name: str | None = None) -> Ticket:
         """Take a seat opposite a stranger. Connect at once: a seat that stays empty is given up."""
-        return await self._api.call("/matches", Ticket, _body(FindMatch, name, game=game))
+        return await self._api.take_seat("/matches", _body(FindMatch, name, game=game))
 
     async def look_up(self, code_or_link: str) -> RoomInfo:
-        return await self._api.call(f"/rooms/{room_code_in(code_or_link)}", RoomInfo)
+        return await self._api.look_up(room_code_in(code_or_link))
 
     async def replay(self, room: Ticket | str) -> list[Event]:
         """A room's events so far, without the text of its chat. A code or link serves if it is watchable."""

@@ -3,47 +3,42 @@
 import asyncio
 import time
 from collections import deque
-from itertools import count
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from fleetfire.client.api import unreachable
 from fleetfire.client.errors import ClientError, Ended, Refused, Replaced, Unreachable
-from fleetfire.client.line import Line
 from fleetfire.client.outbox import Outbox
+from fleetfire.client.resuming import EventsSkipped, Resumption
 from fleetfire.client.route import Identity, Route
+from fleetfire.client.socket import Socket
 from fleetfire.games.seats import Seat
-from fleetfire.protocol.closes import WORTH_RETRYING, Close
+from fleetfire.protocol.closes import Close
 from fleetfire.protocol.events import Closed, Event
-from fleetfire.protocol.frames import Error, Hello, Welcome
-from fleetfire.protocol.framing import encode
-
-# Any other code comes from a proxy or a newer server, and is taken for a lost socket.
-_FINAL = frozenset(Close) - WORTH_RETRYING
+from fleetfire.protocol.frames import Error, Welcome
 
 
 class _Lost(Exception):
     """A socket has ended, and another is worth trying."""
 
-    def __init__(self, reason: ClientError, *, at_once: bool = False) -> None:
+    def __init__(self, reason: ClientError, code: int | None = None) -> None:
         self.reason = reason
-        self.at_once = at_once
+        self.code = code
 
 
 class Session:
     def __init__(self, route: Route, seat: Seat | None, since: int, identity: Identity) -> None:
         self._route = route
         self._seat = seat
-        self._identity = identity
+        self.resumption = Resumption(route.token, identity, route.timing, since)
         self.outbox = Outbox()
-        # Bounded by the server's limit on a room's events.
+        # Events that the program has not read yet. Bounded by the server's limit on a room's events.
         self.inbox: deque[Event] = deque()
-        # Set by every change to what follows.
+        # Set whenever the inbox grows, or one of the fields below changes.
         self.changed = asyncio.Event()
-        self.seen = since
-        self.head = since
         self.welcomes = 0
         self.connected = False
+        # How far the server's clock is ahead of ours.
         self.clock_lead_ms = 0.0
         self.ending: ClientError | None = None
 
@@ -65,35 +60,29 @@ class Session:
 
     async def _keep_connected(self) -> None:
         timing, clock = self._route.timing, asyncio.get_running_loop().time
-        give_up_at, failures = clock() + timing.connect_seconds, 0
-        for attempt in count(self._identity.first_attempt):
+        give_up_at = clock() + timing.connect_seconds
+        while True:
             welcomes = self.welcomes
             try:
-                await self._use_a_socket(attempt)
-                return
+                return await self._use_a_socket()
             except _Lost as lost:
                 if self.welcomes > welcomes:
-                    give_up_at, failures = clock() + timing.reconnect_seconds, 0
+                    give_up_at = clock() + timing.reconnect_seconds
                 if clock() >= give_up_at:
                     raise lost.reason from None
-                # A draining gateway says 1012 to every newcomer, so only the first one skips the pause.
-                pause = 0 if lost.at_once and not failures else timing.backoff(failures)
-            failures += 1
+                pause = self.resumption.pause_after(lost.code)
             await asyncio.sleep(min(pause, give_up_at - clock()))
 
-    async def _use_a_socket(self, attempt: int) -> None:
-        route, line = self._route, None
+    async def _use_a_socket(self) -> None:
+        route, socket = self._route, None
         try:
             async with asyncio.timeout(route.timing.handshake_seconds):
-                line = await Line.dial(route)
-                hello = Hello(
-                    token=route.token, since=self.seen, client=self._identity.client, attempt=attempt
-                )
-                line.send(encode(hello))
-                while not isinstance(welcome := await line.receive(), Welcome):
+                socket = await Socket.dial(route)
+                socket.send(self.resumption.hello())
+                while not isinstance(welcome := await socket.receive(), Welcome):
                     pass
-            self._begin(line, welcome)
-            await self._listen(line)
+            self._begin(socket, welcome)
+            await self._listen(socket)
         except ConnectionClosed as closed:
             self._pause()
             await self._after_close(closed)
@@ -107,46 +96,47 @@ class Session:
             raise _Lost(unreachable(route.address, error)) from None
         except ValueError as error:
             raise ClientError(
-                "The server sent a frame that this version of Fleetfire cannot read."
+                "The server sent a frame that this version of Fleetfire cannot read. An update may help."
             ) from error
         finally:
             self._pause()
-            if line is not None:
+            if socket is not None:
                 if self.ending is None:
-                    line.abort()
+                    socket.abort()
                 else:
-                    await line.close()
+                    await socket.close()
 
-    def _begin(self, line: Line, welcome: Welcome) -> None:
-        if self._seat is not None and welcome.head < self.seen:
-            raise ClientError(f"The room has {welcome.head} events, but this client has seen {self.seen}.")
-        self.head = welcome.head
+    def _begin(self, socket: Socket, welcome: Welcome) -> None:
+        seen = self.resumption.seen
+        if self._seat is not None and welcome.head < seen:
+            raise ClientError(f"The room has {welcome.head} events, but this client has seen {seen}.")
+        self.resumption.welcomed(welcome.head)
         self.clock_lead_ms = welcome.now - time.time() * 1000
         self.welcomes += 1
         self.connected = True
         self.changed.set()
-        line.keep_watch()
-        self.outbox.attach(line, welcome)
+        socket.keep_watch()
+        self.outbox.attach(socket, welcome)
 
     def _pause(self) -> None:
         self.connected = False
         self.outbox.detach()
         self.changed.set()
 
-    async def _listen(self, line: Line) -> None:
+    async def _listen(self, socket: Socket) -> None:
         while self.ending is None:
-            frame = await line.receive()
+            frame = await socket.receive()
             if isinstance(frame, Event):
                 self._take(frame)
             elif isinstance(frame, Error):
                 self.outbox.refuse(frame)
 
     def _take(self, event: Event) -> None:
-        if event.n <= self.seen:
-            return
-        if event.n > self.seen + 1:
-            raise _Lost(Unreachable("The server skipped some of the room's events."))
-        self.seen = event.n
+        try:
+            if not self.resumption.accept(event.n):
+                return
+        except EventsSkipped:
+            raise _Lost(Unreachable("The server skipped some of the room's events.")) from None
         self.inbox.append(event)
         self.changed.set()
         self.outbox.notice(event, own=event.id is not None and getattr(event, "seat", None) == self._seat)
@@ -166,12 +156,12 @@ class Session:
                 else "That ticket is for no seat of the room."
             )
             raise Refused(why, "bad-token")
-        if code in _FINAL:
+        if code is not None and not self.resumption.may_follow(code):
             raise ClientError(f"The server closed the connection with code {code} ({Close(code).name}).")
         if code == Close.RATE_LIMITED:
             raise _Lost(Refused("Too many connections. Try again in a minute.", "rate-limited"))
         reason = Unreachable(f"The server at {self._route.address.url} is out of service. Try again later.")
-        raise _Lost(reason, at_once=code == Close.RESTARTING)
+        raise _Lost(reason, code)
 
     async def _read_the_rest(self) -> None:
         """A closed room takes no socket, but its replay still says how it ended."""
@@ -186,7 +176,7 @@ class Session:
         if not (events and isinstance(events[-1], Closed)):
             # A replay lacks the text of chat, so a room that lives is read from a socket.
             raise _Lost(Unreachable("The server keeps closing the connection."))
-        self.head = events[-1].n
+        self.resumption.welcomed(events[-1].n)
         self.welcomes += 1
         for event in events:
             self._take(event)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from fleetfire.games.catalog import Rules
-from fleetfire.games.facts import Action, Next, Result
+from fleetfire.games.facts import Next, Result
 from fleetfire.games.seats import SEATS, Seat
 from fleetfire.protocol import events
 from fleetfire.protocol.events import Event
@@ -64,8 +64,8 @@ class Table:
         return self._view
 
     @property
-    def duty(self) -> Action | None:
-        """What the room awaits from this seat."""
+    def duty(self) -> str | None:
+        """The action that the room awaits from this seat. A newer server may name one that we lack."""
         return self.next.action if self.next is not None and self.seat in self.next.seats else None
 
     def apply(self, event: Event) -> None:

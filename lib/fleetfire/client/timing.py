@@ -12,11 +12,11 @@ class Timing:
     request_seconds: float = 10
     # From dialling to WELCOME.
     handshake_seconds: float = 5
-    # A healthy server answers a command in milliseconds, so after this the line gets a PING.
+    # A healthy server answers a command in milliseconds, so after this the socket gets a PING.
     answer_seconds: float = 1.5
-    # So does a line on which nothing has come for this long. Each idle seat costs the server one PING.
+    # So does a socket on which nothing has come for this long. Each idle seat costs the server one PING.
     quiet_seconds: float = 8
-    # A line that stays silent for this long after a PING is dead.
+    # A socket that stays silent for this long after a PING is dead.
     pong_seconds: float = 2
     # Well inside the time that the server gives players to come back after its own outage.
     longest_backoff_seconds: float = 3

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from fleetfire.games.board import Cell
-from fleetfire.games.model import Model, fields_of
+from fleetfire.games.model import OR_NEWER, Model, fields_of
 from fleetfire.games.moves import Commitment, Outcome, ShipName, Weapon
 from fleetfire.games.seats import Seat
 
@@ -26,7 +26,7 @@ class CachedJson(Model):
 class Next(CachedJson):
     """What is awaited, and from whom."""
 
-    action: Action
+    action: Annotated[Action, OR_NEWER]
     seats: list[Seat]
     deadline: int | None = None
     """Epoch milliseconds."""

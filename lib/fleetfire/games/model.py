@@ -2,8 +2,12 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, WrapValidator
 from pydantic.alias_generators import to_camel
+
+# For a `Literal` to which a newer server may add values: any string is read, and the schema lists today's.
+# Code that reads such a field needs a case for a value that it does not know.
+OR_NEWER = WrapValidator(lambda value, validate: value if isinstance(value, str) else validate(value))
 
 
 class Model(BaseModel):

@@ -22,7 +22,12 @@ class Close(IntEnum):
     REPLACED = 4409
 
 
-# After these, as after a socket that was simply lost, a v2 client should connect again.
-WORTH_RETRYING = frozenset(
-    {Close.GOING_AWAY, Close.INTERNAL_ERROR, Close.RESTARTING, Close.TRY_AGAIN_LATER, Close.RATE_LIMITED}
-)
+_TEMPORARY = {
+    Close.GOING_AWAY,
+    Close.INTERNAL_ERROR,
+    Close.RESTARTING,
+    Close.TRY_AGAIN_LATER,
+    Close.RATE_LIMITED,
+}
+# After these, a v2 client gains nothing by connecting again.
+FINAL = frozenset(Close) - _TEMPORARY

@@ -1,6 +1,6 @@
 """Protocol v2: a room's events. The same text is stored, sent to both seats and written to a replay."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct, json
 from pydantic import ConfigDict
@@ -9,8 +9,10 @@ from pydantic_core import from_json
 from fleetfire.games import facts
 from fleetfire.games.catalog import Rules
 from fleetfire.games.facts import Ending, Fact, Next
+from fleetfire.games.model import OR_NEWER
 from fleetfire.games.moves import PlacedShip
 from fleetfire.games.seats import Seat
+from fleetfire.protocol.features import GameTerms
 from fleetfire.protocol.frames import Notice
 from fleetfire.protocol.framing import by_type
 
@@ -47,6 +49,10 @@ class Opened(Event):
     verified: bool
     watchable: bool
     quick_match: bool
+
+
+class UnknownGame(Event):
+    """How a client reads an OPENED whose rules it does not wholly understand."""
 
 
 class Joined(Event):
@@ -119,7 +125,7 @@ class Extended(Event):
 class Claimed(Event):
     type: Literal["CLAIMED"] = "CLAIMED"
     winner: Seat | None
-    reason: Ending
+    reason: Annotated[Ending, OR_NEWER]
 
 
 class Revealed(Event):
@@ -133,12 +139,12 @@ class Revealed(Event):
 class Finished(Event):
     type: Literal["FINISHED"] = "FINISHED"
     winner: Seat | None
-    reason: Ending
+    reason: Annotated[Ending, OR_NEWER]
 
 
 class Closed(Event):
     type: Literal["CLOSED"] = "CLOSED"
-    reason: Closing
+    reason: Annotated[Closing, OR_NEWER]
 
 
 KnownEvent = (
@@ -158,6 +164,8 @@ def parse_server_frame(text: str) -> Event | Notice | None:
     if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
         raise ValueError("A frame is a JSON object with a type.")
     model = _SERVER_FRAMES.get(fields["type"], Event if "n" in fields else None)
+    if model is Opened and not GameTerms.model_validate(fields).is_understood:
+        model = UnknownGame
     return None if model is None else model.model_validate(fields)
 
 

@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints
 from pydantic_core import from_json
 
 from fleetfire.games import moves
-from fleetfire.games.model import Model
+from fleetfire.games.model import OR_NEWER, Model
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.framing import MAX_INTEGER, ErrorCode, by_type, parse_strictly
 from fleetfire.protocol.text import Text
@@ -97,7 +97,7 @@ class Error(_Frame):
     type: Literal["ERROR"] = "ERROR"
     id: int | None
     """The refused command's, if it had a readable one."""
-    code: ErrorCode
+    code: Annotated[ErrorCode, OR_NEWER]
     detail: str
     retry_after_ms: int | None = None
 

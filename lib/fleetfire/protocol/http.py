@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field, StringConstraints
 
 from fleetfire.games.catalog import Rules
-from fleetfire.games.model import Model
+from fleetfire.games.model import OR_NEWER, Model
 from fleetfire.games.naval.layouts import Layout
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.text import Name
@@ -58,7 +58,7 @@ class RoomInfo(Model):
     room_code: str
     game: str
     rules: Rules
-    phase: Phase
+    phase: Annotated[Phase, OR_NEWER]
     names: Names
     free_seat: bool
     turn_seconds: int | float | None

@@ -4,13 +4,15 @@ import pytest
 from fleetfire_cli.load.advice import advise
 from fleetfire_cli.load.display import table
 from fleetfire_cli.load.plan import Plan
-from fleetfire_cli.load.report import Report
+from fleetfire_cli.load.report import LoadReport
 from fleetfire_cli.load.schedule import Schedule
 from fleetfire_cli.load.tally import Percentiles, Tally, Times
 
 
 def report_with(**fields):
-    empty = Report.of(Plan(servers=(), rooms=0), Tally(begins=0, ends=1), [], shots=0, games=0, cpu_seconds=0)
+    empty = LoadReport.of(
+        Plan(servers=(), rooms=0), Tally(begins=0, ends=1), [], shots=0, games=0, cpu_seconds=0
+    )
     return msgspec.structs.replace(empty, **fields)
 
 

@@ -2,11 +2,11 @@
 
 from fleetfire.protocol.frames import Limits
 
-# HELLO has been spent already, and the network may bunch up frames that were sent evenly.
+# Frames of the burst that we leave unused: HELLO took one, and the network may bunch up others.
 _RESERVE = 2
 
 
-class Pace:
+class Throttle:
     """A token bucket that mirrors the gateway's."""
 
     def __init__(self, limits: Limits, now: float) -> None:

@@ -9,23 +9,25 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
-from fleetfire.client.address import Address
+from fleetfire.client.address import ServerAddress
 from fleetfire.protocol.room_code import RoomCode
 
+_SHORTAGES = {errno.EMFILE: "out-of-files", errno.ENFILE: "out-of-files", errno.EADDRNOTAVAIL: "out-of-ports"}
 
-class Listener(Protocol):
+
+class Receiver(Protocol):
     def on_open(self) -> None: ...
 
     def on_messages(self, messages: list[bytes]) -> None: ...
 
 
-class Wire(asyncio.Protocol):
+class Socket(asyncio.Protocol):
     _transport: asyncio.Transport
 
-    def __init__(self, address: Address, code: RoomCode, listener: Listener) -> None:
+    def __init__(self, address: ServerAddress, code: RoomCode, receiver: Receiver) -> None:
         self._address = address
         self._core = ClientProtocol(parse_uri(address.socket_url(code)))
-        self._listener = listener
+        self._receiver = receiver
         self._fragments = b""
         # Gives the close code and reason.
         self.closed: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()
@@ -55,14 +57,14 @@ class Wire(asyncio.Protocol):
         for event in core.events_received():
             if not isinstance(event, Frame):
                 if core.state is State.OPEN:
-                    self._listener.on_open()
+                    self._receiver.on_open()
             elif event.opcode is Opcode.TEXT or event.opcode is Opcode.CONT:
                 self._fragments += event.data
                 if event.fin:
                     messages.append(self._fragments)
                     self._fragments = b""
         if messages:
-            self._listener.on_messages(messages)
+            self._receiver.on_messages(messages)
         self._flush()
         if core.close_rcvd or core.handshake_exc or core.parser_exc:
             self._transport.close()
@@ -78,8 +80,10 @@ class Wire(asyncio.Protocol):
                 self._transport.write(data)
 
 
-def kind_of_failure(error: OSError) -> str:
-    """Why a socket could not be opened, as the report names it."""
-    if error.errno in (errno.EMFILE, errno.ENFILE):
-        return "out-of-files"
-    return "out-of-ports" if error.errno == errno.EADDRNOTAVAIL else "connect-failed"
+def kind_of_failure(error: BaseException | None, otherwise: str) -> str:
+    """Names a shortage on our own machine, if that is what caused an error."""
+    while error is not None:
+        if isinstance(error, OSError) and (kind := _SHORTAGES.get(error.errno or 0)):
+            return kind
+        error = error.__cause__ or error.__context__
+    return otherwise

@@ -1,4 +1,4 @@
-"""One socket, and the watch kept on whether it is still alive."""
+"""One WebSocket. When it goes quiet it gets a PING, and if that goes unanswered it is dropped."""
 
 import asyncio
 
@@ -12,15 +12,15 @@ from fleetfire.protocol.frames import Notice, Ping
 from fleetfire.protocol.framing import encode
 
 _PING = encode(Ping())
-# A goodbye is a courtesy, and a dead line never answers it.
+# A goodbye is a courtesy, and a dead socket never answers it.
 _CLOSE_SECONDS = 1
 # A timer this late means that our own process stood still, and may not have read what came meanwhile.
 _STALL_SECONDS = 0.25
 
 
-class Line:
-    def __init__(self, socket: ClientConnection, timing: Timing) -> None:
-        self._socket = socket
+class Socket:
+    def __init__(self, websocket: ClientConnection, timing: Timing) -> None:
+        self._websocket = websocket
         self._timing = timing
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
@@ -31,8 +31,8 @@ class Line:
         self._asked_at: float | None = None
 
     @classmethod
-    async def dial(cls, route: Route) -> "Line":
-        socket = await connect(
+    async def dial(cls, route: Route) -> "Socket":
+        websocket = await connect(
             route.address.socket_url(route.code),
             ssl=route.address.tls,
             proxy=None if route.address.direct else True,
@@ -41,15 +41,15 @@ class Line:
             open_timeout=None,
             close_timeout=_CLOSE_SECONDS,
         )
-        return cls(socket, route.timing)
+        return cls(websocket, route.timing)
 
     def send(self, text: str) -> None:
         # The library's one way to send without waiting. With one command in flight, nothing piles up.
-        broadcast((self._socket,), text)
+        broadcast((self._websocket,), text)
 
     async def receive(self) -> Event | Notice | None:
         """Raises `ConnectionClosed`, or `ValueError` for what is no frame."""
-        text = await self._socket.recv(decode=True)
+        text = await self._websocket.recv(decode=True)
         self._heard_at = self._loop.time()
         if self._pinged:
             self._pinged = False
@@ -66,18 +66,19 @@ class Line:
         self._asked_at = None
 
     def keep_watch(self) -> None:
+        """Set the timer for the next PING."""
         self._wake_at(self._ping_due())
 
     def abort(self) -> None:
         self._stop_watch()
-        self._socket.transport.abort()
+        self._websocket.transport.abort()
 
     async def close(self) -> None:
         self._stop_watch()
         try:
-            await self._socket.close()
+            await self._websocket.close()
         finally:
-            self._socket.transport.abort()
+            self._websocket.transport.abort()
 
     def _ping_due(self) -> float:
         quiet = self._heard_at + self._timing.quiet_seconds
@@ -93,7 +94,7 @@ class Line:
         elif self._ping_due() > self._due:
             self.keep_watch()
         else:
-            # A PING may overdraw the message budget: a refusal proves the line alive as well as a PONG.
+            # A PING may overdraw the message budget: a refusal proves the socket alive as well as a PONG.
             self.send(_PING)
             self._pinged = True
             if self._asked_at is not None:
