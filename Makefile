@@ -2,7 +2,7 @@
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup run dev test test-install test-releases chaos lint format types lock wheel clean
+.PHONY: help setup run dev test test-quick test-install test-releases chaos lint format types lock wheel clean
 .PHONY: bench scale strength cluster dashboards
 .PHONY: check-deploy check-image manifests
 .PHONY: web web-packages programs
@@ -47,6 +47,9 @@ test: setup ## Run the web and Python tests (ARGS="-k name" goes to pytest)
 	@# The tests start hundreds of processes, which some environments forbid to keep what they compile.
 	@$(BIN)/python -m compileall -q lib services cli
 	$(PYTEST) -n $(WORKERS) --dist loadfile $(ARGS)
+
+test-quick: $(DEVELOPMENT) ## Run the tests of the library and the services that start no process, in under a minute
+	$(PYTEST) -q -n 2 --no-processes tests/lib tests/services tests/simulation tests/vectors $(ARGS)
 
 test-install: setup ## Install from a wheel and from the last commit, and play on each
 	$(PYTEST) -n 2 -m install tests/system/test_install.py

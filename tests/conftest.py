@@ -1,7 +1,22 @@
+import sys
+
 import pytest
 
 from devtools import RAISED_LIMITS, Cluster, NatsNode
 from devtools.process import check_logs, watched
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-processes", action="store_true", help="skip each test that would start a process")
+
+
+def pytest_collection_finish(session):
+    def skip_at_a_process(event, _):
+        if event == "subprocess.Popen":
+            pytest.skip("It starts a process.")
+
+    if session.config.getoption("no_processes"):
+        sys.addaudithook(skip_at_a_process)
 
 
 @pytest.fixture(scope="session")

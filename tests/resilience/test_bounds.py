@@ -92,7 +92,7 @@ async def test_flood_is_read_slowly_and_only_its_budget_reaches_the_room(serve):
 
 @counted_as("sockets_before_hello")
 async def test_one_address_cannot_fill_a_gateway_with_sockets_that_never_say_hello(serve, monkeypatch):
-    monkeypatch.setattr(registry, "MAX_STRANGERS_PER_CLIENT", 5)
+    monkeypatch.setattr(registry, "MAX_BEFORE_HELLO_PER_CLIENT", 5)
     urls = (await serve(trusted_proxies="127.0.0.1")).urls
     async with Table(*urls, address="192.0.2.1") as lurker, Table(*urls, address="192.0.2.2") as player:
         ticket = await lurker.create()

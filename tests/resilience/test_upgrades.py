@@ -140,7 +140,7 @@ async def test_newer_requests_are_declined_and_the_rest_of_their_batch_is_answer
         await broker.publish(messages.ANY_REPLICA, msgpack.encode(Envelope(version, "newer", items)))
 
     await eventually(lambda: len(answers) == 3)
-    assert answers == {1: "RetryReply", 2: "RetryReply", 3: "Seen"}
+    assert answers == {1: "Declined", 2: "Declined", 3: "Seen"}
 
 
 async def test_gateway_passes_over_a_replica_that_declines_and_ignores_its_news(nats_node, broker, serve):
@@ -155,7 +155,7 @@ async def test_gateway_passes_over_a_replica_that_declines_and_ignores_its_news(
             while not asked.empty():
                 envelope = msgpack.decode(asked.get_nowait(), type=Envelope)
                 declined.extend(envelope.items)
-                items = [(0, ["Gossip"]), *((number, ["RetryReply"]) for number, _ in envelope.items)]
+                items = [(0, ["Gossip"]), *((number, ["Declined"]) for number, _ in envelope.items)]
                 answer = msgpack.encode([RPC_VERSION, "other", items])
                 await broker.publish(messages.inbox_of(envelope.sender), answer)
             await asyncio.sleep(0.05)

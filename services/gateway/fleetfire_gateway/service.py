@@ -13,7 +13,7 @@ from fleetfire_gateway.sockets.registry import SocketRegistry
 from fleetfire_gateway.sockets.session import Backend
 from fleetfire_gateway.uplink import TICK_SECONDS, Uplink
 
-FAREWELL_SECONDS = 3
+CLOSE_SOCKETS_SECONDS = 3
 
 
 class Gateway:
@@ -40,7 +40,7 @@ class Gateway:
         self._stopping = True
         # First, so that the players who are about to be sent away do not come straight back here.
         self._server.stop_accepting()
-        await self._sockets.close(within=FAREWELL_SECONDS)
+        await self._sockets.close(within=CLOSE_SOCKETS_SECONDS)
         await self._server.stop()
         await self._tasks.cancel()
         await self._uplink.stop()

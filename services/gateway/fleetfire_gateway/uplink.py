@@ -1,4 +1,4 @@
-"""A gateway's line to the rooms service: its heartbeat, and noticing when pushes may have been lost."""
+"""A gateway's connection to the rooms service: its heartbeat, and noticing when pushes may have been lost."""
 
 import asyncio
 

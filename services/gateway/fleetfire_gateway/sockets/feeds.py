@@ -1,4 +1,8 @@
-"""Brings a room's events to its sockets with no gap and no repeat, from pushes that may have both."""
+"""Brings a room's events to its sockets with no gap and no repeat.
+
+Rooms pushes each event once, and a push may be lost or repeated. So each socket's last `n` is noted, and on a
+gap the gateway *syncs*: it asks rooms for all that came after that `n`.
+"""
 
 import asyncio
 from typing import Protocol
@@ -29,6 +33,8 @@ class Subscriber(Protocol):
 
 
 class Feed:
+    """One room's sockets on this gateway."""
+
     def __init__(self, code: RoomCode, now: float) -> None:
         self.code = code
         self.subscribers: list[Subscriber] = []
@@ -65,20 +71,15 @@ class Feeds:
 
     def spectators(self, code: RoomCode) -> int:
         feed = self._feeds.get(code)
-        return (
-            sum(subscriber.seen is not None and subscriber.seat is None for subscriber in feed.subscribers)
-            if feed
-            else 0
-        )
+        return sum(each.seen is not None and each.seat is None for each in feed.subscribers) if feed else 0
 
     def receive(self, message: Push | Unseat) -> None:
         if isinstance(message, Push):
             self.offer(message.code, message.head, message.events)
         elif feed := self._feeds.get(message.code):
-            for subscriber in [
-                subscriber for subscriber in feed.subscribers if subscriber.number == message.connection
-            ]:
-                subscriber.turn_away(_replaced())
+            for subscriber in tuple(feed.subscribers):
+                if subscriber.number == message.connection:
+                    subscriber.turn_away(_replaced())
 
     def offer(self, code: RoomCode, head: int, events: list[str]) -> None:
         """Hand on events that end at `head`, and ask for whatever a subscriber then still lacks."""
@@ -108,6 +109,7 @@ class Feeds:
             self._sync_soon(feed)
 
     def sync_quiet(self, now: float, quiet_seconds: float) -> None:
+        """If the last push was lost, no later one shows the gap. So ask about rooms that have gone quiet."""
         self._now = now
         for feed in self._feeds.values():
             if now - feed.heard_at >= quiet_seconds:

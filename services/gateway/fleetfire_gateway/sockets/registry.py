@@ -23,7 +23,7 @@ from fleetfire_gateway.sockets.v1_session import V1Session
 from fleetfire_gateway.sockets.v2_session import V2Session
 
 # Rooms counts a v2 socket only at its HELLO. Until then, this keeps one client from filling the gateway.
-MAX_STRANGERS_PER_CLIENT = 256
+MAX_BEFORE_HELLO_PER_CLIENT = 256
 # At shutdown sockets leave one by one, and are served until then, so none queues at the next gateway.
 SEND_OFF_GAP_SECONDS = 0.01
 
@@ -40,8 +40,8 @@ class SocketRegistry:
         # Each with the time of its next ping.
         self._sessions: dict[Session, float] = {}
         # The v2 sockets that have not said HELLO, each with its client.
-        self._strangers: dict[V2Session, str | None] = {}
-        self._strangers_of: Counter[str | None] = Counter()
+        self._before_hello: dict[V2Session, str | None] = {}
+        self._before_hello_count: Counter[str | None] = Counter()
         self._closing = False
         SOCKET_CAP.set(self._settings.max_sockets)
 
@@ -53,10 +53,10 @@ class SocketRegistry:
             if now >= ping_at:
                 self._sessions[session] = now + self._settings.keep_alive_seconds
                 session.socket.keep_alive()
-        for stranger in list(self._strangers):
-            if now - stranger.opened_at >= self._settings.handshake_timeout_seconds:
+        for session in list(self._before_hello):
+            if now - session.opened_at >= self._settings.handshake_timeout_seconds:
                 count_refusal("hello_timeout")
-                stranger.socket.close(Close.TRY_AGAIN_LATER, "No HELLO came in time.")
+                session.socket.close(Close.TRY_AGAIN_LATER, "No HELLO came in time.")
 
     def send_v2_elsewhere(self) -> None:
         """v1 seats cannot resume, so they wait here for the rooms service to come back."""
@@ -90,13 +90,13 @@ class SocketRegistry:
 
     def _admit(self, session: Session) -> Session | None:
         client = client_key(str(session.address), self._settings.unlimited_networks)
-        is_stranger = isinstance(session, V2Session)
+        awaits_hello = isinstance(session, V2Session)
         if self._closing:
             session.socket.close(session.SHUTDOWN_CODE, "The server is restarting.")
         elif len(self._sessions) >= self._settings.max_sockets:
             count_refusal("sockets")
             session.socket.close(session.FULL_CODE, "The server is full.")
-        elif is_stranger and client and self._strangers_of[client] >= MAX_STRANGERS_PER_CLIENT:
+        elif awaits_hello and client and self._before_hello_count[client] >= MAX_BEFORE_HELLO_PER_CLIENT:
             count_refusal("sockets_before_hello")
             session.socket.close(
                 Close.RATE_LIMITED, "Too many sockets from your address have not said HELLO."
@@ -104,9 +104,9 @@ class SocketRegistry:
         else:
             self._sessions[session] = session.opened_at + self._settings.keep_alive_seconds
             if isinstance(session, V2Session):
-                self._strangers[session] = client
-                self._strangers_of[client] += 1
-                session.on_hello = self._know
+                self._before_hello[session] = client
+                self._before_hello_count[client] += 1
+                session.on_hello = self._stop_awaiting_hello
             session.on_open()
             self._tasks.spawn(self._serve(session))
             return session
@@ -118,14 +118,14 @@ class SocketRegistry:
         finally:
             del self._sessions[session]
             if isinstance(session, V2Session):
-                self._know(session)
+                self._stop_awaiting_hello(session)
 
-    def _know(self, session: V2Session) -> None:
-        if session in self._strangers:
-            client = self._strangers.pop(session)
-            self._strangers_of[client] -= 1
-            if not self._strangers_of[client]:
-                del self._strangers_of[client]
+    def _stop_awaiting_hello(self, session: V2Session) -> None:
+        if session in self._before_hello:
+            client = self._before_hello.pop(session)
+            self._before_hello_count[client] -= 1
+            if not self._before_hello_count[client]:
+                del self._before_hello_count[client]
 
 
 def _code_in(text: str) -> RoomCode | None:

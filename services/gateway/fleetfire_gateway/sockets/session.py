@@ -34,17 +34,20 @@ log = structlog.get_logger(__name__)
 
 # Frames that wait behind one that rooms has not answered yet. A v2 client has none.
 MAX_WAITING_FRAMES = 64
-# Less than our clients wait for a WELCOME, so that no turn is spent on one that is about to give up.
+# The wait for admission. It is less than our clients wait for a WELCOME, so that rooms does no work for a
+# client that is about to give up.
 QUEUE_SECONDS = 3
 ATTACH_PATIENCE_SECONDS = 10
-# For what a closed socket leaves unsaid: its last frames, and that it has gone.
-FAREWELL_SECONDS = 600
+# How long after a socket has closed we still try to give rooms its last frames, and word that it has gone.
+WIND_UP_SECONDS = 600
 
 F = TypeVar("F", bound=v1.Frame | frames.ClientFrame)
 
 
 @dataclass(frozen=True)
 class Backend:
+    """What all the sessions of a gateway share."""
+
     settings: Settings
     rooms: RoomsClient
     feeds: Feeds
@@ -72,13 +75,15 @@ class Session(ABC):
         self.opened_at = self._loop.time()
         settings = backend.settings
         self._budget = MessageBudget(settings.messages_per_second, settings.message_burst, self.opened_at)
-        self._grant(settings.messages_per_second, settings.message_burst)
+        self._set_rate(settings.messages_per_second, settings.message_burst)
         self._waiting: deque[str] = deque()
-        self._wake: asyncio.Future[None] | None = None
+        self._woken: asyncio.Future[None] | None = None
+        # Numbers this socket's commands, so that rooms can tell a retry from a new one.
         self._serial = 0
+        # Whether rooms must be told when the socket ends, and whether that end was the server's doing.
         self._may_hold_seat = False
         self._our_fault = False
-        self._farewell: asyncio.Timeout | None = None
+        self._wind_up: asyncio.Timeout | None = None
 
     @abstractmethod
     async def _begin(self) -> None: ...
@@ -109,7 +114,7 @@ class Session(ABC):
             self._send_error("RATE_LIMITED", "Too many messages. Slow down.", text, retry_after or 1000)
             return
         self._waiting.append(text)
-        self._rouse()
+        self._wake_up()
 
     def on_open(self) -> None:
         self.METRICS.open.inc()
@@ -123,9 +128,9 @@ class Session(ABC):
             )
         if self.code is not None:
             self._backend.feeds.leave(self.code, self)
-        if self._farewell is not None:
-            self._farewell.reschedule(self._loop.time() + FAREWELL_SECONDS)
-        self._rouse()
+        if self._wind_up is not None:
+            self._wind_up.reschedule(self._loop.time() + WIND_UP_SECONDS)
+        self._wake_up()
 
     def turn_away(self, refusal: Refusal) -> None:
         if refusal.reason == "replaced":
@@ -139,9 +144,9 @@ class Session(ABC):
 
     async def run(self) -> None:
         try:
-            async with asyncio.timeout(None if self.socket.is_open else FAREWELL_SECONDS) as self._farewell:
+            async with asyncio.timeout(None if self.socket.is_open else WIND_UP_SECONDS) as self._wind_up:
                 try:
-                    await self._converse()
+                    await self._take_frames()
                 except Refusal as refusal:
                     self.turn_away(refusal)
                 except Exception:
@@ -151,15 +156,15 @@ class Session(ABC):
         except TimeoutError:
             log.warning("could not tell rooms that a socket had gone", room=self.code)
         finally:
-            self._farewell = None
+            self._wind_up = None
 
-    async def _converse(self) -> None:
+    async def _take_frames(self) -> None:
         await self._begin()
         # What a client sent before it hung up still counts: a QUIT or a LEAVE, above all.
         while self.socket.is_open or self._waiting:
             if not self._waiting:
-                self._wake = self._loop.create_future()
-                await self._wake
+                self._woken = self._loop.create_future()
+                await self._woken
                 continue
             text = self._waiting.popleft()
             try:
@@ -184,7 +189,7 @@ class Session(ABC):
         if self.seat is not None and self.socket.is_open:
             self._log("socket opened", protocol=self.METRICS.protocol)
         self._may_hold_seat = attached.seat is not None
-        self._grant(attached.messages_per_second, attached.message_burst)
+        self._set_rate(attached.messages_per_second, attached.message_burst)
         return attached
 
     def _catch_up(self, attached: Attached) -> None:
@@ -241,15 +246,15 @@ class Session(ABC):
         self._waiting.clear()
         self.socket.close(code, reason)
 
-    def _grant(self, per_second: float, burst: int) -> None:
+    def _set_rate(self, per_second: float, burst: int) -> None:
         self._budget.grant(per_second, burst)
         self._max_waiting = max(burst, MAX_WAITING_FRAMES)
         self.socket.frames_per_second = max(FRAMES_PER_SECOND, 2 * per_second, 2 * burst)
 
     def _log(self, message: str, **fields: object) -> None:
-        """For seats only, whose connections are rationed: strangers must not be able to fill the log."""
+        """For seats only, whose connections are rationed. Anyone else could fill the log."""
         log.info(message, room=self.code, seat=self.seat, socket=self.number, **fields)
 
-    def _rouse(self) -> None:
-        if self._wake is not None and not self._wake.done():
-            self._wake.set_result(None)
+    def _wake_up(self) -> None:
+        if self._woken is not None and not self._woken.done():
+            self._woken.set_result(None)

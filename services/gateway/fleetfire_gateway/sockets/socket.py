@@ -195,7 +195,7 @@ class Socket(asyncio.Protocol):
             if data:
                 transport.write(data)
             else:
-                # Closing outright while the client still sends would reset the line and lose our close code.
+                # A full close while the client still sends would be a reset, and lose our close code.
                 with suppress(OSError):
                     transport.write_eof()
         self._bound_unsent()

@@ -35,7 +35,7 @@ class V2Session(Session):
             raise Refusal("bad-request", "That is not a room code.")
 
     def _answer_at_once(self, text: str) -> bool:
-        """A PING asks whether the line is alive, so it must not wait behind a command that is held up."""
+        """A PING asks whether the socket is alive, so it must not wait behind a command that is held up."""
         try:
             is_ping = '"PING"' in text and isinstance(frames.parse_client_frame(text), frames.Ping)
         except FrameError:

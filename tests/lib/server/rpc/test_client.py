@@ -1,10 +1,24 @@
-"""When an unanswered request is sent again. Time is virtual."""
+"""When a request is sent again, and which answer counts. Time is virtual."""
 
 import asyncio
 
+import pytest
+
 from fleetfire.server.broker.memory import MemoryBroker
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.batcher import Batcher
 from fleetfire.server.rpc.client import RoomsClient
-from fleetfire.server.rpc.messages import ANY_REPLICA, Act, Done, Look
+from fleetfire.server.rpc.messages import (
+    ANY_REPLICA,
+    Act,
+    Backlog,
+    Done,
+    Look,
+    Part,
+    RefusalReply,
+    decode_envelope,
+    inbox_of,
+)
 from tests.simulation.virtual_time import VirtualTimeLoop
 
 
@@ -32,3 +46,59 @@ def test_lost_move_is_sent_again_quickly_and_then_ever_more_slowly():
 
 def test_request_that_counts_against_a_limit_is_not_repeated_in_haste():
     assert copies_sent(Look("ABC234", "::1"), seconds=0.75) == 1
+
+
+def outcome_of(request, *replies_to_each_copy, patience=None):
+    """A replica answers the first copy with the first list of replies, and so on."""
+
+    async def ask():
+        broker, script = MemoryBroker(), iter(replies_to_each_copy)
+        replica = Batcher(broker, "replica")
+
+        def reply(data):
+            envelope = decode_envelope(data)
+            for number, _ in envelope.items:
+                for message in next(script, []):
+                    replica.send(inbox_of(envelope.sender), *message(number))
+
+        await broker.subscribe(ANY_REPLICA, reply)
+        client = RoomsClient(broker)
+        await client.start()
+        async with asyncio.TaskGroup() as group:
+            sending = group.create_task(replica.run())
+            [outcome] = await asyncio.gather(
+                client.ask(request, Done, patience=patience), return_exceptions=True
+            )
+            sending.cancel()
+        await client.stop()
+        return outcome
+
+    with asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:
+        return runner.run(ask())
+
+
+def now(reply):
+    return lambda number: (reply, number)
+
+
+def to_the_copy_before(reply):
+    return lambda number: (reply, number - 1)
+
+
+def test_late_refusal_of_a_move_is_ignored_while_its_retry_could_still_be_applied():
+    move, refusal = Act("ABC234", "host", 1, 1, "{}"), RefusalReply("not-now", "Not your turn.")
+    assert outcome_of(move, [], [to_the_copy_before(refusal), now(Done(5))]) == Done(5)
+    assert outcome_of(move, [], [now(refusal)]).detail == "Not your turn."
+
+
+def test_backlog_that_lost_a_part_is_asked_for_again():
+    tail = now(Backlog(3, 3, ["c"]))
+    answer = outcome_of(Look("ABC234", "::1"), [now(Part(["b"])), tail], [now(Part(["a", "b"])), tail])
+    assert answer.events == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("patience", [1, 30])
+def test_request_with_no_answer_ends_as_unavailable(patience):
+    refusal = outcome_of(Look("ABC234", "::1"), patience=patience)
+    assert isinstance(refusal, Refusal)
+    assert refusal.reason == "unavailable"

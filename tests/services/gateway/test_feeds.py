@@ -1,0 +1,78 @@
+import asyncio
+
+from fleetfire.server.refusal import Refusal
+from fleetfire.server.rpc.messages import Push, Sync, Synced, Unseat
+from tests.services.gateway.scripted_rooms import CODE, events, settle
+
+
+class Reader:
+    def __init__(self, rooms, number=1, seat="host", seen=3):
+        self.number, self.seat, self.seen = number, seat, seen
+        self.got, self.refusals = [], []
+        rooms.feeds.enter(CODE, self)
+
+    def deliver(self, events):
+        self.got += events
+
+    def turn_away(self, refusal):
+        self.refusals.append(refusal.reason)
+
+
+async def test_repeated_and_overlapping_pushes_are_delivered_once(rooms):
+    host = Reader(rooms)
+    for first, last in ((4, 5), (4, 5), (5, 7), (2, 3)):
+        rooms.feeds.receive(Push(CODE, last, events(first, last)))
+    await settle()
+    assert (host.got, rooms.asked) == (events(4, 7), [])
+
+
+async def test_gap_is_filled_from_the_socket_that_is_furthest_behind(rooms):
+    host, spectator = Reader(rooms, seen=5), Reader(rooms, 2, seat=None, seen=3)
+    rooms.feeds.receive(Push(CODE, 7, events(7, 7)))
+    assert host.got == spectator.got == []
+
+    request = await rooms.answer(Synced(7, 4, events(4, 7), []))
+
+    assert request == Sync(CODE, since=3, seats=[("host", 1)], has_spectators=True)
+    assert (host.got, spectator.got) == (events(6, 7), events(4, 7))
+
+
+async def test_push_that_overtakes_the_answer_to_hello_is_fetched_afterwards(rooms):
+    host = Reader(rooms, seen=None)
+    rooms.feeds.receive(Push(CODE, 4, events(4, 4)))
+    host.seen = 0
+    rooms.feeds.offer(CODE, 3, events(1, 3))
+    await rooms.answer(Synced(4, 1, events(4, 4), []))
+    assert host.got == events(1, 4)
+
+
+async def test_quiet_room_is_asked_whether_its_last_push_was_lost(rooms):
+    host, now = Reader(rooms), asyncio.get_running_loop().time()
+    rooms.feeds.sync_quiet(now, 600)
+    await settle()
+    assert rooms.asked == []
+    rooms.feeds.sync_quiet(now + 600, 600)
+    await rooms.answer(Synced(4, 1, events(4, 4), []))
+    assert host.got == events(4, 4)
+
+
+async def test_only_the_replaced_socket_is_turned_away_by_a_push_or_by_a_sync(rooms):
+    first, second, third = (Reader(rooms, number) for number in (1, 2, 3))
+    rooms.feeds.receive(Unseat(CODE, 1))
+    rooms.feeds.sync(CODE)
+    await rooms.answer(Synced(3, 0, [], unseated=[2]))
+    assert (first.refusals, second.refusals, third.refusals) == (["replaced"], ["replaced"], [])
+
+
+async def test_sockets_of_a_room_that_is_gone_are_turned_away(rooms):
+    host = Reader(rooms)
+    rooms.feeds.sync_all()
+    await rooms.answer(Refusal("no-such-room", "Gone."))
+    assert host.refusals == ["no-such-room"]
+
+
+async def test_room_is_forgotten_with_its_last_socket(rooms):
+    host = Reader(rooms)
+    rooms.feeds.leave(CODE, host)
+    rooms.feeds.receive(Push(CODE, 4, events(4, 4)))
+    assert (len(rooms.feeds), host.got) == (0, [])

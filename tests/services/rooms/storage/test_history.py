@@ -1,0 +1,33 @@
+import json
+
+import pytest
+
+from fleetfire.server.refusal import Refusal
+from tests.services.rooms.room.playroom import CODE
+from tests.services.rooms.storage.replica import Replica, chat
+
+
+def numbers(events):
+    return [json.loads(event)["n"] for event in events]
+
+
+async def test_any_tail_is_read_back_across_records_of_one_event_or_several(broker, replica):
+    for count in (1, 3, 1, 2) * 10:
+        await replica.change(chat(*"x" * count))
+    for since in range(75):
+        assert numbers(await Replica(broker).events_after(since)) == list(range(since + 1, 74))
+
+
+async def test_long_history_that_is_kept_still_grows_and_serves_older_heads(replica):
+    earlier = await replica.change(chat(*"x" * 400))
+    assert len(await replica.events_after(0)) == 403
+    await replica.change(chat("y"))
+    assert numbers(await replica.events_after(2)) == list(range(3, 405))
+    assert numbers(await replica.log.history.after(earlier, 0)) == list(range(1, 404))
+
+
+async def test_room_that_is_purged_during_a_reading_is_gone(replica):
+    stored = await replica.change(chat("x"))
+    await replica.log.purge(CODE)
+    with pytest.raises(Refusal, match="no room"):
+        await replica.log.history.after(stored, 0)
