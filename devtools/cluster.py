@@ -1,7 +1,9 @@
 """A whole deployment: NATS, gateways, rooms and AI, each in a process of its own."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Self
 
 from devtools.nats import NatsCluster, NatsNode
 from devtools.process import check_logs, scratch_directory
@@ -25,33 +27,46 @@ class Cluster:
     Logs stay in `directory`. On the way out every process is stopped, and a logged traceback is an error.
     """
 
-    def __init__(self, *, gateways=1, rooms=1, ai=0, nats_nodes=1, settings=None, directory=None):
+    def __init__(
+        self,
+        *,
+        gateways: int = 1,
+        rooms: int = 1,
+        ai: int = 0,
+        nats_nodes: int = 1,
+        settings: Mapping[str, object] | None = None,
+        directory: Path | None = None,
+    ) -> None:
         self.directory = Path(directory or scratch_directory())
         self.settings = {"STREAM_REPLICAS": min(nats_nodes, 3)} | dict(settings or {})
         if nats_nodes == 1:
-            self.nats = NatsNode(directory=self.directory)
+            self.nats: NatsNode | NatsCluster = NatsNode(directory=self.directory)
             self.nats_nodes = [self.nats]
         else:
             self.nats = NatsCluster(nats_nodes, directory=self.directory)
             self.nats_nodes = self.nats.nodes
         self.nats_urls = self.nats.urls
-        self.gateways, self.rooms, self.ai = [], [], []
+        self.gateways: list[Fleetfire] = []
+        self.rooms: list[Fleetfire] = []
+        self.ai: list[Fleetfire] = []
         for role in ["gateway"] * gateways + ["rooms"] * rooms + ["ai"] * ai:
             self.add(role)
 
     @property
-    def urls(self):
+    def urls(self) -> list[str]:
         return [gateway.url for gateway in self.gateways]
 
     @property
-    def url(self):
+    def url(self) -> str:
         return self.urls[0]
 
     @property
-    def services(self):
+    def services(self) -> list[Fleetfire]:
         return [*self.gateways, *self.rooms, *self.ai]
 
-    def add(self, role, *, settings=None, server=None):
+    def add(
+        self, role: str, *, settings: Mapping[str, object] | None = None, server: str | None = None
+    ) -> Fleetfire:
         """One more replica. If the cluster is already running, call its `start`."""
         replicas = {"gateway": self.gateways, "rooms": self.rooms, "ai": self.ai}[role]
         if role == "ai" and server is None:
@@ -61,17 +76,17 @@ class Cluster:
             name=f"{role}-{len(replicas)}",
             nats=self.nats_urls,
             server=server,
-            settings=self.settings | (settings or {}),
+            settings=self.settings | dict(settings or {}),
             directory=self.directory,
         )
         replicas.append(service)
         return service
 
-    def wait_ready(self):
+    def wait_ready(self) -> None:
         for service in self.services:
             service.wait_ready()
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         with ExitStack() as stack:
             stack.enter_context(self.nats)
             stack.callback(self._kill_services)
@@ -81,7 +96,7 @@ class Cluster:
             self._stack = stack.pop_all()
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         with self._stack:
             # Callers before those they call, so that each can hand over what it holds.
             for replicas in (self.ai, self.gateways, self.rooms):
@@ -91,6 +106,6 @@ class Cluster:
                     service.stop()
             check_logs(self.services)
 
-    def _kill_services(self):
+    def _kill_services(self) -> None:
         for service in self.services:
             service.kill()

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
+from typing import Any, Self
 
 from devtools.ports import free_port
 from devtools.probes import ask_jetstream, fetch
@@ -19,12 +21,12 @@ _FOUNDING_SECONDS = 5
 
 
 @cache
-def version_of(program):
+def version_of(program: str) -> tuple[int, ...]:
     text = subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout
     return tuple(int(number) for number in re.findall(r"\d+", text)[:3])
 
 
-def cluster_program():
+def cluster_program() -> str:
     program = find_program("nats-server-cluster", "nats-server")
     if version_of(program) < (2, 10, 27):
         raise MissingProgram("nats-server 2.10.27 or later, which a cluster needs,")
@@ -34,7 +36,15 @@ def cluster_program():
 class NatsNode(Process):
     """`config` is more text for the server's configuration file. A change to it applies at the next start."""
 
-    def __init__(self, name="nats", *, directory=None, jetstream=True, config="", program=None):
+    def __init__(
+        self,
+        name: str = "nats",
+        *,
+        directory: Path | None = None,
+        jetstream: bool = True,
+        config: str = "",
+        program: str | None = None,
+    ) -> None:
         super().__init__(name, [program or find_program("nats-server")], directory=directory)
         self.port, self.monitor_port = free_port(), free_port()
         self.url = f"nats://127.0.0.1:{self.port}"
@@ -45,15 +55,15 @@ class NatsNode(Process):
         self._config_path = self.directory / f"{name}.conf"
         self.command += ["--config", str(self._config_path)]
 
-    def __exit__(self, *exception):
+    def __exit__(self, *exception: object) -> None:
         super().__exit__(*exception)
         self.wipe()
 
     @property
-    def ready(self):
+    def ready(self) -> bool:
         return fetch(self.monitor_port, "/healthz")[0] == 200
 
-    def start(self, *, wait=True):
+    def start(self, *, wait: bool = True) -> Self:
         lines = [
             f"server_name: {self.name}",
             f"listen: 127.0.0.1:{self.port}",
@@ -64,24 +74,24 @@ class NatsNode(Process):
         self._config_path.write_text("\n".join(lines) + "\n")
         return super().start(wait=wait)
 
-    def wipe(self):
+    def wipe(self) -> None:
         """Delete all that it has stored."""
         assert not self.running
         shutil.rmtree(self.store, ignore_errors=True)
 
-    def monitor(self, path):
+    def monitor(self, path: str) -> Any:
         """A monitoring page, such as `/jsz` or `/varz`; empty if the server does not answer."""
         status, body = fetch(self.monitor_port, path)
         return json.loads(body) if status == 200 else {}
 
-    def streams(self):
+    def streams(self) -> dict[str, Any]:
         """This node's view of its streams, by name."""
         accounts = self.monitor("/jsz?streams=1&config=1&consumers=1").get("account_details", [])
         return {stream["name"]: stream for account in accounts for stream in account.get("stream_detail", [])}
 
 
 class NatsCluster:
-    def __init__(self, size=3, *, directory=None, program=None):
+    def __init__(self, size: int = 3, *, directory: Path | None = None, program: str | None = None) -> None:
         directory, program = directory or scratch_directory(), program or cluster_program()
         ports = [free_port() for _ in range(size)]
         routes = json.dumps([f"nats://127.0.0.1:{port}" for port in ports])
@@ -96,7 +106,7 @@ class NatsCluster:
         ]
         self.urls = [node.url for node in self.nodes]
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         try:
             self._found()
         except BaseException:
@@ -104,13 +114,13 @@ class NatsCluster:
             raise
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.kill()
         for node in self.nodes:
             node.wipe()
         check_logs(self.nodes)
 
-    def start(self, *, wait=True):
+    def start(self, *, wait: bool = True) -> Self:
         """Start the nodes that are not running."""
         for node in self.nodes:
             if not node.running:
@@ -119,19 +129,19 @@ class NatsCluster:
             self.wait_ready()
         return self
 
-    def wait_ready(self):
+    def wait_ready(self) -> None:
         for node in self.nodes:
             node.wait_ready()
         wait_until(self._has_formed, what="the NATS cluster to form")
 
-    def kill(self):
+    def kill(self) -> None:
         for node in self.nodes:
             node.kill()
 
-    def leader(self, stream):
+    def leader(self, stream: str) -> NatsNode:
         """The node that leads a stream, such as `fleetfire-stream-NAME`. Waits for there to be one."""
 
-        def find():
+        def find() -> NatsNode | None:
             for node in self.nodes:
                 if node.streams().get(stream, {}).get("cluster", {}).get("leader") == node.name:
                     return node
@@ -139,7 +149,7 @@ class NatsCluster:
 
         return wait_until(find, what=f"a leader of {stream}")
 
-    def _found(self):
+    def _found(self) -> None:
         """Now and then two new nodes form a cluster of two and leave the third out. Then start afresh."""
         for _ in range(_FOUNDING_ATTEMPTS - 1):
             self.start(wait=False)
@@ -151,7 +161,7 @@ class NatsCluster:
                 node.wipe()
         self.start()
 
-    def _has_formed(self):
+    def _has_formed(self) -> bool:
         """Nodes call themselves healthy before a stream can be placed on them all, so try to place one."""
         port = self.nodes[0].port
         if not self.nodes[0].monitor("/jsz").get("meta_cluster", {}).get("leader"):
@@ -159,4 +169,4 @@ class NatsCluster:
         probe = {"name": "probe", "storage": "memory", "num_replicas": min(len(self.nodes), 5)}
         if "config" not in ask_jetstream(port, "STREAM.CREATE.probe", probe):
             return False
-        return ask_jetstream(port, "STREAM.DELETE.probe").get("success")
+        return bool(ask_jetstream(port, "STREAM.DELETE.probe").get("success"))

@@ -1,9 +1,14 @@
 """A real nginx that balances HTTP and WebSockets over gateways."""
 
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
 from devtools.ports import free_port
 from devtools.probes import fetch
 from devtools.process import Process
 from devtools.programs import find_program
+from devtools.services import Fleetfire
 
 _OWN_HEALTH = "/.nginx-ready"
 _TEMPORARY_PATHS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -16,7 +21,16 @@ class Nginx(Process):
     get requests without it, unless `strip` is false. A connection that is silent for `idle_seconds` is cut.
     """
 
-    def __init__(self, gateways=(), *, sub_path="", strip=True, idle_seconds=60, port=None, directory=None):
+    def __init__(
+        self,
+        gateways: Iterable[Fleetfire | str] = (),
+        *,
+        sub_path: str = "",
+        strip: bool = True,
+        idle_seconds: float = 60,
+        port: int | None = None,
+        directory: Path | None = None,
+    ) -> None:
         super().__init__("nginx", [find_program("nginx")], directory=directory)
         self.gateways = list(gateways)
         self.sub_path = sub_path.rstrip("/")
@@ -29,15 +43,15 @@ class Nginx(Process):
         self.command += ["-p", str(self.directory), "-e", "stderr", "-c", str(self._config_path)]
 
     @property
-    def ready(self):
+    def ready(self) -> bool:
         return fetch(self.port, _OWN_HEALTH)[0] == 204
 
-    def start(self, *, wait=True):
+    def start(self, *, wait: bool = True) -> Self:
         self._config_path.write_text(self._config())
         return super().start(wait=wait)
 
-    def _config(self):
-        hosts = [getattr(gateway, "url", gateway).removeprefix("http://") for gateway in self.gateways]
+    def _config(self) -> str:
+        hosts = [(g if isinstance(g, str) else g.url).removeprefix("http://") for g in self.gateways]
         # By default one refused connection bars a gateway for 10 s, even once it is the only one left.
         servers = " ".join(f"server {host} max_fails=0;" for host in hosts)
         temporary = " ".join(f"{name}_temp_path nginx-{name};" for name in _TEMPORARY_PATHS)

@@ -5,7 +5,7 @@ import socket
 import sys
 
 
-def free_port():
+def free_port() -> int:
     """A loopback port that the system picks, and then gives to nobody else while this process lives.
 
     On Linux, a socket that is bound but not listening keeps its port from being picked again, yet lets a
@@ -15,7 +15,7 @@ def free_port():
     holder = socket.socket()
     holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     holder.bind(("127.0.0.1", 0))
-    port = holder.getsockname()[1]
+    port: int = holder.getsockname()[1]
     if sys.platform == "linux":
         atexit.register(holder.close)
     else:

@@ -5,9 +5,10 @@ import socket
 import uuid
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
+from typing import Any
 
 
-def fetch(port, path, *, timeout=2):
+def fetch(port: int, path: str, *, timeout: float = 2) -> tuple[int | None, str]:
     """The status and body, or `(None, "")` if there is no answer."""
     connection = HTTPConnection("127.0.0.1", port, timeout=timeout)
     try:
@@ -20,7 +21,7 @@ def fetch(port, path, *, timeout=2):
         connection.close()
 
 
-def ask_jetstream(port, method, body=None):
+def ask_jetstream(port: int, method: str, body: object = None) -> Any:
     """The answer of JetStream's API, or an empty one if it gives none."""
     data = json.dumps(body) if body else ""
     inbox = f"_INBOX.{uuid.uuid4().hex}"

@@ -8,11 +8,11 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 class MissingProgram(RuntimeError):
-    def __init__(self, what):
+    def __init__(self, what: str) -> None:
         super().__init__(f"{what} is not installed. Run `make setup`.")
 
 
-def find_program(*names):
+def find_program(*names: str) -> str:
     """The path of the first of these programs that is installed."""
     path = os.pathsep.join([str(ROOT / ".tools" / "bin"), os.environ.get("PATH", os.defpath), "/usr/sbin"])
     for name in names:

@@ -2,6 +2,9 @@
 
 import os
 import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
 
 from devtools.ports import free_port
 from devtools.probes import fetch
@@ -11,7 +14,17 @@ from devtools.process import Process
 class Fleetfire(Process):
     """`settings` are named without `FLEETFIRE_`, in either case. A change applies at the next start."""
 
-    def __init__(self, role, *, name=None, nats=(), server=None, settings=None, flags=(), directory=None):
+    def __init__(
+        self,
+        role: str,
+        *,
+        name: str | None = None,
+        nats: Sequence[str] = (),
+        server: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        flags: Sequence[str] = (),
+        directory: Path | None = None,
+    ) -> None:
         self.role = role
         self.settings = dict(settings or {})
         self.ops_port = free_port()
@@ -28,25 +41,25 @@ class Fleetfire(Process):
             command += ["--server", server]
         super().__init__(name or role.replace(" ", "-"), command, directory=directory)
 
-    def use_python(self, python):
+    def use_python(self, python: Path) -> Self:
         """From the next start on, run the Fleetfire that is installed for another interpreter."""
         self.command[0] = str(python)
         return self
 
     @property
-    def ready(self):
+    def ready(self) -> bool:
         return fetch(self.ops_port, "/readyz")[0] == 200
 
     @property
-    def alive(self):
+    def alive(self) -> bool:
         return fetch(self.ops_port, "/healthz")[0] == 200
 
-    def metrics(self):
+    def metrics(self) -> str:
         status, text = fetch(self.ops_port, "/metrics")
         assert status == 200, f"{self.name} answered {status} for /metrics."
         return text
 
-    def environment(self):
+    def environment(self) -> dict[str, str]:
         # A developer's own settings must not change what a test means.
         inherited = {
             name: value

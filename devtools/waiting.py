@@ -7,31 +7,44 @@ Raising one of `ignoring` counts as "not yet".
 import asyncio
 import inspect
 import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Errors = type[Exception] | tuple[type[Exception], ...]
 
 # Generous, because it only matters when a test is failing or the machine is crowded.
 TIMEOUT_SECONDS = 30
 _PAUSE_SECONDS = 0.02
 
 
-def wait_until(condition, *, timeout=TIMEOUT_SECONDS, what=None, ignoring=()):
+def wait_until(
+    condition: Callable[[], T | None],
+    *,
+    timeout: float = TIMEOUT_SECONDS,
+    what: str = "",
+    ignoring: Errors = (),
+) -> T:
     """Block until the condition holds."""
     deadline = time.monotonic() + timeout
     while True:
         try:
             outcome = condition()
         except ignoring as error:
-            outcome = error
+            _check(deadline, timeout, what or _source_of(condition), error)
         else:
             if inspect.iscoroutine(outcome):
                 outcome.close()
                 raise TypeError("This condition is async: use `await eventually(...)`.")
             if outcome:
                 return outcome
-        _check(deadline, timeout, what or _source_of(condition), outcome)
+            _check(deadline, timeout, what or _source_of(condition), outcome)
         time.sleep(_PAUSE_SECONDS)
 
 
-async def eventually(condition, *, timeout=TIMEOUT_SECONDS, what=None, ignoring=()):
+async def eventually(
+    condition: Callable[[], Any], *, timeout: float = TIMEOUT_SECONDS, what: str = "", ignoring: Errors = ()
+) -> Any:
     """Let the event loop run until the condition, sync or async, holds."""
     deadline = time.monotonic() + timeout
     while True:
@@ -48,11 +61,11 @@ async def eventually(condition, *, timeout=TIMEOUT_SECONDS, what=None, ignoring=
         await asyncio.sleep(_PAUSE_SECONDS)
 
 
-def _check(deadline, timeout, what, outcome):
+def _check(deadline: float, timeout: float, what: str, outcome: object) -> None:
     if time.monotonic() > deadline:
         raise AssertionError(f"Waited {timeout} s for {what}; it last gave {outcome!r}.")
 
 
-def _source_of(condition):
+def _source_of(condition: object) -> str:
     code = getattr(condition, "__code__", None)
     return f"the condition at {code.co_filename}:{code.co_firstlineno}" if code else repr(condition)

@@ -27,8 +27,7 @@ class Deployment:
 
     def leader(self, stream: str) -> Process:
         assert isinstance(self.cluster.nats, NatsCluster)
-        node: Process = self.cluster.nats.leader(stream)  # type: ignore[no-untyped-call]
-        return node
+        return self.cluster.nats.leader(stream)
 
 
 @contextmanager

@@ -41,7 +41,7 @@ class _FleetfireLeg:
         self.pids = {
             "gateway": cluster.gateways[0].pid,
             "rooms": cluster.rooms[0].pid,
-            "nats": cluster.nats.pid,
+            "nats": cluster.nats_nodes[0].pid,
         }
         self._cluster = cluster
         self._server = server
@@ -56,7 +56,7 @@ class _FleetfireLeg:
             for sample in family.samples
             if sample.name == "fleetfire_frames_received_total" and sample.labels["type"] == "REPORT"
         )
-        stream = self._cluster.nats.streams()[_ROOMS_STREAM]
+        stream = self._cluster.nats_nodes[0].streams()[_ROOMS_STREAM]
         if stream["config"]["storage"] != "file" or stream["state"]["last_seq"] < 2 * reports:
             raise Unsound("NATS has not stored two records in its files for each shot.")
         return reports

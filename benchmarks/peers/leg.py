@@ -38,8 +38,8 @@ class PeerServer(Process):
     def __init__(
         self, name: str, command: list[str | Path], directory: Path, env: dict[str, str] | None = None
     ) -> None:
-        self.port: int = free_port()
-        super().__init__(name, [*command, self.port], directory=directory, env=env)  # type: ignore[no-untyped-call]
+        self.port = free_port()
+        super().__init__(name, [*command, self.port], directory=directory, env=env)
 
     @property
     def ready(self) -> bool:

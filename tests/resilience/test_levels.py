@@ -1,4 +1,4 @@
-"""Rooms come and go, and leave nothing behind. benchmarks/soak.py does the same for memory."""
+"""Rooms come and go, and leave nothing behind. soak.py does the same for memory."""
 
 import asyncio
 import gc

@@ -1,6 +1,6 @@
 """Thousands of rooms of every ending, in waves. After each, what every process and NATS still hold.
 
-    python -m benchmarks.soak [--waves 6] [--rooms 600]
+    python -m tests.resilience.soak [--waves 6] [--rooms 600]
 
 It runs on Linux, where a process can report its memory.
 """
