@@ -31,14 +31,14 @@ def wait_until(
         try:
             outcome = condition()
         except ignoring as error:
-            _check(deadline, timeout, what or _source_of(condition), error)
+            _check(deadline, timeout, what or condition, error)
         else:
             if inspect.iscoroutine(outcome):
                 outcome.close()
                 raise TypeError("This condition is async: use `await eventually(...)`.")
             if outcome:
                 return outcome
-            _check(deadline, timeout, what or _source_of(condition), outcome)
+            _check(deadline, timeout, what or condition, outcome)
         time.sleep(_PAUSE_SECONDS)
 
 
@@ -57,15 +57,12 @@ async def eventually(
         else:
             if outcome:
                 return outcome
-        _check(deadline, timeout, what or _source_of(condition), outcome)
+        _check(deadline, timeout, what or condition, outcome)
         await asyncio.sleep(_PAUSE_SECONDS)
 
 
-def _check(deadline: float, timeout: float, what: str, outcome: object) -> None:
+def _check(deadline: float, timeout: float, what: object, outcome: object) -> None:
     if time.monotonic() > deadline:
+        if code := getattr(what, "__code__", None):
+            what = f"the condition at {code.co_filename}:{code.co_firstlineno}"
         raise AssertionError(f"Waited {timeout} s for {what}; it last gave {outcome!r}.")
-
-
-def _source_of(condition: object) -> str:
-    code = getattr(condition, "__code__", None)
-    return f"the condition at {code.co_filename}:{code.co_firstlineno}" if code else repr(condition)

@@ -5,13 +5,12 @@ import gc
 import math
 import os
 import sys
-import tempfile
-from pathlib import Path
 
 from benchmarks.chaos.evidence import Blow
 from benchmarks.chaos.faults import CALM, FULL_SCHEDULE, Fault
 from benchmarks.chaos.report import judge
 from benchmarks.chaos.run import Plan, run
+from devtools.process import scratch_directory
 
 # Games still end while a frozen gateway holds up the opening of new ones.
 _SPARE_TABLES = 1.25
@@ -29,7 +28,7 @@ def main() -> int:
     if options.games < 1:
         parser.error("--games must be 1 or more")
 
-    directory = Path(tempfile.mkdtemp(prefix="fleetfire-chaos-"))
+    directory = scratch_directory()
     print(f"Logs are in {directory}", file=sys.stderr)
     # A full collection would walk every recorded frame, and all the players would stand still meanwhile.
     gc.set_threshold(700, 10, 1_000_000)

@@ -1,7 +1,6 @@
 """Play one workload on Fleetfire and on its peers, turn about, and compare what a shot costs. Linux only."""
 
 import argparse
-import resource
 import shutil
 import sys
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from benchmarks.peers import node_legs, report
 from benchmarks.peers.leg import Unsound
 from benchmarks.peers.run import LEGS, NODE_LEGS, Plan, run
 from devtools.process import scratch_directory
+from fleetfire_cli.process import raise_open_file_limit
 
 
 def _between(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
@@ -51,8 +51,7 @@ def main() -> None:
     flags = _parser().parse_args()
     plan = Plan(flags.legs, flags.rooms, flags.repeats, flags.seconds, flags.warm_up, flags.memory_rooms)
     # The servers and players inherit it.
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    raise_open_file_limit()
     directory = scratch_directory()
     try:
         if set(plan.legs) & set(NODE_LEGS):

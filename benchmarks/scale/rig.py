@@ -1,18 +1,16 @@
 """A deployment under load, and what its processes did in the measured window."""
 
 import math
-import tempfile
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.meter import Meter, Reading
 from devtools import Cluster, wait_until
 from fleetfire_cli.load.display import Progress
-from fleetfire_cli.load.engine import Hook, Load, run
+from fleetfire_cli.load.engine import Load, run
 from fleetfire_cli.load.plan import Plan
 from fleetfire_cli.load.report import LoadReport
 
@@ -25,25 +23,22 @@ Samples = Counter[tuple[str, str]]
 
 
 def deployment(*, gateways: int = 1, rooms: int = 1, ai: int = 0) -> Cluster:
-    directory = Path(tempfile.mkdtemp(prefix="fleetfire-scale-"))
-    return Cluster(gateways=gateways, rooms=rooms, ai=ai, settings=_RAISED, directory=directory)
+    return Cluster(gateways=gateways, rooms=rooms, ai=ai, settings=_RAISED)
 
 
 def meter_of(cluster: Cluster) -> Meter:
     return Meter({process.name: process.pid for process in (*cluster.services, *cluster.nats_nodes)})
 
 
-def play(
-    plan: Plan, *, on_begin: Hook | None = None, on_end: Hook | None = None, on_second: Hook | None = None
-) -> LoadReport:
-    progress = Progress()
+def play(load: Load) -> LoadReport:
+    progress, on_second = Progress(), load.on_second
 
-    def each_second(load: Load) -> None:
+    def each_second(_: Load) -> None:
         progress.show(load)
-        if on_second:
-            on_second(load)
+        on_second(load)
 
-    report = run(plan, on_begin=on_begin, on_end=on_end, on_second=each_second)
+    load.on_second = each_second
+    report = run(load)
     progress.clear()
     if report.interrupted:
         raise KeyboardInterrupt
@@ -77,7 +72,9 @@ class Window:
 
     def growth(self, process: str) -> int:
         """Of resident memory since the process was empty, at the greater of the window's two ends."""
-        return max((end.reading - self.empty).processes[process].resident_bytes for end in self._ends)
+        return max(
+            (end.reading - self.empty).processes[process].resident_bytes for end in (self.before, self.after)
+        )
 
     def increase(self, process: str, metric: str, label: str = "") -> int:
         return self.after.metrics[process][metric, label] - self.before.metrics[process][metric, label]
@@ -87,10 +84,6 @@ class Window:
         edges = [edge for name, edge in self.after.metrics[process] if name == f"{_LAG}_bucket"]
         wanted = share * self.increase(process, f"{_LAG}_count")
         return min(float(edge) for edge in edges if self.increase(process, f"{_LAG}_bucket", edge) >= wanted)
-
-    @property
-    def _ends(self) -> tuple[Snapshot, Snapshot]:
-        return self.before, self.after
 
 
 def measure(cluster: Cluster, plan: Plan) -> Window:
@@ -116,7 +109,7 @@ def measure(cluster: Cluster, plan: Plan) -> Window:
         read()
         scrape()
 
-    report = play(plan, on_begin=begin, on_end=end)
+    report = play(Load(plan, on_begin=begin, on_end=end))
     before, after = (
         Snapshot(reading, {name: _samples(text) for name, text in page.items()}, messages)
         for page, (reading, messages) in zip(pages, readings, strict=True)

@@ -38,7 +38,7 @@ def unloaded(size: Size) -> Iterator[Figure]:
     """One room alone, with a shot every 0.125 s."""
     with deployment() as cluster:
         # Each seat sends eight frames a second, of the ten that it may.
-        report = play(Plan(servers=(cluster.url,), rooms=1, interval=0.125, duration=size.seconds(20)))
+        report = play(Load(Plan(servers=(cluster.url,), rooms=1, interval=0.125, duration=size.seconds(20))))
     yield from faults(report)
     # The generator's timers are good to a millisecond only, which is too coarse here.
     latency = report.latency_from_sent_ms
@@ -91,7 +91,7 @@ def resume(size: Size) -> Iterator[Figure]:
 
     with deployment() as cluster:
         plan = _crowd(cluster.url, size, 90)
-        report = play(plan, on_begin=kill, on_second=count)
+        report = play(Load(plan, on_begin=kill, on_second=count))
     yield all_of("Seats connected again and caught up", back, plan.sockets)
     yield at_most("From the kill to the last, to within 1 s", seconds, 30, "s")
     if report.reconnect_ms:
@@ -134,7 +134,7 @@ def moves(size: Size) -> Iterator[Figure]:
     with deployment() as cluster:
         meter, count = meter_of(cluster), size.rooms(200)
         plan = Plan(servers=(cluster.url,), rooms=count, interval=0.2, duration=120, lockstep=True)
-        report = play(plan, on_begin=mark, on_second=mark)
+        report = play(Load(plan, on_begin=mark, on_second=mark))
     yield from faults(report)
     costs = []
     for least, most in ((0, 40), (159, 199)):

@@ -49,14 +49,8 @@ class Process:
 
     def run(self) -> None:
         """Return after a signal, once everything has stopped."""
-        loop_factory = None
-        if sys.platform != "win32":
-            import uvloop
-
-            loop_factory = uvloop.new_event_loop
-            raise_open_file_limit()
         try:
-            with asyncio.Runner(loop_factory=loop_factory) as runner:
+            with runner_for_many_sockets() as runner:
                 runner.run(self._live())
         except Misconfigured as error:
             raise CommandError(str(error)) from None
@@ -143,6 +137,16 @@ def _calm_the_collector() -> None:
     # What exists by now lasts as long as the process.
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
+
+
+def runner_for_many_sockets() -> asyncio.Runner:
+    """Except on Windows, it uses uvloop and raises the limit on open files."""
+    if sys.platform == "win32":
+        return asyncio.Runner()
+    import uvloop
+
+    raise_open_file_limit()
+    return asyncio.Runner(loop_factory=uvloop.new_event_loop)
 
 
 def raise_open_file_limit() -> None:

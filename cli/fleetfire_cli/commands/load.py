@@ -37,7 +37,7 @@ def load(
     from fleetfire.client.errors import ClientError
     from fleetfire.protocol.http import LEVELS
     from fleetfire_cli.load.display import Progress, table
-    from fleetfire_cli.load.engine import run
+    from fleetfire_cli.load.engine import Load, run
     from fleetfire_cli.load.plan import Plan
 
     for flag, value, least, most in (
@@ -69,7 +69,7 @@ def load(
     )
     progress = Progress()
     try:
-        report = run(plan, on_second=progress.show)
+        report = run(Load(plan, on_second=progress.show))
     except ClientError as error:
         raise CommandError(str(error)) from None
     finally:

@@ -17,7 +17,7 @@ from fleetfire.client.address import ServerAddress
 from fleetfire.client.resuming import EventsSkipped, Resumption
 from fleetfire.client.route import Identity
 from fleetfire.client.timing import STANDARD_TIMING
-from fleetfire.protocol.closes import Close
+from fleetfire.protocol.closes import FINAL, Close
 from fleetfire.protocol.http import Ticket
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire_cli.load.frames import ServerFrame, decode
@@ -73,7 +73,7 @@ class Connection(ABC):
             code = await self._connect()
             if not self.seated.done():
                 self.seated.set_result(False)
-            if not self._resumption.may_follow(code):
+            if code in FINAL:
                 return
             await asyncio.sleep(self._resumption.pause_after(code))
 

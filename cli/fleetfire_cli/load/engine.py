@@ -4,9 +4,9 @@ import asyncio
 import gc
 import itertools
 import signal
-import sys
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
 from random import Random
 from time import perf_counter, process_time
 
@@ -21,7 +21,7 @@ from fleetfire_cli.load.room import Room, Shared
 from fleetfire_cli.load.scripts import draw_script
 from fleetfire_cli.load.socket import kind_of_failure
 from fleetfire_cli.load.tally import Tally
-from fleetfire_cli.process import raise_open_file_limit
+from fleetfire_cli.process import runner_for_many_sockets
 
 _SCRIPTS = 101
 # Rooms being opened, or left, at one time. A gateway allows an address 256 sockets before their HELLO.
@@ -37,27 +37,17 @@ _LAG_SAMPLE_SECONDS = 0.02
 Hook = Callable[["Load"], object]
 
 
-def run(
-    plan: Plan, *, on_begin: Hook | None = None, on_end: Hook | None = None, on_second: Hook | None = None
-) -> LoadReport:
+def run(load: "Load") -> LoadReport:
     """Play on an event loop of its own, in the main thread. Raises `ClientError` if no server answers.
 
-    The hooks are called as the measured window begins and ends, and once a second throughout. No seat
-    plays while one runs. SIGINT or SIGTERM ends the run early, and a second one gives up leaving the rooms.
+    SIGINT or SIGTERM ends the run early, and a second one gives up leaving the rooms.
     """
-    load = Load(plan, on_begin=on_begin, on_end=on_end, on_second=on_second)
-    loop_factory = None
-    if sys.platform != "win32":
-        import uvloop
-
-        loop_factory = uvloop.new_event_loop
-        raise_open_file_limit()
     thresholds = gc.get_threshold()
     # A full collection would walk every seat, and the pause would pass for the server's.
     gc.set_threshold(thresholds[0], thresholds[1], 1_000_000)
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
-        with asyncio.Runner(loop_factory=loop_factory) as runner:
+        with runner_for_many_sockets() as runner:
             for number in handlers:
                 signal.signal(number, lambda *_: load.interrupt())
             return runner.run(load.run())
@@ -67,19 +57,17 @@ def run(
             signal.signal(number, handler)
 
 
+@dataclass
 class Load:
-    def __init__(
-        self,
-        plan: Plan,
-        *,
-        on_begin: Hook | None = None,
-        on_end: Hook | None = None,
-        on_second: Hook | None = None,
-    ) -> None:
-        self.plan = plan
+    plan: Plan
+    # Called as the measured window begins and ends, and once a second throughout. No seat plays meanwhile.
+    on_begin: Hook = lambda _: None
+    on_end: Hook = lambda _: None
+    on_second: Hook = lambda _: None
+
+    def __post_init__(self) -> None:
         self.tally = Tally()
         self.phase = "opening"
-        self._on_begin, self._on_end, self._on_second = on_begin, on_end, on_second
         self._rooms: list[Room] = []
         self._stopping = False
         self._interruptions = 0
@@ -126,7 +114,9 @@ class Load:
         plan, errors, started = self.plan, self.tally.errors, perf_counter()
         numbers = iter(range(plan.rooms))
 
-        async def open_rooms(servers: list[Server]) -> None:
+        async def open_rooms(stack: AsyncExitStack) -> None:
+            # Clients of its own: with one for all, httpx would look through every connection at each request.
+            servers = [await stack.enter_async_context(Server(url, direct=True)) for url in plan.servers]
             for number in numbers:
                 await self._wait(started + plan.ramp * number / plan.rooms - perf_counter())
                 # Past a limit, asking on would only measure refusals.
@@ -145,13 +135,8 @@ class Load:
                 if not room.playing:
                     room.leave()
 
-        async def open_with_own_clients() -> None:
-            # One pool for all would be slower: httpx looks through every connection for each request.
-            async with AsyncExitStack() as stack:
-                servers = [await stack.enter_async_context(Server(url, direct=True)) for url in plan.servers]
-                await open_rooms(servers)
-
-        await asyncio.gather(*(open_with_own_clients() for _ in range(_OPENING_AT_ONCE)))
+        async with AsyncExitStack() as stack:
+            await asyncio.gather(*(open_rooms(stack) for _ in range(_OPENING_AT_ONCE)))
 
     async def _measure(self) -> LoadReport:
         plan, tally = self.plan, self.tally
@@ -159,16 +144,14 @@ class Load:
         await self._wait(plan.warm_up, until=lambda: not self.playing)
         self.phase = "measuring"
         rooms = self.playing
-        if self._on_begin:
-            self._on_begin(self)
+        self.on_begin(self)
         shots, games, cpu, tally.begins = tally.shots, tally.games, process_time(), perf_counter()
         for room in rooms:
             room.begin(tally.begins)
         await self._wait(plan.duration, until=lambda: not any(room.playing for room in rooms))
         tally.ends = perf_counter()
         shots, games, cpu = tally.shots - shots, tally.games - games, process_time() - cpu
-        if self._on_end:
-            self._on_end(self)
+        self.on_end(self)
         await self._await_last_results()
         return LoadReport.of(plan, tally, rooms, shots=shots, games=games, cpu_seconds=cpu)
 
@@ -219,8 +202,8 @@ class Load:
                 now = perf_counter()
                 if self.tally.measures(due):
                     self.tally.lag.add(now - due)
-                if now >= next_second and self._on_second:
+                if now >= next_second:
                     next_second = now + 1
-                    self._on_second(self)
+                    self.on_second(self)
         finally:
             self.stop()

@@ -56,13 +56,10 @@ class Api:
             raise Refused("That is not a seat's token.", "bad-token")
         response = await self._request(f"/rooms/{code}/replay", token=token)
         with self._reading(response):
-            events = []
-            for frame in map(parse_server_frame, filter(None, response.text.split("\n"))):
-                if isinstance(frame, UnknownGame):
-                    raise needs_update()
-                if isinstance(frame, Event):
-                    events.append(frame)
-            return events
+            lines = [line for line in response.text.split("\n") if line]
+            if lines and isinstance(parse_server_frame(lines[0]), UnknownGame):
+                raise needs_update()
+            return [frame for frame in map(parse_server_frame, lines) if isinstance(frame, Event)]
 
     async def close(self) -> None:
         http, self._http = self._http, None

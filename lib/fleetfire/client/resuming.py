@@ -4,7 +4,7 @@ from itertools import count
 
 from fleetfire.client.route import Identity
 from fleetfire.client.timing import Timing
-from fleetfire.protocol.closes import FINAL, Close
+from fleetfire.protocol.closes import Close
 from fleetfire.protocol.frames import Hello
 from fleetfire.protocol.framing import encode
 
@@ -46,11 +46,6 @@ class Resumption:
             raise EventsSkipped
         self.seen = n
         return True
-
-    @staticmethod
-    def may_follow(code: int | None) -> bool:
-        """Whether to dial again after this close code. Yes after none, or one that we do not know."""
-        return code not in FINAL
 
     def pause_after(self, code: int | None) -> float:
         """Count a socket that has ended, and return the seconds to wait before the next."""

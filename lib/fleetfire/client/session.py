@@ -13,7 +13,7 @@ from fleetfire.client.resuming import EventsSkipped, Resumption
 from fleetfire.client.route import Identity, Route
 from fleetfire.client.socket import Socket
 from fleetfire.games.seats import Seat
-from fleetfire.protocol.closes import Close
+from fleetfire.protocol.closes import FINAL, Close
 from fleetfire.protocol.events import Closed, Event
 from fleetfire.protocol.frames import Error, Welcome
 
@@ -156,7 +156,7 @@ class Session:
                 else "That ticket is for no seat of the room."
             )
             raise Refused(why, "bad-token")
-        if code is not None and not self.resumption.may_follow(code):
+        if code in FINAL:
             raise ClientError(f"The server closed the connection with code {code} ({Close(code).name}).")
         if code == Close.RATE_LIMITED:
             raise _Lost(Refused("Too many connections. Try again in a minute.", "rate-limited"))

@@ -22,12 +22,7 @@ class Close(IntEnum):
     REPLACED = 4409
 
 
-_TEMPORARY = {
-    Close.GOING_AWAY,
-    Close.INTERNAL_ERROR,
-    Close.RESTARTING,
-    Close.TRY_AGAIN_LATER,
-    Close.RATE_LIMITED,
-}
-# After these, a v2 client gains nothing by connecting again.
-FINAL = frozenset(Close) - _TEMPORARY
+# A v2 client should connect again after any close code, known or not, that is not in this set.
+FINAL = frozenset(Close).difference(
+    {Close.GOING_AWAY, Close.INTERNAL_ERROR, Close.RESTARTING, Close.TRY_AGAIN_LATER, Close.RATE_LIMITED}
+)

@@ -10,7 +10,7 @@ from fleetfire_cli.load.engine import Load
 from fleetfire_cli.load.plan import Plan
 
 
-def load_on(*urls, on_begin=None, **plan):
+def load_on(*urls, on_begin=lambda _: None, **plan):
     return Load(
         Plan(servers=urls, **{"interval": 0, "warm_up": 0, "duration": 120} | plan), on_begin=on_begin
     )
