@@ -11,7 +11,7 @@ import { LevelsScreen, SingleScreen } from "./screens/single";
 import { TogetherScreen } from "./screens/together";
 import { WatchScreen } from "./screens/watch";
 import { carryRefused } from "./storage";
-import { DeadEnd } from "./widgets/page";
+import { ErrorPage } from "./widgets/page";
 
 export function App() {
   return (
@@ -43,7 +43,7 @@ function Routes() {
       <Route path="/replay" component={ReplayFileScreen} />
       <Route path="/replay/:code">{({ code }) => <RoomReplayScreen typed={code} />}</Route>
       <Route>
-        <DeadEnd title="Uncharted waters">There is no page at this address.</DeadEnd>
+        <ErrorPage title="Uncharted waters">There is no page at this address.</ErrorPage>
       </Route>
     </Switch>
   );

@@ -4,6 +4,7 @@
  */
 
 const PREFIX = "fleetfire.";
+/** The values that local storage would not take. */
 const refused = new Map<string, string>(Object.entries(history.state?.refused ?? {}));
 
 /** Call after every navigation: each history entry needs its own copy. */

@@ -5,13 +5,13 @@ import { LocalTransport } from "../src/local/transport";
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-function sitDown({ saved = { events: [], rival: { value: null } }, ...settings } = {}) {
+function openGame({ saved = { events: [], rival: { value: null } }, ...settings } = {}) {
   const heard = [];
   const value = { aiSeed: null, aiMoveDelayMs: 600, aiDecisionBudgetMs: 250, ...settings };
   const keep = (events) => {
     saved.events = JSON.parse(JSON.stringify(events));
   };
-  const listener = { events: (events) => heard.push(...events), link() {}, clock() {} };
+  const listener = { events: (events) => heard.push(...events), connection() {}, clock() {} };
   const transport = new LocalTransport(
     classicAgainst("easy", saved.rival, { value }),
     saved.events,
@@ -35,7 +35,7 @@ function sitDown({ saved = { events: [], rival: { value: null } }, ...settings }
 }
 
 async function started(settings = {}) {
-  const game = sitDown(settings);
+  const game = openGame(settings);
   await game.send({ type: "READY" });
   return game;
 }
@@ -49,7 +49,7 @@ test("a seed repeats the computer's shots, also across a reload, but not its fle
   for (const game of [first, other]) await game.exchange("A1", "A2", "A3", "A4");
   await second.exchange("A1", "A2");
   second.transport.close();
-  const resumed = sitDown({ aiSeed: 7, saved: second.saved });
+  const resumed = openGame({ aiSeed: 7, saved: second.saved });
   await resumed.exchange("A3", "A4");
   expect(first.shots()).toHaveLength(4);
   expect(resumed.shots()).toEqual(first.shots());
@@ -66,7 +66,7 @@ test("the computer answers at once and fires after its delay, unless the player 
   vi.runAllTimers();
   expect(game.shots()).toEqual([]);
 
-  const resumed = sitDown({ aiMoveDelayMs: 900, saved: game.saved });
+  const resumed = openGame({ aiMoveDelayMs: 900, saved: game.saved });
   vi.advanceTimersByTime(900);
   expect(resumed.shots()).toHaveLength(1);
 });

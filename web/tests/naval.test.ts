@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { shuffled } from "../src/chance";
+import { boardOf, pointOf } from "../src/games/board";
 import { holding, landing, objection, turnedInPlace } from "../src/games/naval/logic/arranging";
-import { pointOf } from "../src/games/naval/logic/cells";
 import { answer, commitment } from "../src/games/naval/logic/fleet";
 import { randomFleet } from "../src/games/naval/logic/random-fleet";
 import { berths, parseShape, rotations } from "../src/games/naval/logic/shapes";
@@ -33,7 +33,7 @@ test("shapes turn but are not mirrored", () => {
   expect([["*"], ["***"], WINGER, ANGLE].map((rows) => rotations(parseShape(rows)).length)).toEqual([
     1, 2, 2, 4,
   ]);
-  expect(berths(parseShape(["*****"]), 10)).toHaveLength(120);
+  expect(berths(parseShape(["*****"]), boardOf(CLASSIC))).toHaveLength(120);
 });
 
 test.each([
@@ -55,7 +55,7 @@ describe.each(Object.entries(VARIANTS))("%s", (_, rules) => {
     for (let game = 0; game < 10; game++) {
       const fleet = randomFleet(rules, random);
       fleet.forEach(({ cells }, index) => {
-        expect(berths(parseShape(rules.fleet[index].shape), rules.size)).toContainEqual(cells);
+        expect(berths(parseShape(rules.fleet[index].shape), boardOf(rules))).toContainEqual(cells);
       });
       const points = fleet.flatMap(({ ship, cells }) => cells.map((cell) => ({ ship, ...pointOf(cell) })));
       const gaps = points.flatMap((a) =>
@@ -91,7 +91,11 @@ test("a fleet that cannot fit gives up", () => {
 });
 
 test("a ship put down over the edge is nudged back", () => {
-  expect(landing(holding(0, parseShape(["***"])), pointOf("C10"), 10)).toEqual(["C8", "C9", "C10"]);
+  expect(landing(holding(0, parseShape(["***"])), pointOf("C10"), boardOf(CLASSIC))).toEqual([
+    "C8",
+    "C9",
+    "C10",
+  ]);
 });
 
 test("corners count as touching", () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { isLoopback, publicLink } from "../src/net/address";
-import { endingFor, retryDelayMs } from "../src/net/close-codes";
+import { disconnectionFor, retryDelayMs } from "../src/net/close-codes";
 import { Outbox } from "../src/net/outbox";
 import { Pacer } from "../src/net/pacer";
 
@@ -31,7 +31,7 @@ test("the pacer never overdraws the gateway's budget, and lets a burst through a
 
 test("only passing faults are retried", () => {
   const codes = [1001, 1002, 1006, 1011, 1012, 1013, 4004, 4029, 4401, 4409];
-  expect(codes.filter((code) => !endingFor(code))).toEqual([1001, 1006, 1011, 1012, 1013, 4029]);
+  expect(codes.filter((code) => !disconnectionFor(code))).toEqual([1001, 1006, 1011, 1012, 1013, 4029]);
 });
 
 test("back-off doubles to a ceiling, with jitter", () => {

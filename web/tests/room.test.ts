@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { commitment } from "../src/games/naval/logic/fleet";
-import { duty } from "../src/games/naval/logic/secret";
-import { cueFor } from "../src/room/cues";
+import { automaticMove } from "../src/games/naval/logic/secret";
+import { soundFor } from "../src/room/sound-choice";
 import { closedSentence, headline, resultSentence } from "../src/room/wording";
 import { foldRoom } from "../src/table/room";
 import { rulesWith } from "./rules";
@@ -76,9 +76,9 @@ test("whoever holds no one seat is told whose line it is", () => {
 test("a salvo makes the one sound of its gravest outcome, and an ending drowns it", () => {
   const salvo = { type: "REPORTED", results: [{ outcome: "MISS" }, { outcome: "SUNK" }, { outcome: "HIT" }] };
   const before = roomAfter([]);
-  expect(cueFor(before, roomAfter([salvo]), "host")).toBe("sunk");
-  expect(cueFor(before, roomAfter([salvo, LOSS]), "host")).toBe("over");
-  expect(cueFor(before, roomAfter([salvo, LOSS]), "guest")).toBe("won");
+  expect(soundFor(before, roomAfter([salvo]), "host")).toBe("sunk");
+  expect(soundFor(before, roomAfter([salvo, LOSS]), "host")).toBe("over");
+  expect(soundFor(before, roomAfter([salvo, LOSS]), "guest")).toBe("won");
 });
 
 test("a new round keeps the chat and nothing of the last game", () => {
@@ -96,14 +96,17 @@ test("a new round keeps the chat and nothing of the last game", () => {
 test("a shot is answered from the committed fleet and from no other", () => {
   const room = roomAfter([SHOT]);
   const other = { ...SECRET, fleet: [{ ship: "SHIP_1", cells: ["B1", "B2"] }] };
-  expect(duty(RULES, room, "host", SECRET)).toEqual({ type: "REPORT", results: [{ outcome: "HIT" }] });
-  expect(duty(RULES, room, "host", other)).toBeNull();
+  expect(automaticMove(RULES, room, "host", SECRET)).toEqual({
+    type: "REPORT",
+    results: [{ outcome: "HIT" }],
+  });
+  expect(automaticMove(RULES, room, "host", other)).toBeNull();
 });
 
 test("a fleet is revealed only in a verified room", () => {
   const asked = { type: "CLAIMED", next: { action: "REVEAL", seats: ["host"] } };
   for (const event of [asked, LOSS]) {
-    expect(duty(RULES, roomAfter([event]), "host", SECRET)).toBeNull();
-    expect(duty(RULES, roomAfter([event], { verified: true }), "host", SECRET)?.type).toBe("REVEAL");
+    expect(automaticMove(RULES, roomAfter([event]), "host", SECRET)).toBeNull();
+    expect(automaticMove(RULES, roomAfter([event], { verified: true }), "host", SECRET)?.type).toBe("REVEAL");
   }
 });

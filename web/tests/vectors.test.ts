@@ -2,6 +2,7 @@
 
 import { expect, test } from "vitest";
 import vectors from "../../tests/vectors/naval.json";
+import { boardOf } from "../src/games/board";
 import { isHonest } from "../src/games/naval/logic/audit";
 import { foldBattle } from "../src/games/naval/logic/battle";
 import { answer, commitment, isLegalFleet } from "../src/games/naval/logic/fleet";
@@ -11,7 +12,7 @@ import { ammoAgainst, blast, priceOf, spread } from "../src/games/naval/logic/we
 test.each(vectors.shapes)("$shape turns and fits", (vector) => {
   const shape = parseShape(vector.shape);
   expect(rotations(shape)).toEqual(vector.rotations.map(parseShape));
-  expect(berths(shape, vector.size)).toHaveLength(vector.berths);
+  expect(berths(shape, boardOf(vector))).toHaveLength(vector.berths);
 });
 
 test.each(vectors.fleets)("fleet: $name", ({ rules, fleet, legal }) => {

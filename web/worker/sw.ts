@@ -3,25 +3,25 @@
  * in time, and otherwise the last page for which they could. A page that is open is never disturbed.
  */
 
-import { HOME, isOurPage, kept, refresh, shelve } from "./shelf";
+import { cached, cachePage, HOME, isOurPage, refresh } from "./app-cache";
 
 declare const self: ServiceWorkerGlobalScope;
 
 // How long a poor connection may hold up an app that is already here.
-const PATIENCE_MS = 2500;
+const PAGE_TIMEOUT_MS = 2500;
 
-async function keepHome(): Promise<void> {
+async function cacheHome(): Promise<void> {
   const page = await fetch(HOME);
-  if (await isOurPage(page)) await shelve(page);
+  if (await isOurPage(page)) await cachePage(page);
 }
 
 async function newest(request: Request): Promise<Response> {
   const response = await fetch(request);
-  if (response.status >= 500) return (await kept(HOME)) ?? response;
+  if (response.status >= 500) return (await cached(HOME)) ?? response;
   if (!(await isOurPage(response))) return response;
-  return shelve(response.clone()).then(
+  return cachePage(response.clone()).then(
     () => response,
-    async () => (await kept(HOME)) ?? response,
+    async () => (await cached(HOME)) ?? response,
   );
 }
 
@@ -29,13 +29,13 @@ async function page(event: FetchEvent): Promise<Response> {
   const fresh = newest(event.request);
   // Even if it comes too late for this visit, it is kept for the next.
   event.waitUntil(fresh.catch(() => {}));
-  const impatience = new Promise<null>((resolve) => setTimeout(resolve, PATIENCE_MS, null));
-  const inTime = await Promise.race([fresh, impatience]).catch(() => null);
-  return inTime ?? (await kept(HOME).catch(() => null)) ?? fresh;
+  const timeout = new Promise<null>((resolve) => setTimeout(resolve, PAGE_TIMEOUT_MS, null));
+  const inTime = await Promise.race([fresh, timeout]).catch(() => null);
+  return inTime ?? (await cached(HOME).catch(() => null)) ?? fresh;
 }
 
 async function file(event: FetchEvent, path: string): Promise<Response> {
-  const stored = await kept(event.request.url).catch(() => null);
+  const stored = await cached(event.request.url).catch(() => null);
   // Only what is under assets/ has its hash in its name. The rest may have changed.
   if (stored && !path.startsWith("assets/")) event.waitUntil(refresh(HOME + path).catch(() => {}));
   return stored ?? fetch(event.request);
@@ -43,7 +43,7 @@ async function file(event: FetchEvent, path: string): Promise<Response> {
 
 self.addEventListener("install", (event) => {
   // If this fails, the next visit tries again.
-  event.waitUntil(Promise.allSettled([keepHome(), self.skipWaiting()]));
+  event.waitUntil(Promise.allSettled([cacheHome(), self.skipWaiting()]));
 });
 
 self.addEventListener("fetch", (event) => {

@@ -13,8 +13,8 @@ export interface Game {
   plays(rules: Rules): boolean;
   /** One line for a player who is about to take a seat. */
   describe(rules: Rules): string;
-  /** The command that `seat` owes without asking its player. */
-  duty(room: Room, seat: Seat, secret: unknown): Command | null;
+  /** A command to send without asking the player, such as the answer to a shot. */
+  automaticMove(room: Room, seat: Seat, secret: unknown): Command | null;
   /** The app's own check of what `seat` revealed: whether it was honest, or null with nothing to check. */
   audit?(room: Room, seat: Seat): boolean | null;
   /** How `seat` did in this round, such as its accuracy. Empty if there is nothing to say. */
@@ -30,10 +30,10 @@ export interface RulesFormProps<R> {
 /** How the menu presents a family. All of it follows from the rules, so it fits presets yet to come. */
 export interface Setup<R extends Rules = Rules> {
   /** What sets these rules apart, in a line. */
-  pitch(rules: R): string;
+  tagline(rules: R): string;
   howToPlay(rules: R): string[];
   /** What the computer does at the levels that this release knows. */
-  habits: Record<string, string>;
+  levelNotes: Record<string, string>;
   /** The contents of a 48 by 48 picture. */
   Emblem(props: { rules: R }): ComponentChild;
   RulesForm(props: RulesFormProps<R>): ComponentChild;

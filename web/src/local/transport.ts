@@ -43,11 +43,11 @@ export class LocalTransport implements Transport {
     this.unheard = [...events];
     if (!this.room) this.open();
     this.publish();
-    listener.link({ state: "live" });
+    listener.connection({ state: "live" });
   }
 
   async send(command: Command): Promise<Verdict> {
-    // A duty may be sent while the table that owns this transport is still being told of an event.
+    // An automatic move may be sent while the table that owns this transport is still being told of an event.
     await Promise.resolve();
     return this.apply(this.game.rival ? "host" : (this.room?.next?.seats[0] ?? "host"), command);
   }

@@ -8,7 +8,7 @@ import { type LocalGame, LocalTransport } from "./transport";
 const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
 let reloadedAt = arrival?.type === "reload" ? location.href : null;
 
-function sitDown(path: string, makeGame: (rivalSecret: Signal<unknown>) => LocalGame) {
+function openGame(path: string, makeGame: (rivalSecret: Signal<unknown>) => LocalGame) {
   // A reload brings back even a finished game. Any other arrival is for playing.
   const found = loadGame(path);
   const saved = found && (!isFinished(found) || reloadedAt === location.href) ? found : NEW_GAME;
@@ -28,7 +28,7 @@ function sitDown(path: string, makeGame: (rivalSecret: Signal<unknown>) => Local
     seat: "host",
     secret,
     transport: (listener) => new LocalTransport(game, saved.events, keep, listener),
-    duty: (room, seat, secret) => gameFor(room)?.duty(room, seat, secret) ?? null,
+    automaticMove: (room, seat, secret) => gameFor(room)?.automaticMove(room, seat, secret) ?? null,
   });
   // One record, so that two tabs cannot leave the shots of one game beside the fleets of another.
   const stopSaving = effect(() => {
@@ -41,16 +41,16 @@ function sitDown(path: string, makeGame: (rivalSecret: Signal<unknown>) => Local
         rivalSecret: rivalSecret.value,
       });
   });
-  const standUp = () => {
+  const close = () => {
     stopSaving();
     table.close();
   };
-  return { table, standUp };
+  return { table, close };
 }
 
 /** The game saved for `path`, or a new one. It is saved after every change. */
 export function useLocalTable(path: string, makeGame: (rivalSecret: Signal<unknown>) => LocalGame): Table {
-  const { table, standUp } = useMemo(() => sitDown(path, makeGame), [path]);
-  useLayoutEffect(() => standUp, [standUp]);
+  const { table, close } = useMemo(() => openGame(path, makeGame), [path]);
+  useLayoutEffect(() => close, [close]);
   return table;
 }

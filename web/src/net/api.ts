@@ -2,7 +2,7 @@ import type { CreateRoom, RoomInfo, Ticket } from "../protocol";
 import { appUrl } from "./address";
 import { config } from "./config";
 import { asProblem, problemIn, unreachable } from "./problem";
-import { isServerSilent } from "./reach";
+import { isServerSilent } from "./reachability";
 
 async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
   const signal = AbortSignal.timeout(config.value.httpTimeoutSeconds * 1000);

@@ -1,5 +1,5 @@
 import type { Random } from "../chance";
-import type { Ending } from "../table/transport";
+import type { Disconnection } from "../table/transport";
 
 export const NO_SUCH_ROOM = 4004;
 /** What a browser reports for a socket that broke, and what we report for one that fell silent. */
@@ -8,12 +8,12 @@ const RESTARTING = 1012;
 const UNAUTHORIZED = 4401;
 const TOO_MANY_CONNECTIONS = 4029;
 
-const MISUNDERSTOOD: Ending = {
+const MISUNDERSTOOD: Disconnection = {
   sentence: "This page and the server no longer understand each other. Reloading keeps your seat.",
   remedy: "reload",
 };
 
-const ENDINGS: Record<number, Ending> = {
+const DISCONNECTIONS: Record<number, Disconnection> = {
   1002: MISUNDERSTOOD,
   1003: MISUNDERSTOOD,
   1007: MISUNDERSTOOD,
@@ -26,15 +26,15 @@ const ENDINGS: Record<number, Ending> = {
   4409: { sentence: "This game has moved to another tab or window.", remedy: "resume" },
 };
 
-const PRIVATE: Ending = {
+const PRIVATE: Disconnection = {
   sentence: "This game is private. A room can be watched only if its host allowed that when opening it.",
   remedy: "menu",
 };
 
 /** Null for a code after which the client should connect again. */
-export function endingFor(code: number, isWatching = false): Ending | null {
+export function disconnectionFor(code: number, isWatching = false): Disconnection | null {
   if (isWatching && code === UNAUTHORIZED) return PRIVATE;
-  return ENDINGS[code] ?? null;
+  return DISCONNECTIONS[code] ?? null;
 }
 
 export function retrySentence(code: number): string {

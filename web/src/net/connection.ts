@@ -1,17 +1,17 @@
 import { randomHex } from "../chance";
 import type { Command, ErrorFrame, GameEvent, ServerFrame, Welcome } from "../protocol";
 import { parseReplay } from "../replay/file";
-import type { Ending, Transport, TransportListener, Verdict } from "../table/transport";
+import type { Disconnection, Transport, TransportListener, Verdict } from "../table/transport";
 import { socketUrl } from "./address";
 import { fetchReplay } from "./api";
-import { BROKEN, endingFor, NO_SUCH_ROOM, retryDelayMs, retrySentence } from "./close-codes";
+import { BROKEN, disconnectionFor, NO_SUCH_ROOM, retryDelayMs, retrySentence } from "./close-codes";
 import { Outbox } from "./outbox";
 import { asProblem } from "./problem";
 import { Socket } from "./socket";
 
 const NOT_CONNECTED = "You are no longer connected to this room.";
 
-/** A seat in a room on the server, held across as many sockets as it takes. */
+/** The transport to a room on the server. When a socket breaks, it opens another and misses no event. */
 export class Connection implements Transport {
   private readonly client = randomHex(16);
   private readonly outbox = new Outbox((frame) => this.live && this.socket?.send(frame));
@@ -19,6 +19,7 @@ export class Connection implements Transport {
   private socket: Socket | null = null;
   private welcome: Welcome | null = null;
   private live = false;
+  /** The number of the last event received. A new socket asks for those after it. */
   private since = 0;
   private backlog: GameEvent[] = [];
   private attempt = 0;
@@ -32,8 +33,8 @@ export class Connection implements Transport {
     private readonly listener: TransportListener,
   ) {
     const { signal } = this.stopped;
-    window.addEventListener("online", () => this.wake(), { signal });
-    document.addEventListener("visibilitychange", () => document.hidden || this.wake(), { signal });
+    window.addEventListener("online", () => this.checkSocket(), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden || this.checkSocket(), { signal });
     this.connect();
   }
 
@@ -56,19 +57,19 @@ export class Connection implements Transport {
     this.socket = new Socket(
       socketUrl(this.roomCode),
       { type: "HELLO", token: this.token ?? undefined, since, client, attempt: ++this.attempt },
-      { frame: (frame) => this.receive(frame), closed: (code) => this.lose(code) },
+      { frame: (frame) => this.receive(frame), closed: (code) => this.onSocketClosed(code) },
     );
   }
 
   /** A phone that slept, or changed networks, holds either no socket or a doubtful one. */
-  private wake(): void {
+  private checkSocket(): void {
     if (this.socket) this.socket.probe();
     else this.connect();
   }
 
   private receive(frame: ServerFrame): void {
-    if ("n" in frame) this.hear(frame);
-    else if (frame.type === "ERROR") this.refuse(frame);
+    if ("n" in frame) this.receiveEvent(frame);
+    else if (frame.type === "ERROR") this.receiveError(frame);
     else if (frame.type === "WELCOME") {
       this.welcome = frame;
       this.socket?.pace(frame.limits);
@@ -77,8 +78,9 @@ export class Connection implements Transport {
     }
   }
 
-  private hear(event: GameEvent): void {
+  private receiveEvent(event: GameEvent): void {
     if (!this.welcome || event.n <= this.since) return;
+    // An event is missing. The next socket will be sent it.
     if (event.n > this.since + 1) {
       this.socket?.fail(BROKEN);
       return;
@@ -100,18 +102,18 @@ export class Connection implements Transport {
     this.failures = 0;
     this.deliver();
     this.outbox.resume(welcome.lastId);
-    this.listener.link({ state: "live" });
+    this.listener.connection({ state: "live" });
   }
 
   private deliver(): void {
     this.listener.events(this.backlog.splice(0));
   }
 
-  private refuse(error: ErrorFrame): void {
+  private receiveError(error: ErrorFrame): void {
     const pending = this.outbox.inFlight;
     // A refused chat line may have to wait long, and must not hold up the answer to a shot.
-    const spentChat = error.id && pending?.command.type === "CHAT";
-    if (error.code === "RATE_LIMITED" && !spentChat) {
+    const isChat = error.id && pending?.command.type === "CHAT";
+    if (error.code === "RATE_LIMITED" && !isChat) {
       const retry = () => this.outbox.inFlight === pending && this.outbox.transmit();
       setTimeout(retry, error.retryAfterMs ?? 1000);
     } else if (error.id) {
@@ -119,29 +121,29 @@ export class Connection implements Transport {
     }
   }
 
-  private lose(code: number): void {
+  private onSocketClosed(code: number): void {
     this.socket = null;
     this.live = false;
-    const ending = endingFor(code, this.token === null);
-    if (!ending) {
+    const disconnection = disconnectionFor(code, this.token === null);
+    if (!disconnection) {
       const delayMs = retryDelayMs(code, this.failures++, Math.random);
       this.retryTimer = window.setTimeout(() => this.connect(), delayMs);
-      this.listener.link({ state: "reconnecting", sentence: retrySentence(code) });
-    } else if (code === NO_SUCH_ROOM) void this.readEnding(ending);
-    else this.end(ending);
+      this.listener.connection({ state: "reconnecting", sentence: retrySentence(code) });
+    } else if (code === NO_SUCH_ROOM) void this.finishFromReplay(disconnection);
+    else this.end(disconnection);
   }
 
   /** The room closed while we were away. Its replay, if still kept, says how the game ended. */
-  private async readEnding(fallback: Ending): Promise<void> {
+  private async finishFromReplay(fallback: Disconnection): Promise<void> {
     this.close();
     const replay = await fetchReplay(this.roomCode, this.token).then(parseReplay).catch(asProblem);
     if (Array.isArray(replay)) this.backlog.push(...replay.filter((event) => event.n > this.since));
     this.end(this.backlog.at(-1)?.type === "CLOSED" ? null : fallback);
   }
 
-  private end(ending: Ending | null): void {
+  private end(disconnection: Disconnection | null): void {
     this.close();
-    this.listener.link({ state: "ended", ending });
+    this.listener.connection({ state: "ended", disconnection });
     this.deliver();
   }
 }

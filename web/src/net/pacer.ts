@@ -1,7 +1,4 @@
-export interface Limits {
-  messagesPerSecond: number;
-  messageBurst: number;
-}
+import type { Limits } from "../protocol";
 
 // The network bunches frames up, so spending the whole budget would overdraw it at the gateway.
 const SHARE_OF_BUDGET = 0.8;

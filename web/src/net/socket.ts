@@ -1,14 +1,14 @@
-import type { ClientFrame, ServerFrame } from "../protocol";
+import type { ClientFrame, Limits, ServerFrame } from "../protocol";
 import { BROKEN } from "./close-codes";
 import { config } from "./config";
-import { type Limits, Pacer } from "./pacer";
+import { Pacer } from "./pacer";
 
 // A player should not stare at a dead board for a whole keep-alive period.
 const LONGEST_QUIET_MS = 10_000;
 // Several round trips of a poor mobile link.
 const PONG_TIMEOUT_MS = 4000;
 
-interface Listener {
+interface SocketListener {
   frame(frame: ServerFrame): void;
   closed(code: number): void;
 }
@@ -23,7 +23,7 @@ export class Socket {
   constructor(
     url: string,
     hello: ClientFrame,
-    private readonly listener: Listener,
+    private readonly listener: SocketListener,
   ) {
     this.ws = new WebSocket(url);
     this.ws.onopen = () => this.send(hello);

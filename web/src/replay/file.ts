@@ -1,8 +1,9 @@
 /** Reads the replay format of docs/reference/formats.md, however an editor or a shell has saved it since. */
 
+import { boardOf } from "../games/board";
 import { Problem } from "../net/problem";
 import type { GameEvent } from "../protocol";
-import { fieldChecker, isObject } from "./shapes";
+import { fieldChecker, isObject } from "./event-checks";
 
 const FORMAT = 1;
 // A room takes no rematch after 10,000 events, and its last round adds fewer than as many again.
@@ -46,7 +47,7 @@ export function parseReplay(text: string): GameEvent[] {
     const field = badField(event);
     if (field) throw refusal(`Line ${number} is damaged: its "${field}" is missing or impossible.`);
     const checked = event as unknown as GameEvent;
-    if (checked.type === "OPENED") badField = fieldChecker(checked.rules.size);
+    if (checked.type === "OPENED") badField = fieldChecker(boardOf(checked.rules));
     events.push(checked);
   }
   if (events.length === 0) throw refusal("This file is empty.");

@@ -3,11 +3,11 @@ import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { gameFor } from "../games/registry";
 import type { GameEvent } from "../protocol";
-import { Debrief, epilogue } from "../room/result";
+import { endingText, ResultDetails } from "../room/result";
 import { Versus } from "../room/versus";
 import { headline } from "../room/wording";
 import { Table } from "../table/table";
-import { Bar, DeadEnd, UnknownGame, useTitle } from "../widgets/page";
+import { Bar, ErrorPage, UnknownGame, useTitle } from "../widgets/page";
 import { Controls } from "./controls";
 import { roomAt, stepsOf } from "./steps";
 
@@ -16,9 +16,9 @@ function tableForReplay(): Table {
     venue: "replay",
     seat: null,
     secret: signal(null),
-    duty: () => null,
+    automaticMove: () => null,
     transport(listener) {
-      listener.link({ state: "live" });
+      listener.connection({ state: "live" });
       return { send: async () => ({ accepted: false, reason: "This is a replay." }), close() {} };
     },
   });
@@ -42,14 +42,14 @@ export function Viewer({ events, children }: { events: readonly GameEvent[]; chi
   const game = room && gameFor(room);
   if (failure) {
     return (
-      <DeadEnd title="This replay is damaged">
+      <ErrorPage title="This replay is damaged">
         The game in it breaks its own rules by event {step?.length}.
-      </DeadEnd>
+      </ErrorPage>
     );
   }
   if (!room || !game) return <UnknownGame />;
   const isCut = index === steps.length - 1 && !room.round.result;
-  const note = isCut ? `The replay stops here, after event ${events.length}.` : epilogue({ table, room });
+  const note = isCut ? `The replay stops here, after event ${events.length}.` : endingText({ table, room });
   return (
     <>
       <Bar>
@@ -57,7 +57,7 @@ export function Viewer({ events, children }: { events: readonly GameEvent[]; chi
         {children}
       </Bar>
       <main class="room replay">
-        <div class="stage">
+        <div class="play-area">
           {/* Only this line of fixed height is above the boards, so no step moves them. */}
           <section class="status" aria-label="Status">
             <div role="status">
@@ -66,7 +66,7 @@ export function Viewer({ events, children }: { events: readonly GameEvent[]; chi
             </div>
           </section>
           <game.Screen table={table} room={room} />
-          {room.round.result && <Debrief table={table} room={room} />}
+          {room.round.result && <ResultDetails table={table} room={room} />}
           <Controls steps={steps} index={index} onSeek={setIndex} />
         </div>
       </main>

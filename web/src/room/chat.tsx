@@ -25,12 +25,12 @@ export function ChatButton({ table, room, isOpen }: ChatProps) {
       }}
     >
       <Icon name="chat" />
-      <span class="unseen">Chat </span>
+      <span class="sr-only">Chat </span>
       <span class="badge" aria-live="polite" aria-atomic="true">
         {unread > 0 && (
           <>
             {unread}
-            <span class="unseen"> new</span>
+            <span class="sr-only"> new</span>
           </>
         )}
       </span>
@@ -79,7 +79,7 @@ export function Chat({ table, room, isOpen }: ChatProps) {
       <div ref={log} role="log" aria-label="Messages" tabIndex={0}>
         {room.chat.map((line) => (
           <p key={line.n} class={line.seat === table.seat ? "is-own" : undefined} dir="auto">
-            <bdi class="unseen">{line.seat === table.seat ? "You" : playerName(room, line.seat)}: </bdi>
+            <bdi class="sr-only">{line.seat === table.seat ? "You" : playerName(room, line.seat)}: </bdi>
             {line.text ?? <em>Message not kept</em>}
           </p>
         ))}

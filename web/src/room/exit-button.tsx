@@ -7,7 +7,7 @@ import { ConfirmButton } from "../widgets/confirm";
 export function useLeave(table: Table): () => Promise<void> {
   const [, navigate] = useLocation();
   return async () => {
-    if (table.seat && table.link.value.state === "live") await table.send({ type: "LEAVE" });
+    if (table.seat && table.connection.value.state === "live") await table.send({ type: "LEAVE" });
     navigate("/");
   };
 }
@@ -15,7 +15,7 @@ export function useLeave(table: Table): () => Promise<void> {
 /** Resigns a game in play, or leaves a room where none has begun. The result has buttons of its own. */
 export function ExitButton({ table, room }: GameProps) {
   const leave = useLeave(table);
-  const disabled = table.link.value.state !== "live";
+  const disabled = table.connection.value.state !== "live";
   if (hasEnded(room)) return null;
   if (table.venue === "shared") {
     return (

@@ -9,7 +9,7 @@ import { useLeave } from "./exit-button";
 import { findings } from "./fair-play";
 import { closedSentence, nameIn, playerName, resultOf, resultSentence } from "./wording";
 
-export function epilogue({ table: { viewer, venue }, room }: GameProps): string {
+export function endingText({ table: { viewer, venue }, room }: GameProps): string {
   const result = resultOf(room);
   const offer = room.round.rematchOffers.find((seat) => seat !== viewer);
   const outlook = room.closed
@@ -23,13 +23,13 @@ export function epilogue({ table: { viewer, venue }, room }: GameProps): string 
 }
 
 /** How well each side played, and how honestly. */
-export function Debrief({ table: { viewer }, room }: GameProps) {
+export function ResultDetails({ table: { viewer }, room }: GameProps) {
   const game = gameFor(room);
   const hasMoves = room.round.events.some(({ type }) => type === "REPORTED" || type === "DREW");
   if (!game) return null;
   const near = viewer ?? "host";
   return (
-    <div class="debrief">
+    <div class="result-details">
       {hasMoves &&
         [near, opposite(near)].map((seat) => {
           const summary = game.summary?.(room, seat);
@@ -53,7 +53,7 @@ export function Debrief({ table: { viewer }, room }: GameProps) {
   );
 }
 
-export function Afterwards({ table, room }: GameProps) {
+export function ResultActions({ table, room }: GameProps) {
   const leave = useLeave(table);
   const { game, roomCode, quickMatch } = room.opened;
   const hasOffered = room.round.rematchOffers.some((seat) => seat === table.viewer);

@@ -11,7 +11,7 @@ export function Radar() {
 
 /** The wait for a stranger. Any way out of this screen gives up the place: see `resumeSeat`. */
 export function Seeking({ table, room }: GameProps) {
-  const link = table.link.value;
+  const link = table.connection.value;
   return (
     <Page title={SEEKING}>
       <div class="seeking">

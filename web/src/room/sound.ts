@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import * as storage from "../storage";
 import type { Room } from "../table/room";
 import type { Table } from "../table/table";
-import { type Cue, cueFor } from "./cues";
+import { type SoundName, soundFor } from "./sound-choice";
 
 type Note = [startSeconds: number, seconds: number, fromHertz: number, toHertz: number, wave: OscillatorType];
 
@@ -18,7 +18,7 @@ const BLAST: Note[] = [
   [0, 0.2, 157, 60, "square"],
 ];
 
-const SCORES: Record<Cue, Note[]> = {
+const NOTES: Record<SoundName, Note[]> = {
   arrival: tune(523, 784),
   chat: tune(988),
   turn: tune(659),
@@ -49,11 +49,11 @@ function wake(): AudioContext | undefined {
   return audio;
 }
 
-function play(cue: Cue): void {
+function play(sound: SoundName): void {
   // Before the first touch the browser would hold the sounds back, and then play them all at once.
   const context = navigator.userActivation?.hasBeenActive === false ? undefined : wake();
   if (!context) return;
-  for (const [offset, seconds, fromHertz, toHertz, type] of SCORES[cue]) {
+  for (const [offset, seconds, fromHertz, toHertz, type] of NOTES[sound]) {
     const start = context.currentTime + offset;
     const oscillator = new OscillatorNode(context, { type });
     const envelope = new GainNode(context);
@@ -70,9 +70,9 @@ function play(cue: Cue): void {
 export function useSounds(table: Table, room: Room | null): void {
   const heard = useRef(room);
   useLayoutEffect(() => {
-    const cue = heard.current && room && cueFor(heard.current, room, table.viewer);
+    const sound = heard.current && room && soundFor(heard.current, room, table.viewer);
     heard.current = room;
-    if (cue) play(cue);
+    if (sound) play(sound);
   }, [room]);
   useLayoutEffect(() => {
     document.addEventListener("click", wake);

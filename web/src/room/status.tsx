@@ -3,7 +3,7 @@ import type { GameProps } from "../games/game";
 import { hasEnded } from "../table/room";
 import type { Table } from "../table/table";
 import { useTitle } from "../widgets/page";
-import { Afterwards, Debrief, epilogue } from "./result";
+import { endingText, ResultActions, ResultDetails } from "./result";
 import { Countdown } from "./timer";
 import { headline, tabTitle } from "./wording";
 
@@ -14,9 +14,9 @@ const REFUSAL_MS = 6000;
 export function Status({ table, room }: GameProps) {
   const { seat, viewer, venue } = table;
   const { next, round } = room;
-  const link = table.link.value;
+  const connection = table.connection.value;
   const isOver = hasEnded(room);
-  const isCutOff = link.state === "reconnecting";
+  const isCutOff = connection.state === "reconnecting";
   const isYours = !isCutOff && seat && next?.seats.includes(seat) && next.action !== "REPORT";
   // An answer's own time limit is of interest only when it is late, which the next event would tell.
   const isClocked = next?.action === "REVEAL" || (room.opened.turnSeconds && next?.action !== "REPORT");
@@ -29,11 +29,11 @@ export function Status({ table, room }: GameProps) {
     <section class={`status status-${mood}`} aria-label="Status">
       <div role="status">
         <h1>{isCutOff ? "Reconnecting…" : headline(room, viewer)}</h1>
-        {isOver && <p>{epilogue({ table, room })}</p>}
+        {isOver && <p>{endingText({ table, room })}</p>}
       </div>
       {deadline && <Countdown table={table} deadline={deadline} />}
-      {isOver && <Debrief table={table} room={room} />}
-      {isOver && <Afterwards table={table} room={room} />}
+      {isOver && <ResultDetails table={table} room={room} />}
+      {isOver && <ResultActions table={table} room={room} />}
       {!room.closed && <Toast table={table} />}
     </section>
   );
@@ -41,7 +41,7 @@ export function Status({ table, room }: GameProps) {
 
 /** Passing trouble. It floats over the game. */
 function Toast({ table }: { table: Table }) {
-  const [link, refusal] = [table.link.value, table.refusal.value];
+  const [connection, refusal] = [table.connection.value, table.refusal.value];
   useEffect(() => {
     if (!refusal) return;
     const timer = setTimeout(() => {
@@ -49,7 +49,7 @@ function Toast({ table }: { table: Table }) {
     }, REFUSAL_MS);
     return () => clearTimeout(timer);
   }, [refusal]);
-  const sentence = link.state === "reconnecting" ? link.sentence : refusal;
+  const sentence = connection.state === "reconnecting" ? connection.sentence : refusal;
   return sentence ? (
     <p class="notice toast" role="alert">
       {sentence}

@@ -3,7 +3,7 @@ import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
 import { isSeeking, opposite } from "../table/room";
 import type { Table } from "../table/table";
-import { Bar, DeadEnd, Page, RELOAD, UnknownGame } from "../widgets/page";
+import { Bar, ErrorPage, Page, RELOAD, UnknownGame } from "../widgets/page";
 import { Chat, ChatButton } from "./chat";
 import { Details } from "./details";
 import { ExitButton } from "./exit-button";
@@ -16,26 +16,26 @@ import { Versus } from "./versus";
 /** Any table, whatever feeds it. `onResume` takes the seat back from another tab. */
 export function TableScreen({ table, onResume }: { table: Table; onResume?(): void }) {
   const room = table.room.value;
-  const link = table.link.value;
+  const connection = table.connection.value;
   useSounds(table, room);
 
-  if (link.state === "ended" && link.ending) {
+  if (connection.state === "ended" && connection.disconnection) {
     const resume = onResume && { label: "Play here", run: onResume };
     const remedies = { menu: undefined, reload: RELOAD, resume };
     return (
-      <DeadEnd
+      <ErrorPage
         title={table.seat ? "Not at the table" : "Nothing to watch"}
-        remedy={remedies[link.ending.remedy]}
+        remedy={remedies[connection.disconnection.remedy]}
       >
-        {link.ending.sentence}
-      </DeadEnd>
+        {connection.disconnection.sentence}
+      </ErrorPage>
     );
   }
   if (room)
     return isSeeking(room) ? <Seeking table={table} room={room} /> : <RoomView table={table} room={room} />;
   return (
     <Page title="Connecting…">
-      <p role="status">{link.state === "reconnecting" && link.sentence}</p>
+      <p role="status">{connection.state === "reconnecting" && connection.sentence}</p>
     </Page>
   );
 }
@@ -59,7 +59,7 @@ function RoomView({ table, room }: GameProps) {
       </Bar>
       <main class="room">
         {isInviting && <Invite roomCode={room.opened.roomCode} />}
-        <div class="stage">
+        <div class="play-area">
           <Status table={table} room={room} />
           <game.Screen table={table} room={room} />
         </div>

@@ -1,7 +1,7 @@
 import { gameWith, setupWith } from "../games/registry";
 import type { RoomInfo } from "../protocol";
 import { Icon, type IconName } from "../widgets/icon";
-import { Steps } from "../widgets/steps";
+import { Instructions } from "../widgets/instructions";
 import { fairPlayPromise } from "./fair-play";
 
 type TermsProps = Pick<RoomInfo, "rules" | "turnSeconds" | "verified" | "watchable">;
@@ -30,7 +30,7 @@ export function Terms({ rules, turnSeconds, verified, watchable }: TermsProps) {
       </ul>
       <details class="guide">
         <summary>How to play</summary>
-        <Steps steps={setup?.howToPlay(rules) ?? []} />
+        <Instructions steps={setup?.howToPlay(rules) ?? []} />
       </details>
     </>
   );

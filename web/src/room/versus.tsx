@@ -21,7 +21,7 @@ export function Versus({ table, room }: GameProps) {
           <bdi>{playerName(room, opposite(viewer ?? "host"))}</bdi>
         </p>
       )}
-      <span class="unseen" role="status">
+      <span class="sr-only" role="status">
         {awaySince && `${nameIn(room, absent)} has lost the connection.`}
       </span>
       {awaySince ? (

@@ -35,7 +35,7 @@ export function resultOf(room: Room): EventOf<"FINISHED"> | null {
 export function headline(room: Room, viewer: Seat | null): string {
   const { next } = room;
   const result = resultOf(room);
-  if (result) return verdict(room, result.winner, viewer);
+  if (result) return winnerHeadline(room, result.winner, viewer);
   if (hasEnded(room)) return "Room closed";
   const awaited = next?.seats.find((seat) => seat === viewer) ?? next?.seats[0];
   if (!room.players.guest && awaited !== viewer) return "Waiting for an opponent";
@@ -53,7 +53,7 @@ export function headline(room: Room, viewer: Seat | null): string {
   return awaited === viewer ? ofYou : `${nameIn(room, awaited)} ${ofThem}`;
 }
 
-function verdict(room: Room, winner: Seat | null, viewer: Seat | null): string {
+function winnerHeadline(room: Room, winner: Seat | null, viewer: Seat | null): string {
   if (!winner) return "Nobody wins";
   return winner === viewer ? "You win!" : `${nameIn(room, winner)} wins`;
 }

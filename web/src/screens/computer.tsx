@@ -4,7 +4,7 @@ import { openRoom } from "../net/api";
 import type { Level } from "../protocol";
 import { keepTicket } from "../table/saved-seat";
 import { chosenName } from "../widgets/name-field";
-import { DeadEnd, Page } from "../widgets/page";
+import { ErrorPage, Page } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
 
 /** Starts a game by its standard rules against the AI service, which knows what games and levels there are. */
@@ -21,8 +21,8 @@ export function ComputerScreen({ game, level }: { game: string; level: string })
   if (!problem) return <Page title="Setting sail…" />;
   const remedy = problem.type === "bad-request" ? undefined : { label: "Try again", run: launch };
   return (
-    <DeadEnd title="The game could not start" remedy={remedy}>
+    <ErrorPage title="The game could not start" remedy={remedy}>
       {problem.message}
-    </DeadEnd>
+    </ErrorPage>
   );
 }

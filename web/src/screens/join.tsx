@@ -8,7 +8,7 @@ import { findRoomCode } from "../protocol/room-code";
 import { Terms } from "../room/terms";
 import { keepTicket, loadSeat, seatPath } from "../table/saved-seat";
 import { chosenName, NameField } from "../widgets/name-field";
-import { DeadEnd, Page, UnknownGame } from "../widgets/page";
+import { ErrorPage, Page, UnknownGame } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
 
 export function JoinScreen({ typed }: { typed: string }) {
@@ -20,9 +20,9 @@ export function JoinScreen({ typed }: { typed: string }) {
 
 export function IncompleteLink() {
   return (
-    <DeadEnd title="This link is incomplete">
+    <ErrorPage title="This link is incomplete">
       It holds no room code. Ask your friend to send it again.
-    </DeadEnd>
+    </ErrorPage>
   );
 }
 
@@ -41,16 +41,16 @@ function LookUp({ roomCode }: { roomCode: string }) {
 
   if (problem?.type === "no-such-room") {
     return (
-      <DeadEnd title="No such room">
+      <ErrorPage title="No such room">
         Room {roomCode} has closed, or the code is mistyped. Ask your friend for a new link.
-      </DeadEnd>
+      </ErrorPage>
     );
   }
   if (problem) {
     return (
-      <DeadEnd title="The room could not be found" remedy={{ label: "Try again", run: lookUp }}>
+      <ErrorPage title="The room could not be found" remedy={{ label: "Try again", run: lookUp }}>
         {problem.message}
-      </DeadEnd>
+      </ErrorPage>
     );
   }
   return info.value ? <Invitation info={info.value} /> : <Page title="Finding the room…" />;
@@ -74,9 +74,9 @@ function Invitation({ info }: { info: RoomInfo }) {
   if (!info.freeSeat || problem?.type === "seat-taken") {
     const watch = { label: "Watch the game", run: () => navigate(`/watch/${info.roomCode}`) };
     return (
-      <DeadEnd title="This room is full" remedy={info.watchable ? watch : undefined}>
+      <ErrorPage title="This room is full" remedy={info.watchable ? watch : undefined}>
         Both seats are taken. You can {info.watchable && "watch, or "}host a game of your own.
-      </DeadEnd>
+      </ErrorPage>
     );
   }
   if (!game) return <UnknownGame />;

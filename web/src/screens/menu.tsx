@@ -1,14 +1,14 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Link } from "wouter-preact";
-import { chosenGame, offers, rulesOf } from "../chooser/choices";
-import { CodeForm } from "../chooser/code-form";
-import { GameCard, type OpenPanel } from "../chooser/game-card";
-import { OfflineNotice } from "../chooser/offline-notice";
-import { OpenGames } from "../chooser/open-games";
-import { HostForm, QuickMatchLink, ServiceLevels } from "../chooser/ways-in";
+import { chosenGame, offers, rulesOf } from "../menu/choices";
+import { CodeForm } from "../menu/code-form";
+import { GameCard, type OpenPanel } from "../menu/game-card";
+import { OfflineNotice } from "../menu/offline-notice";
+import { OpenGames } from "../menu/open-games";
+import { HostForm, QuickMatchLink, ServiceLevels } from "../menu/start-game";
 import { loadCatalog } from "../net/catalog";
-import { isOnline, isServerSilent } from "../net/reach";
+import { isOnline, isServerSilent } from "../net/reachability";
 import { loadConfig } from "../net/remembered";
 import { UnknownGame, useTitle } from "../widgets/page";
 import { Seascape } from "../widgets/seascape";
@@ -46,13 +46,13 @@ export function MenuScreen() {
         <h2>Play the computer</h2>
         <ServiceLevels key={offer.game} offer={offer} editRules={editRules} />
       </section>
-      <nav class="ways" aria-label="More ways to play">
+      <nav class="other-modes" aria-label="More ways to play">
         <QuickMatchLink offer={offer} />
-        <Link href={offline.path} class="button way">
+        <Link href={offline.path} class="button mode">
           <strong>{offline.label}</strong> <span>{offline.note}</span>
         </Link>
       </nav>
-      <section class="card visit-card" aria-label="Join or watch">
+      <section class="card join-card" aria-label="Join or watch">
         <CodeForm />
         <Link href="/replay" class="button quiet">
           Open a replay

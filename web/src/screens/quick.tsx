@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { useLocation } from "wouter-preact";
-import { offers } from "../chooser/choices";
+import { offers } from "../menu/choices";
 import { findMatch } from "../net/api";
 import { catalog, loadCatalog } from "../net/catalog";
 import { asProblem, type Problem, unreachable } from "../net/problem";
@@ -9,7 +9,7 @@ import { Terms } from "../room/terms";
 import { resumeSeat } from "../table/online";
 import { keepTicket } from "../table/saved-seat";
 import { chosenName, NameField } from "../widgets/name-field";
-import { DeadEnd, Page, RELOAD } from "../widgets/page";
+import { ErrorPage, Page, RELOAD } from "../widgets/page";
 
 // The server's, for every quick match.
 const TURN_SECONDS = 60;
@@ -24,12 +24,12 @@ export function QuickScreen({ game }: { game: string }) {
   if (!info && !isAnswered) return <Page title="Quick match" />;
   if (!info && catalog.value.length === 0) {
     return (
-      <DeadEnd title="Quick match" remedy={RELOAD}>
+      <ErrorPage title="Quick match" remedy={RELOAD}>
         {unreachable().message}
-      </DeadEnd>
+      </ErrorPage>
     );
   }
-  if (!info) return <DeadEnd title="Quick match">This server has no such game.</DeadEnd>;
+  if (!info) return <ErrorPage title="Quick match">This server has no such game.</ErrorPage>;
   if (isSearching) return <Search game={info.game} />;
 
   function search(event: Event) {
@@ -63,7 +63,7 @@ export function Search({ game }: { game: string }) {
       (ticket) => {
         if (isWanted) navigate(keepTicket(ticket, true), { replace: true });
         // The player has gone meanwhile, and a stranger must not be left to wait for this seat.
-        else resumeSeat({ ...ticket, closed: false, secret: null, seeking: true }).standUp();
+        else resumeSeat({ ...ticket, closed: false, secret: null, seeking: true }).close();
       },
       (error) => setProblem(asProblem(error)),
     );
@@ -74,9 +74,9 @@ export function Search({ game }: { game: string }) {
 
   if (problem) {
     return (
-      <DeadEnd title="No match could be made" remedy={{ label: "Try again", run: () => setProblem(null) }}>
+      <ErrorPage title="No match could be made" remedy={{ label: "Try again", run: () => setProblem(null) }}>
         {problem.message}
-      </DeadEnd>
+      </ErrorPage>
     );
   }
   return (

@@ -6,7 +6,7 @@ import { fetchOwnReplay, saveReplay } from "../replay/download";
 import { parseReplay, readReplayFile } from "../replay/file";
 import { Viewer } from "../replay/viewer";
 import { Icon } from "../widgets/icon";
-import { DeadEnd, Page } from "../widgets/page";
+import { ErrorPage, Page } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
 import { IncompleteLink } from "./join";
 
@@ -78,9 +78,9 @@ export function RoomReplayScreen({ typed }: { typed: string }) {
       ? { label: "Open a file", run: () => navigate("/replay") }
       : { label: "Try again", run: load };
     return (
-      <DeadEnd title="No replay" remedy={remedy}>
+      <ErrorPage title="No replay" remedy={remedy}>
         {refusal ?? problem.message}
-      </DeadEnd>
+      </ErrorPage>
     );
   }
   const opened = replay?.events[0];

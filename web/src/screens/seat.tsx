@@ -9,20 +9,20 @@ import { Search } from "./quick";
 /** A seat on the server. The address names it but holds no token, so it is safe to pass on. */
 export function SeatScreen({ roomCode, seat }: { roomCode: string; seat: string }) {
   const [table, setTable] = useState<Table | null>(null);
-  const [sitting, setSitting] = useState(0);
+  const [resumes, setResumes] = useState(0);
   const [wasOpen] = useState(() => loadSeat(roomCode, seat)?.closed === false);
 
   useLayoutEffect(() => {
     const saved = loadSeat(roomCode, seat);
     if (!saved) return;
-    const { table, standUp } = resumeSeat(saved);
+    const { table, close } = resumeSeat(saved);
     setTable(table);
-    return standUp;
-  }, [sitting]);
+    return close;
+  }, [resumes]);
 
   const room = table?.room.value;
-  // Going back to an old match that fell through must not put the player in line again.
+  // Going back to an old match that fell through must not put the player in the queue again.
   if (wasOpen && room?.closed?.reason === "no_show") return <Search game={room.opened.game} />;
-  if (table) return <TableScreen table={table} onResume={() => setSitting(sitting + 1)} />;
+  if (table) return <TableScreen table={table} onResume={() => setResumes(resumes + 1)} />;
   return loadSeat(roomCode, seat) ? null : <Redirect to={`/join/${roomCode}`} replace />;
 }

@@ -1,15 +1,15 @@
 import { useEffect } from "preact/hooks";
 import { Link } from "wouter-preact";
-import { offers } from "../chooser/choices";
-import { LevelFace } from "../chooser/level-face";
-import { ServiceLevels } from "../chooser/ways-in";
 import { isLocalLevel, type LocalLevel, STRATEGIES } from "../games/naval/ai/strategies";
 import { classicAgainst } from "../games/naval/local";
 import { navalSetup } from "../games/naval/setup";
 import { useLocalTable } from "../local/use-local-table";
+import { offers } from "../menu/choices";
+import { LevelLabel } from "../menu/level-label";
+import { ServiceLevels } from "../menu/start-game";
 import { loadCatalog } from "../net/catalog";
 import { config } from "../net/config";
-import { isOnline } from "../net/reach";
+import { isOnline } from "../net/reachability";
 import { TableScreen } from "../room/table-screen";
 import { Page } from "../widgets/page";
 
@@ -23,7 +23,7 @@ export function LevelsScreen() {
       <div class="levels">
         {Object.keys(STRATEGIES).map((level, rank) => (
           <Link key={level} href={`/single/${level}`} class="button level">
-            <LevelFace level={level} rank={rank} habit={navalSetup.habits[level]} />
+            <LevelLabel level={level} rank={rank} note={navalSetup.levelNotes[level]} />
           </Link>
         ))}
       </div>

@@ -11,9 +11,9 @@ export function WatchScreen({ typed }: { typed: string }) {
 
   useLayoutEffect(() => {
     if (!roomCode) return;
-    const { table, standUp } = watchRoom(roomCode);
+    const { table, close } = watchRoom(roomCode);
     setTable(table);
-    return standUp;
+    return close;
   }, []);
 
   if (!roomCode) return <IncompleteLink />;

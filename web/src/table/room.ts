@@ -8,7 +8,7 @@ export interface Player {
 
 export interface Round {
   number: number;
-  /** Everything since STARTED, for the game's own fold. */
+  /** Everything since STARTED, from which the game works out its own state. */
   events: readonly GameEvent[];
   result: EventOf<"FINISHED"> | null;
   rematchOffers: readonly Seat[];

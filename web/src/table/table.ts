@@ -1,7 +1,7 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import type { Command, Next, Seat } from "../protocol";
 import { foldRoom, type Room } from "./room";
-import type { Link, OpenTransport, Transport } from "./transport";
+import type { ConnectionState, OpenTransport, Transport } from "./transport";
 
 // By then the server has given up on an absent seat in a quick match.
 const LEAVING_MS = 10_000;
@@ -17,26 +17,26 @@ export interface TableOptions {
   secret: Signal<unknown>;
   transport: OpenTransport;
   /** The command that a seat owes without asking its player, such as the answer to a shot. */
-  duty(room: Room, seat: Seat, secret: unknown): Command | null;
+  automaticMove(room: Room, seat: Seat, secret: unknown): Command | null;
 }
 
-/** One viewer's place at a room: all that screens read, and the one way for them to act. */
+/** A room as one player or spectator sees it. Screens read its signals, and act only through `send`. */
 export class Table {
   readonly venue: Venue;
   readonly secret: Signal<unknown>;
   readonly room = signal<Room | null>(null);
-  readonly link = signal<Link>({ state: "connecting" });
+  readonly connection = signal<ConnectionState>({ state: "connecting" });
   /** Why the last command was refused. */
   readonly refusal = signal<string | null>(null);
   private readonly ownSeat: Seat | null;
   private readonly movesInFlight = signal(0);
   private readonly transport: Transport;
-  private readonly stopDuties: () => void;
+  private readonly stopAutomaticMoves: () => void;
   private clockSkewMs = 0;
 
   /** Whether the room on screen is current and no move of ours is on its way. */
   readonly canAct = computed(
-    () => this.seat !== null && this.link.value.state === "live" && this.movesInFlight.value === 0,
+    () => this.seat !== null && this.connection.value.state === "live" && this.movesInFlight.value === 0,
   );
 
   /** What the room awaits from this seat, if it can be done now. */
@@ -45,7 +45,7 @@ export class Table {
     return this.canAct.value && this.seat && next?.seats.includes(this.seat) ? next : null;
   });
 
-  constructor({ venue = "online", seat, secret, transport, duty }: TableOptions) {
+  constructor({ venue = "online", seat, secret, transport, automaticMove }: TableOptions) {
     this.venue = venue;
     this.ownSeat = seat;
     this.secret = secret;
@@ -53,20 +53,20 @@ export class Table {
       events: (events) => {
         this.room.value = events.reduce(foldRoom, this.room.peek());
       },
-      link: (link) => {
-        this.link.value = link;
+      connection: (connection) => {
+        this.connection.value = connection;
       },
       clock: (now) => {
         this.clockSkewMs = now - Date.now();
       },
     });
 
-    // One try for each state of the room, so that a refused duty cannot loop.
+    // One try for each state of the room, so that a refused move cannot loop.
     let triedAt = 0;
-    this.stopDuties = effect(() => {
+    this.stopAutomaticMoves = effect(() => {
       const room = this.room.value;
       if (!this.canAct.value || !room || !seat || room.closed || room.n === triedAt) return;
-      const command = duty(room, seat, secret.value);
+      const command = automaticMove(room, seat, secret.value);
       if (!command) return;
       triedAt = room.n;
       void this.send(command);
@@ -98,22 +98,22 @@ export class Table {
     return verdict.accepted;
   }
 
-  /** Give up the seat and close, with nobody looking on. If the link is down, wait a while for it. */
+  /** Give up the seat and close, after the player has left the screen. If the connection is down, wait a while for it. */
   leave(): void {
-    const patience = setTimeout(() => this.close(), LEAVING_MS);
+    const timeout = setTimeout(() => this.close(), LEAVING_MS);
     let isSent = false;
-    const stopWaiting = this.link.subscribe(async ({ state }) => {
+    const stopWaiting = this.connection.subscribe(async ({ state }) => {
       if (state !== "live" || isSent) return;
       isSent = true;
       await this.transport.send({ type: "LEAVE" });
-      clearTimeout(patience);
+      clearTimeout(timeout);
       stopWaiting();
       this.close();
     });
   }
 
   close(): void {
-    this.stopDuties();
+    this.stopAutomaticMoves();
     this.transport.close();
   }
 }

@@ -1,17 +1,17 @@
 import type { Command, GameEvent } from "../protocol";
 
 /** Why a transport gave up, and what the player can do about it. */
-export interface Ending {
+export interface Disconnection {
   sentence: string;
   remedy: "menu" | "reload" | "resume";
 }
 
-export type Link =
+export type ConnectionState =
   | { state: "connecting" }
   | { state: "live" }
   | { state: "reconnecting"; sentence: string }
-  /** `ending` is null when the room's own last event says why. */
-  | { state: "ended"; ending: Ending | null };
+  /** `disconnection` is null when the room's own last event says why. */
+  | { state: "ended"; disconnection: Disconnection | null };
 
 export type Verdict = { accepted: true } | { accepted: false; reason: string };
 
@@ -19,7 +19,7 @@ export interface TransportListener {
   /** The room's events in order, with no gap and no repeat. */
   events(events: readonly GameEvent[]): void;
   /** "live" promises that every event so far has been delivered. */
-  link(link: Link): void;
+  connection(state: ConnectionState): void;
   /** The referee's time, in epoch milliseconds. */
   clock(now: number): void;
 }

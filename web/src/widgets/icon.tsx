@@ -21,7 +21,7 @@ export type IconName = keyof typeof PATHS;
 /** Decoration: whatever holds it carries the name. */
 export function Icon({ name }: { name: IconName }) {
   return (
-    <svg class="glyph" viewBox="0 0 24 24" aria-hidden="true">
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
       <path d={PATHS[name]} />
     </svg>
   );

@@ -37,14 +37,14 @@ export function Page({ title, children }: { title: string; children?: ComponentC
   );
 }
 
-interface DeadEndProps {
+interface ErrorPageProps {
   title: string;
   children: ComponentChildren;
   /** A better way forward than the menu. */
   remedy?: { label: string; run(): void };
 }
 
-export function DeadEnd({ title, children, remedy }: DeadEndProps) {
+export function ErrorPage({ title, children, remedy }: ErrorPageProps) {
   return (
     <Page title={title}>
       <p role="alert">{children}</p>
@@ -66,8 +66,8 @@ export const RELOAD = { label: "Reload", run: () => location.reload() };
 
 export function UnknownGame() {
   return (
-    <DeadEnd title="A newer game" remedy={RELOAD}>
+    <ErrorPage title="A newer game" remedy={RELOAD}>
       This room plays a game that this page does not know. Reloading fetches the newest version.
-    </DeadEnd>
+    </ErrorPage>
   );
 }

@@ -1,5 +1,6 @@
 import type { LineRules } from "../../protocol/generated";
 import { Choice, FirstChoice, squares } from "../../widgets/choice";
+import { boardOf } from "../board";
 import type { Setup } from "../game";
 
 export const LINE: LineRules = { size: 4, first: "host" };
@@ -7,15 +8,16 @@ const LINE_SIZES = squares(3, 6);
 export const TOGETHER_PATHS = LINE_SIZES.map(([size]) => `/together/${size}`);
 
 export const lineSetup: Setup<LineRules> = {
-  pitch: ({ size }) => `Sid Sackson’s Hold That Line, on ${size}×${size} dots. The last to draw loses.`,
-  howToPlay: ({ size }) => [
-    `Take turns to draw straight lines over ${size}×${size} dots: across, down or diagonally, as far as you like.`,
+  tagline: (rules) =>
+    `Sid Sackson’s Hold That Line, on ${boardOf(rules).dimensions} dots. The last to draw loses.`,
+  howToPlay: (rules) => [
+    `Take turns to draw straight lines over ${boardOf(rules).dimensions} dots: across, down or diagonally, as far as you like.`,
     "The first line goes anywhere. Each later one starts from an end of the path.",
     "A line may not touch or cross the path.",
     "Whoever draws the last line loses.",
     "Hold That Line was designed by Sid Sackson.",
   ],
-  habits: { easy: "Draws at random", medium: "Looks ahead", hard: "Plays it out", expert: "Sets traps" },
+  levelNotes: { easy: "Draws at random", medium: "Looks ahead", hard: "Plays it out", expert: "Sets traps" },
   hasSecrets: false,
   offline: ({ size }) => ({ path: `/together/${size}`, label: "Two on one screen", note: "Works offline" }),
   Emblem: () => (

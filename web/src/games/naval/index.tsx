@@ -1,11 +1,12 @@
 import { useMemo } from "preact/hooks";
 import type { NavalRules, Rules } from "../../protocol";
 import { hasEnded, opposite } from "../../table/room";
+import { boardOf } from "../board";
 import type { Game, GameProps } from "../game";
 import { isHonest } from "./logic/audit";
 import { foldBattle } from "./logic/battle";
 import { accuracy } from "./logic/commentary";
-import { duty } from "./logic/secret";
+import { automaticMove } from "./logic/secret";
 import { BattleScreen } from "./ui/battle-screen";
 import { PlacementScreen } from "./ui/placement-screen";
 import "./ui/board.css";
@@ -14,7 +15,7 @@ import "./ui/controls.css";
 import "./ui/placement.css";
 import "./ui/battle.css";
 
-// The registry hands this game only rules that `plays` has accepted.
+// The registry hands this game naval rules only.
 const asNaval = (rules: Rules) => rules as NavalRules;
 
 function Screen({ table, room }: GameProps) {
@@ -30,11 +31,11 @@ function Screen({ table, room }: GameProps) {
 export const naval: Game = {
   plays: (rules) => "fleet" in rules,
   describe(rules) {
-    const { size, fleet, touching } = asNaval(rules);
+    const { fleet, touching } = asNaval(rules);
     const ships = fleet.length === 1 ? "1 ship" : `${fleet.length} ships`;
-    return `Battleship on a ${size}×${size} sea, with ${ships} each${touching ? "" : " that may not touch"}.`;
+    return `Battleship on a ${boardOf(rules).dimensions} sea, with ${ships} each${touching ? "" : " that may not touch"}.`;
   },
-  duty: (room, seat, secret) => duty(asNaval(room.opened.rules), room, seat, secret),
+  automaticMove: (room, seat, secret) => automaticMove(asNaval(room.opened.rules), room, seat, secret),
   audit: (room, seat) => isHonest(asNaval(room.opened.rules), foldBattle(room.round.events)[seat]),
   summary: (room, seat) => accuracy(foldBattle(room.round.events)[opposite(seat)]),
   Screen,

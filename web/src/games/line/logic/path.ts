@@ -1,7 +1,7 @@
 /** The one path that both players grow, and the strokes that can extend it. */
 
 import type { EventOf, GameEvent } from "../../../protocol";
-import { type Cell, cellAt, isInside, pointOf } from "../../naval/logic/cells";
+import { type Board, type Cell, cellAt, DIRECTIONS, type Point, pointOf, stepFrom } from "../../board";
 
 export type Dot = Cell;
 
@@ -20,34 +20,21 @@ export interface Path {
 
 export const NO_PATH: Path = { dots: new Set(), squares: new Set(), ends: [] };
 
-type Heading = readonly [down: number, right: number];
-
-const STEPS = [-1, 0, 1];
-const COMPASS = STEPS.flatMap((down) =>
-  STEPS.filter((right) => down || right).map((right): Heading => [down, right]),
-);
-
-export function dotRows(size: number): Dot[][] {
-  const indexes = [...Array(size).keys()];
-  return indexes.map((row) => indexes.map((column) => cellAt({ row, column })));
-}
-
 /** The dots from `start` to the edge, each with the square that is crossed to reach it. */
-function* ray(size: number, start: Dot, [down, right]: Heading) {
-  let { row, column } = pointOf(start);
-  while (isInside({ row: row + down, column: column + right }, size)) {
-    const corner = { row: Math.min(row, row + down), column: Math.min(column, column + right) };
-    row += down;
-    column += right;
-    yield { dot: cellAt({ row, column }), square: down && right ? cellAt(corner) : null };
+function* ray(board: Board, start: Dot, step: Point) {
+  let from = pointOf(start);
+  for (let to = stepFrom(from, step); board.contains(to); to = stepFrom(to, step)) {
+    const corner = { row: Math.min(from.row, to.row), column: Math.min(from.column, to.column) };
+    yield { dot: cellAt(to), square: step.row && step.column ? cellAt(corner) : null };
+    from = to;
   }
 }
 
 /** Where a stroke from `start` may end. */
-export function targets(size: number, path: Path, start: Dot): Dot[] {
+export function targets(board: Board, path: Path, start: Dot): Dot[] {
   const reached: Dot[] = [];
-  for (const heading of COMPASS) {
-    for (const { dot, square } of ray(size, start, heading)) {
+  for (const heading of DIRECTIONS) {
+    for (const { dot, square } of ray(board, start, heading)) {
       if (path.dots.has(dot) || (square && path.squares.has(square))) break;
       reached.push(dot);
     }
@@ -56,18 +43,18 @@ export function targets(size: number, path: Path, start: Dot): Dot[] {
 }
 
 /** Where a stroke may start. With none left, the player to move has won. */
-export function starts(size: number, path: Path): Dot[] {
-  if (path.ends.length === 0) return dotRows(size).flat();
-  return path.ends.filter((end) => targets(size, path, end).length > 0).sort();
+export function starts(board: Board, path: Path): Dot[] {
+  if (path.ends.length === 0) return [...board.cells];
+  return path.ends.filter((end) => targets(board, path, end).length > 0).sort();
 }
 
 /** The path after a legal stroke. */
-export function extended(size: number, path: Path, { from, to }: Stroke): Path {
+export function extended(board: Board, path: Path, { from, to }: Stroke): Path {
   const [start, end] = [pointOf(from), pointOf(to)];
-  const heading: Heading = [Math.sign(end.row - start.row), Math.sign(end.column - start.column)];
+  const heading = { row: Math.sign(end.row - start.row), column: Math.sign(end.column - start.column) };
   const dots = new Set(path.dots).add(from);
   const squares = new Set(path.squares);
-  for (const { dot, square } of ray(size, from, heading)) {
+  for (const { dot, square } of ray(board, from, heading)) {
     dots.add(dot);
     if (square) squares.add(square);
     if (dot === to) break;
@@ -75,8 +62,8 @@ export function extended(size: number, path: Path, { from, to }: Stroke): Path {
   return { dots, squares, ends: [path.ends.find((other) => other !== from) ?? from, to] };
 }
 
-export function pathOf(size: number, strokes: readonly Stroke[]): Path {
-  return strokes.reduce((path, stroke) => extended(size, path, stroke), NO_PATH);
+export function pathOf(board: Board, strokes: readonly Stroke[]): Path {
+  return strokes.reduce((path, stroke) => extended(board, path, stroke), NO_PATH);
 }
 
 export function strokesIn(events: readonly GameEvent[]): EventOf<"DREW">[] {
@@ -84,11 +71,11 @@ export function strokesIn(events: readonly GameEvent[]): EventOf<"DREW">[] {
 }
 
 /** Why the stroke cannot be drawn, or null if it can. */
-export function objection(size: number, path: Path, { from, to }: Stroke): string | null {
-  const open = starts(size, path);
+export function objection(board: Board, path: Path, { from, to }: Stroke): string | null {
+  const open = starts(board, path);
   if (!open.includes(from)) return `Start from an end of the path: ${open.join(" or ")}.`;
-  if (targets(size, path, from).includes(to)) return null;
-  return targets(size, NO_PATH, from).includes(to)
+  if (targets(board, path, from).includes(to)) return null;
+  return targets(board, NO_PATH, from).includes(to)
     ? "A line may not touch or cross the path."
     : "A line runs along a row, a column or a diagonal.";
 }

@@ -1,11 +1,11 @@
-/** What a shooter knows of the enemy's sea. Cells are numbered by row and then by column. */
+/** What a shooter knows of the enemy's sea. A cell is its index in `board.cells`. */
 
 import type { NavalRules, Strike } from "../../../protocol";
-import { type Cell, pointOf } from "../logic/cells";
+import { type Board, boardOf, pointOf } from "../../board";
 import { berths, parseShape } from "../logic/shapes";
 
 export interface Knowledge {
-  size: number;
+  board: Board;
   /** A "hit" may belong to a ship afloat. A "wreck" cannot. */
   marks: ("unused" | "miss" | "hit" | "wreck")[];
   unused: number[];
@@ -15,31 +15,29 @@ export interface Knowledge {
 
 type Berth = readonly number[];
 
-function indexOf(cell: Cell, size: number): number {
-  const { row, column } = pointOf(cell);
-  return row * size + column;
-}
-
 const knownBerths = new Map<string, Berth[]>();
 
-export function berthsOf(length: number, size: number): Berth[] {
-  const key = `${length} on ${size}`;
+export function berthsOf(length: number, board: Board): Berth[] {
+  const key = `${length} on ${board.dimensions}`;
   const found =
     knownBerths.get(key) ??
-    berths(parseShape(["*".repeat(length)]), size).map((cells) => cells.map((cell) => indexOf(cell, size)));
+    berths(parseShape(["*".repeat(length)]), board).map((cells) =>
+      cells.map((cell) => board.indexOf(pointOf(cell))),
+    );
   knownBerths.set(key, found);
   return found;
 }
 
-export function knowledgeOf({ size, fleet }: NavalRules, strikes: readonly Strike[]): Knowledge {
-  const marks: Knowledge["marks"] = Array(size * size).fill("unused");
-  const afloat = new Map(fleet.map(({ ship, shape }) => [ship, shape.join("").length]));
+export function knowledgeOf(rules: NavalRules, strikes: readonly Strike[]): Knowledge {
+  const board = boardOf(rules);
+  const marks: Knowledge["marks"] = board.cells.map(() => "unused");
+  const afloat = new Map(rules.fleet.map(({ ship, shape }) => [ship, shape.join("").length]));
   const sinkings: Berth[][] = [];
   for (const { cell, outcome, ship } of strikes) {
-    const index = indexOf(cell, size);
+    const index = board.indexOf(pointOf(cell));
     marks[index] = outcome === "MISS" ? "miss" : "hit";
     if (outcome !== "SUNK" || !ship) continue;
-    const hulls = berthsOf(afloat.get(ship) ?? 1, size).filter(
+    const hulls = berthsOf(afloat.get(ship) ?? 1, board).filter(
       (berth) => berth.includes(index) && berth.every((part) => marks[part] === "hit"),
     );
     sinkings.push(hulls);
@@ -51,7 +49,7 @@ export function knowledgeOf({ size, fleet }: NavalRules, strikes: readonly Strik
   const [first = [], ...others] = explanations(sinkings);
   for (const index of first) if (others.every((cells) => cells.includes(index))) marks[index] = "wreck";
   const unused = [...marks.keys()].filter((index) => marks[index] === "unused");
-  return { size, marks, unused, afloat: [...afloat.values()] };
+  return { board, marks, unused, afloat: [...afloat.values()] };
 }
 
 /** The cells covered by each way to give every sinking a hull of its own. */

@@ -2,7 +2,7 @@
 
 import type { Random } from "../../../chance";
 import type { NavalRules, Strike } from "../../../protocol";
-import { type Cell, cellAt } from "../logic/cells";
+import { type Cell, type Point, pointOf, SIDES, stepFrom } from "../../board";
 import { berthsOf, type Knowledge, knowledgeOf } from "./knowledge";
 
 /** Sees the answers to its own shots, and nothing else. */
@@ -16,23 +16,15 @@ export type Strategy = (
 // How much likelier a berth becomes with each open hit that it explains.
 const HIT_WEIGHT = 5;
 
-const HEADINGS = [
-  [0, 1],
-  [0, -1],
-  [1, 0],
-  [-1, 0],
-] as const;
-
 /** The unused cells that continue `length` open hits in a row or a column. */
-function following({ size, unused, marks }: Knowledge, length: 1 | 2): number[] {
-  const isOpenHit = (row: number, column: number) =>
-    column >= 0 && column < size && marks[row * size + column] === "hit";
+function following({ board, unused, marks }: Knowledge, length: 1 | 2): number[] {
+  const isOpenHit = (point: Point) => marks[board.indexOf(point)] === "hit";
   return unused.filter((index) => {
-    const [row, column] = [Math.floor(index / size), index % size];
-    return HEADINGS.some(
-      ([down, right]) =>
-        isOpenHit(row + down, column + right) && isOpenHit(row + down * length, column + right * length),
-    );
+    const at = pointOf(board.cells[index] ?? "");
+    return SIDES.some((step) => {
+      const next = stepFrom(at, step);
+      return isOpenHit(next) && (length === 1 || isOpenHit(stepFrom(next, step)));
+    });
   });
 }
 
@@ -48,7 +40,7 @@ function likeliest(known: Knowledge, isOutOfTime: () => boolean): number[] {
   for (const length of known.afloat) {
     // Out of time, the ships counted so far decide.
     if (isOutOfTime()) break;
-    for (const berth of berthsOf(length, known.size)) {
+    for (const berth of berthsOf(length, known.board)) {
       const weight = berth.reduce((product, index) => product * (weights[index] ?? 0), 1);
       if (weight > 0) for (const index of berth) scores[index] = (scores[index] ?? 0) + weight;
     }
@@ -66,9 +58,10 @@ function likeliest(known: Knowledge, isOutOfTime: () => boolean): number[] {
 /** Fires at one of the cells that `shortlist` holds to be equally good. */
 function strategy(shortlist: (known: Knowledge, isOutOfTime: () => boolean) => number[]): Strategy {
   return (rules, strikes, random, isOutOfTime) => {
-    const choices = shortlist(knowledgeOf(rules, strikes), isOutOfTime);
+    const known = knowledgeOf(rules, strikes);
+    const choices = shortlist(known, isOutOfTime);
     const index = choices[Math.floor(random() * choices.length)] ?? 0;
-    return cellAt({ row: Math.floor(index / rules.size), column: index % rules.size });
+    return known.board.cells[index] ?? "A1";
   };
 }
 

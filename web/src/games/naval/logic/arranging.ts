@@ -1,24 +1,24 @@
 /** Moving ships by hand. */
 
 import type { NavalRules } from "../../../protocol";
-import { type Cell, type Point, pointOf } from "./cells";
+import { type Board, boardOf, type Cell, type Point, pointOf } from "../../board";
 import { claimedBy, type Fleet } from "./fleet";
 import { cellsOf, cornerOf, extent, type Shape, shapeOf, turned } from "./shapes";
 import { shipTitle } from "./titles";
 
 /** A ship that the player is holding. */
-export interface Hand {
+export interface HeldShip {
   index: number;
   shape: Shape;
   /** The point of the shape that follows the pointer. */
   grip: Point;
 }
 
-export function holding(index: number, shape: Shape): Hand {
+export function holding(index: number, shape: Shape): HeldShip {
   return { index, shape, grip: shape[0] ?? { row: 0, column: 0 } };
 }
 
-export function holdingAt(index: number, cells: readonly Cell[], at: Point): Hand {
+export function holdingAt(index: number, cells: readonly Cell[], at: Point): HeldShip {
   const corner = cornerOf(cells.map(pointOf));
   return {
     index,
@@ -27,7 +27,7 @@ export function holdingAt(index: number, cells: readonly Cell[], at: Point): Han
   };
 }
 
-function turnedHand({ index, shape, grip }: Hand): Hand {
+function turnedHeld({ index, shape, grip }: HeldShip): HeldShip {
   return {
     index,
     shape: turned(shape),
@@ -36,13 +36,9 @@ function turnedHand({ index, shape, grip }: Hand): Hand {
 }
 
 /** Where the held ship would lie if let go at `at`, nudged back from beyond the edge. */
-export function landing({ shape, grip }: Hand, at: Point, size: number): Cell[] {
-  const { rows, columns } = extent(shape);
-  const clamp = (start: number, length: number) => Math.max(0, Math.min(start, size - length));
-  return cellsOf(shape, {
-    row: clamp(at.row - grip.row, rows),
-    column: clamp(at.column - grip.column, columns),
-  });
+export function landing({ shape, grip }: HeldShip, at: Point, board: Board): Cell[] {
+  const corner = { row: at.row - grip.row, column: at.column - grip.column };
+  return cellsOf(shape, board.clamp(corner, extent(shape)));
 }
 
 /** Why ship number `index` cannot lie on `cells`, or null if it can. */
@@ -61,14 +57,14 @@ export function moved(fleet: Fleet, index: number, cells: Cell[]): Fleet {
 /** The legal berth nearest to a quarter turn about `pivot`, if one still overlaps the old berth. */
 export function turnedInPlace(rules: NavalRules, fleet: Fleet, index: number, pivot: Point): Cell[] | null {
   const before = fleet[index]?.cells ?? [];
-  const hand = turnedHand(holdingAt(index, before, pivot));
+  const held = turnedHeld(holdingAt(index, before, pivot));
   const distance = (a: Point, b: Point) => Math.abs(a.row - b.row) + Math.abs(a.column - b.column);
   const options = before
     .map(pointOf)
-    .flatMap((at) => hand.shape.map((grip) => ({ at, grip })))
+    .flatMap((at) => held.shape.map((grip) => ({ at, grip })))
     .map(({ at, grip }) => ({
-      cells: landing({ ...hand, grip }, at, rules.size),
-      shift: distance(at, pivot) + distance(grip, hand.grip),
+      cells: landing({ ...held, grip }, at, boardOf(rules)),
+      shift: distance(at, pivot) + distance(grip, held.grip),
     }))
     .sort((a, b) => a.shift - b.shift);
   return options.find(({ cells }) => !objection(rules, fleet, index, cells))?.cells ?? null;

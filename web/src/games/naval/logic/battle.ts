@@ -1,6 +1,6 @@
 import type { EventOf, GameEvent, NavalRules, Seat, Strike } from "../../../protocol";
 import { opposite } from "../../../table/room";
-import type { Cell } from "./cells";
+import type { Cell } from "../../board";
 import type { Fleet } from "./fleet";
 
 /** What everybody knows of one seat's waters. */
@@ -21,7 +21,7 @@ export interface Sea {
 
 export type Battle = Record<Seat, Sea>;
 
-function calmSea(): Sea {
+function emptySea(): Sea {
   return {
     ready: false,
     commitment: null,
@@ -36,7 +36,7 @@ function calmSea(): Sea {
 
 /** The state of one round after its events. */
 export function foldBattle(events: readonly GameEvent[]): Battle {
-  const battle: Battle = { host: calmSea(), guest: calmSea() };
+  const battle: Battle = { host: emptySea(), guest: emptySea() };
   for (const event of events) {
     switch (event.type) {
       case "READIED":

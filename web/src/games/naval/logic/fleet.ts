@@ -1,29 +1,23 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import type { Answer, NavalRules } from "../../../protocol";
-import { type Cell, cellAt, isOnSea, pointOf, readingOrder, withSurroundings } from "./cells";
+import type { Answer, NavalRules, PlacedShip } from "../../../protocol";
+import { boardOf, type Cell, cellAt, pointOf, readingOrder } from "../../board";
 import { isTurnOf, parseShape, shapeOf } from "./shapes";
 
-export interface Ship {
-  ship: string;
-  /** Empty while the ship waits to be placed. */
-  cells: Cell[];
-}
-
-/** In the rules' order. */
-export type Fleet = Ship[];
+/** In the rules' order. A ship's `cells` are empty while it waits to be placed. */
+export type Fleet = PlacedShip[];
 
 export function emptyFleet(rules: NavalRules): Fleet {
   return rules.fleet.map(({ ship }) => ({ ship, cells: [] }));
 }
 
-export function isPlaced(ship: Ship): boolean {
+export function isPlaced(ship: PlacedShip): boolean {
   return ship.cells.length > 0;
 }
 
 /** The cells that a ship lying on `cells` denies to the others. */
 export function claimedBy(rules: NavalRules, cells: readonly Cell[]): readonly Cell[] {
-  return rules.touching ? cells : withSurroundings(cells, rules.size);
+  return rules.touching ? cells : boardOf(rules).withSurroundings(cells);
 }
 
 /** Whether these are the rules' ships, in order, each in its shape, on the sea and clear of the others. */
@@ -33,7 +27,7 @@ export function isLegalFleet(rules: NavalRules, fleet: Fleet): boolean {
     fleet.length === rules.fleet.length &&
     fleet.every(({ ship, cells }, index) => {
       const wanted = rules.fleet[index];
-      if (ship !== wanted?.ship || !cells.every((cell) => isOnSea(cell, rules.size))) return false;
+      if (ship !== wanted?.ship || !cells.every((cell) => boardOf(rules).has(cell))) return false;
       const isClear = !cells.some((cell) => taken.has(cell));
       for (const cell of claimedBy(rules, cells)) taken.add(cell);
       return isClear && isTurnOf(shapeOf(cells), parseShape(wanted.shape));

@@ -1,6 +1,6 @@
 import { type Random, shuffled } from "../../../chance";
 import type { NavalRules } from "../../../protocol";
-import type { Cell } from "./cells";
+import { boardOf, type Cell } from "../../board";
 import { claimedBy, type Fleet } from "./fleet";
 import { berths, parseShape } from "./shapes";
 
@@ -21,7 +21,7 @@ export function randomFleet(rules: NavalRules, random: Random): Fleet | null {
   const ships = rules.fleet.map(({ shape }, index) => ({
     index,
     kind: shape.join("/"),
-    options: berths(parseShape(shape), rules.size),
+    options: berths(parseShape(shape), boardOf(rules)),
   }));
   const mixed = () => ships.map((ship) => ({ ...ship, options: shuffled(ship.options, random) }));
   // Unshuffled berths pack the ships from one corner, which suits the tightest rules.

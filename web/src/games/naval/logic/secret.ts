@@ -3,7 +3,7 @@ import type { Room } from "../../../table/room";
 import { foldBattle, type Sea } from "./battle";
 import { answer, commitment, type Fleet } from "./fleet";
 
-/** Saved with the seat, so it is part of that format. */
+/** A player's fleet, and the salt of its commitment. It is stored with the seat, so its fields must stay. */
 export interface Secret {
   round: number;
   salt: string;
@@ -22,8 +22,8 @@ export function committedSecret(room: Room, sea: Sea, saved: unknown): Secret | 
   return secret && commitment(secret.salt, secret.fleet) === sea.commitment ? secret : null;
 }
 
-/** Answer shots, and prove the fleet in a verified room. Nowhere else does an unhit cell leave. */
-export function duty(rules: NavalRules, room: Room, seat: Seat, saved: unknown): Command | null {
+/** Answers a shot, or proves the fleet in a verified room. No other code sends the fleet anywhere. */
+export function automaticMove(rules: NavalRules, room: Room, seat: Seat, saved: unknown): Command | null {
   const sea = foldBattle(room.round.events)[seat];
   const secret = committedSecret(room, sea, saved);
   if (!secret) return null;

@@ -1,4 +1,4 @@
-import { type Cell, cellAt, type Point, pointOf, readingOrder } from "./cells";
+import { type Board, type Cell, cellAt, type Point, pointOf, readingOrder, stepFrom } from "../../board";
 
 /** A ship's points in reading order, pushed into the top left corner. */
 export type Shape = readonly Point[];
@@ -59,19 +59,13 @@ export function isStraight(shape: Shape): boolean {
 }
 
 export function cellsOf(shape: Shape, corner: Point): Cell[] {
-  return shape.map(({ row, column }) => cellAt({ row: row + corner.row, column: column + corner.column }));
+  return shape.map((point) => cellAt(stepFrom(corner, point)));
 }
 
-/** Every place on an empty sea where the shape can lie, in any rotation. */
-export function berths(shape: Shape, size: number): Cell[][] {
-  const found: Cell[][] = [];
-  const turns = rotations(shape).map((rotation) => ({ rotation, ...extent(rotation) }));
-  for (let row = 0; row < size; row++) {
-    for (let column = 0; column < size; column++) {
-      for (const { rotation, rows, columns } of turns) {
-        if (row + rows <= size && column + columns <= size) found.push(cellsOf(rotation, { row, column }));
-      }
-    }
-  }
-  return found;
+/** A berth is a place where a ship can lie. These are all of a shape's, in any rotation, on an empty sea. */
+export function berths(shape: Shape, board: Board): Cell[][] {
+  const turns = rotations(shape);
+  return board.cells
+    .flatMap((corner) => turns.map((turn) => board.cellsUnder(turn, pointOf(corner))))
+    .filter((cells) => cells !== null);
 }

@@ -1,8 +1,8 @@
 /** What a shot will cost and strike. The referee decides; this is for showing it beforehand. */
 
 import type { NavalRules, Next } from "../../../protocol";
+import { boardOf, type Cell, SIDES } from "../../board";
 import { isUsed, type Sea } from "./battle";
-import { type Cell, sidesOf, withSurroundings } from "./cells";
 
 export type Weapon = NonNullable<Next["weapons"]>[number];
 
@@ -19,12 +19,12 @@ export function ammoAgainst(rules: NavalRules, sea: Sea): number | null {
 
 /** The cells that a weapon aimed at `cell` strikes. */
 export function blast(rules: NavalRules, sea: Sea, weapon: Weapon, cell: Cell): Cell[] {
-  const cells = weapon === "bomb" ? withSurroundings([cell], rules.size) : [cell];
+  const cells = weapon === "bomb" ? boardOf(rules).withSurroundings([cell]) : [cell];
   return cells.filter((struck) => !isUsed(sea, struck));
 }
 
 /** The cells that fire will reach with the next shot, wherever that is aimed. */
 export function spread(rules: NavalRules, sea: Sea): Cell[] {
-  const beside = [...sea.burning].flatMap((cell) => sidesOf(cell, rules.size));
+  const beside = [...sea.burning].flatMap((cell) => boardOf(rules).neighbours(cell, SIDES));
   return [...new Set(beside)].filter((cell) => !isUsed(sea, cell));
 }

@@ -1,6 +1,6 @@
-import type { NavalRules, Strike } from "../../../protocol";
-import { type Cell, cellAt, isInside, pointOf } from "./cells";
-import { claimedBy, type Fleet, type Ship } from "./fleet";
+import type { NavalRules, PlacedShip, Strike } from "../../../protocol";
+import { boardOf, type Cell, pointOf } from "../../board";
+import { claimedBy, type Fleet } from "./fleet";
 import { parseShape, rotations } from "./shapes";
 
 /**
@@ -9,11 +9,11 @@ import { parseShape, rotations } from "./shapes";
  */
 export function locateWrecks(rules: NavalRules, strikes: readonly Strike[]): Fleet {
   const allHits = new Set(strikes.filter((strike) => strike.outcome !== "MISS").map(({ cell }) => cell));
-  const standsAlone = ({ cells }: Ship) =>
+  const standsAlone = ({ cells }: PlacedShip) =>
     claimedBy(rules, cells).every((cell) => cells.includes(cell) || !allHits.has(cell));
 
   const earlierHits = new Set<Cell>();
-  let doubtful: Ship[][] = [];
+  let doubtful: PlacedShip[][] = [];
   for (const strike of strikes) {
     if (strike.outcome === "HIT") earlierHits.add(strike.cell);
     if (strike.outcome === "SUNK")
@@ -21,7 +21,7 @@ export function locateWrecks(rules: NavalRules, strikes: readonly Strike[]): Fle
   }
 
   const wrecks: Fleet = [];
-  const isCertain = (options: Ship[]) => new Set(options.map(({ cells }) => `${cells}`)).size === 1;
+  const isCertain = (options: PlacedShip[]) => new Set(options.map(({ cells }) => `${cells}`)).size === 1;
   for (let solved = doubtful.find(isCertain); solved?.[0]; solved = doubtful.find(isCertain)) {
     const named = solved.find(({ ship }) => !wrecks.some((wreck) => wreck.ship === ship));
     const wreck = named ?? solved[0];
@@ -34,22 +34,18 @@ export function locateWrecks(rules: NavalRules, strikes: readonly Strike[]): Fle
 }
 
 /** Every ship and berth that the sinking could have completed. */
-function explanations(rules: NavalRules, sinking: Strike, hits: ReadonlySet<Cell>): Ship[] {
-  const at = pointOf(sinking.cell);
+function explanations(rules: NavalRules, sinking: Strike, hits: ReadonlySet<Cell>): PlacedShip[] {
+  const [board, at] = [boardOf(rules), pointOf(sinking.cell)];
   return rules.fleet
     .filter(({ ship }) => !sinking.ship || ship === sinking.ship)
     .flatMap(({ ship, shape }) =>
       rotations(parseShape(shape))
-        .flatMap((rotation) =>
-          rotation.map((last) =>
-            rotation.map(({ row, column }) => ({
-              row: at.row + row - last.row,
-              column: at.column + column - last.column,
-            })),
+        .flatMap((turn) =>
+          turn.map((last) =>
+            board.cellsUnder(turn, { row: at.row - last.row, column: at.column - last.column }),
           ),
         )
-        .filter((points) => points.every((point) => isInside(point, rules.size)))
-        .map((points) => ({ ship, cells: points.map(cellAt) })),
+        .flatMap((cells) => (cells ? { ship, cells } : [])),
     )
     .filter(({ cells }) => cells.every((cell) => cell === sinking.cell || hits.has(cell)));
 }

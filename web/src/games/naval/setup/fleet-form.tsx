@@ -2,10 +2,10 @@ import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Ship } from "../../../protocol/generated";
 import { Choice, range } from "../../../widgets/choice";
-import { cellAt } from "../logic/cells";
+import { type Board, cellAt } from "../../board";
 import { extent, parseShape } from "../logic/shapes";
 import { inWords } from "../logic/titles";
-import { isStraight } from "./wording";
+import { isPlainRow } from "./wording";
 
 const MAX_SHIPS = 20;
 // As many cells as a thumb can tell apart across a phone.
@@ -13,11 +13,11 @@ const CANVAS = 6;
 
 interface FleetFormProps {
   fleet: Ship[];
-  size: number;
+  board: Board;
   onChange(fleet: Ship[]): void;
 }
 
-export function FleetForm({ fleet, size, onChange }: FleetFormProps) {
+export function FleetForm({ fleet, board, onChange }: FleetFormProps) {
   const opened = useSignal<number | null>(null);
   const adder = useRef<HTMLButtonElement>(null);
 
@@ -62,7 +62,11 @@ export function FleetForm({ fleet, size, onChange }: FleetFormProps) {
             ×
           </button>
           {opened.value === index && (
-            <ShipForm ship={ship} size={size} onChange={(changed) => onChange(fleet.with(index, changed))} />
+            <ShipForm
+              ship={ship}
+              board={board}
+              onChange={(changed) => onChange(fleet.with(index, changed))}
+            />
           )}
         </div>
       ))}
@@ -101,7 +105,7 @@ function shipName(typed: string): string {
   return words.join("_").replace(/^[^A-Z]+/, "");
 }
 
-function ShipForm({ ship, size, onChange }: { ship: Ship; size: number; onChange(ship: Ship): void }) {
+function ShipForm({ ship, board, onChange }: { ship: Ship; board: Board; onChange(ship: Ship): void }) {
   const { shape } = ship;
   const rows = range(0, Math.max(CANVAS - 1, shape.length) - 1);
   const columns = range(0, Math.max(CANVAS, ...shape.map((row) => row.length)) - 1);
@@ -129,8 +133,11 @@ function ShipForm({ ship, size, onChange }: { ship: Ship; size: number; onChange
       </label>
       <Choice
         label="Length"
-        value={isStraight(shape) ? (shape[0]?.length ?? 0) : 0}
-        options={[[0, "Own shape", true], ...range(1, size).map((length) => [length, `${length}`] as const)]}
+        value={isPlainRow(shape) ? (shape[0]?.length ?? 0) : 0}
+        options={[
+          [0, "Own shape", true],
+          ...range(1, board.columns).map((length) => [length, `${length}`] as const),
+        ]}
         onChoose={(length) => onChange({ ...ship, shape: ["*".repeat(length)] })}
       />
       <fieldset class="shape-canvas">

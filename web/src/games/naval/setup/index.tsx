@@ -1,7 +1,7 @@
 import type { NavalRules } from "../../../protocol";
 import type { Setup } from "../../game";
 import { RulesForm } from "./rules-form";
-import { hasShapedShips, howToPlay, pitch } from "./wording";
+import { hasShapedShips, howToPlay, tagline } from "./wording";
 
 /** A picture of the rule that stands out most. */
 function Emblem({ rules }: { rules: NavalRules }) {
@@ -39,9 +39,9 @@ function Emblem({ rules }: { rules: NavalRules }) {
 }
 
 export const navalSetup: Setup<NavalRules> = {
-  pitch,
+  tagline,
   howToPlay,
-  habits: {
+  levelNotes: {
     easy: "Fires at random",
     medium: "Follows up hits",
     hard: "Counts the odds",

@@ -1,5 +1,6 @@
 import type { NavalRules } from "../../../protocol";
 import { Amount, Choice, FirstChoice, range, Switch, squares } from "../../../widgets/choice";
+import { boardOf } from "../../board";
 import type { RulesFormProps } from "../../game";
 import { FleetForm } from "./fleet-form";
 
@@ -74,7 +75,7 @@ export function RulesForm({ rules, change }: RulesFormProps<NavalRules>) {
         isOn={rules.touching}
         onChoose={(touching) => change({ touching })}
       />
-      <FleetForm fleet={rules.fleet} size={rules.size} onChange={(fleet) => change({ fleet })} />
+      <FleetForm fleet={rules.fleet} board={boardOf(rules)} onChange={(fleet) => change({ fleet })} />
     </>
   );
 }

@@ -1,13 +1,15 @@
 /** Naval rules in sentences. */
 
 import type { NavalRules } from "../../../protocol";
+import { boardOf } from "../../board";
 
-export function isStraight(shape: readonly string[]): boolean {
+/** Whether the rules write this ship as one row of `*`, so that its length says all about it. */
+export function isPlainRow(shape: readonly string[]): boolean {
   return shape.length === 1 && !shape[0]?.includes(".");
 }
 
 export function hasShapedShips({ fleet }: NavalRules): boolean {
-  return fleet.every(({ shape }) => !isStraight(shape));
+  return fleet.every(({ shape }) => !isPlainRow(shape));
 }
 
 function ships(rules: NavalRules): string {
@@ -15,14 +17,14 @@ function ships(rules: NavalRules): string {
   return `${count} ${hasShapedShips(rules) ? "shaped " : ""}${count === 1 ? "ship" : "ships"}`;
 }
 
-export function pitch(rules: NavalRules): string {
+export function tagline(rules: NavalRules): string {
   const twists = [
     rules.ammo && `${rules.ammo} rounds to spend on guns, bombs and fire.`,
     rules.salvo !== 1 && "Fire a whole salvo each turn.",
     rules.again !== "never" && `${rules.again === "hit" ? "Hit" : "Sink"} a ship, and you shoot again.`,
   ];
   const twist = twists.filter(Boolean).join(" ") || "One shot a turn; sink them all to win.";
-  return `${ships(rules)} on a ${rules.size}×${rules.size} sea. ${twist}`;
+  return `${ships(rules)} on a ${boardOf(rules).dimensions} sea. ${twist}`;
 }
 
 const SALVOES: Record<string, string> = {
@@ -39,10 +41,10 @@ const ANNOUNCE = {
 };
 
 export function howToPlay(rules: NavalRules): string[] {
-  const { size, touching, salvo, again, announce, ammo, prices } = rules;
+  const { touching, salvo, again, announce, ammo, prices } = rules;
   const apart = touching ? "" : " Ships may not touch, not even at corners.";
   const steps = [
-    `Hide ${ships(rules)} on your ${size}×${size} sea.${apart}`,
+    `Hide ${ships(rules)} on your ${boardOf(rules).dimensions} sea.${apart}`,
     `On your turn, fire at ${SALVOES[salvo] ?? `up to ${salvo} cells`}.${AGAIN[again] ?? ""}`,
     ANNOUNCE[announce],
   ];

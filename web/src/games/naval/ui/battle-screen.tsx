@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { NavalRules, Seat } from "../../../protocol";
 import { subject } from "../../../room/wording";
 import { hasEnded, opposite } from "../../../table/room";
+import { boardOf } from "../../board";
 import type { GameProps } from "../../game";
 import type { Battle } from "../logic/battle";
 import { inFull } from "../logic/commentary";
@@ -10,8 +11,8 @@ import { notationFor } from "../logic/notation";
 import { committedSecret } from "../logic/secret";
 import { ammoAgainst } from "../logic/weapons";
 import { FireControl } from "./fire-control";
-import { Gunner } from "./gunner";
-import { Waters } from "./waters";
+import { SeaPanel } from "./sea-panel";
+import { useAiming } from "./use-aiming";
 
 // Enough for a screen reader to catch up when several answers arrive at once.
 const SPOKEN_REPORTS = 8;
@@ -26,29 +27,28 @@ export function BattleScreen({
   const { seat } = table;
   const isOver = hasEnded(room);
   const isZoomed = useSignal(false);
-  const notation = useMemo(() => notationFor(room.opened.game, rules.size), [rules]);
-  const ownGunner = useMemo(() => seat && new Gunner(table, seat, rules, notation), [table]);
-  const gunner = isOver ? null : ownGunner;
+  const notation = useMemo(() => notationFor(room.opened.game, boardOf(rules)), [rules]);
+  const aiming = useAiming(table, rules, notation);
   const fleet = seat ? committedSecret(room, battle[seat], table.secret.value)?.fleet : undefined;
   const first = seat ? opposite(seat) : "host";
   const who = (player: Seat) => subject(room, player, seat);
 
-  function waters(owner: Seat) {
+  function seaPanel(owner: Seat) {
     const isShot = room.next?.action === "FIRE" && !room.next.seats.includes(owner);
     const isAnswering = room.next?.action === "REPORT" && room.next.seats.includes(owner);
     const isEnemy = seat !== null && owner !== seat;
     return (
-      <Waters
+      <SeaPanel
         rules={rules}
         notation={notation}
         sea={battle[owner]}
         title={seat ? (isEnemy ? "Enemy waters" : "Your fleet") : `${who(owner)}'s fleet`}
-        side={seat ? (isEnemy ? "far" : "near") : "watched"}
+        side={seat ? (isEnemy ? "enemy" : "own") : "watched"}
         fleet={owner === seat ? fleet : undefined}
         ammo={ammoAgainst(rules, battle[opposite(owner)])}
         isTarget={!isOver && owner !== seat && (isShot || isAnswering)}
         isOver={isOver}
-        gunner={isEnemy ? gunner : null}
+        aiming={isEnemy ? aiming : null}
         isZoomed={isEnemy && !isOver && isZoomed.value}
       />
     );
@@ -63,11 +63,11 @@ export function BattleScreen({
           placed it, or resign.
         </p>
       )}
-      {waters(first)}
-      {gunner && <FireControl gunner={gunner} isZoomed={isZoomed} />}
-      {waters(opposite(first))}
+      {seaPanel(first)}
+      {aiming && <FireControl aiming={aiming} isZoomed={isZoomed} />}
+      {seaPanel(opposite(first))}
       {/* A new element for each answer, so that each is spoken, however like the last it is. */}
-      <div class="commentary unseen" aria-live="polite" aria-relevant="additions">
+      <div class="commentary sr-only" aria-live="polite" aria-relevant="additions">
         {reports.map(({ n, seat: defender, results }) => (
           <p key={n}>
             {`${who(opposite(defender))} fired. ${inFull(rules, notation, results, battle[defender].burning)}`}

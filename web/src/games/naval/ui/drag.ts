@@ -1,4 +1,5 @@
-import { isInside, type Point } from "../logic/cells";
+import type { Board, Point } from "../../board";
+import { pointerOn } from "../../grid-input";
 
 // Less than this is a tap by an unsteady finger.
 const DRAG_THRESHOLD_PX = 8;
@@ -11,20 +12,17 @@ interface DragListener {
 }
 
 /** Follow a pressed pointer over a board. The listener hears nothing if the press stays a tap. */
-export function followDrag(press: PointerEvent, grid: Element, size: number, listener: DragListener): void {
+export function followDrag(press: PointerEvent, grid: Element, board: Board, listener: DragListener): void {
   if (press.button !== 0 || !press.isPrimary) return;
   const done = new AbortController();
   let isDragging = false;
 
   function pointUnder(event: PointerEvent): Point | null {
-    const box = grid.getBoundingClientRect();
-    const at = {
-      row: Math.floor(((event.clientY - box.top) / box.height) * size),
-      column: Math.floor(((event.clientX - box.left) / box.width) * size),
-    };
+    const { row, column } = pointerOn(board, grid, event);
+    const at = { row: Math.floor(row), column: Math.floor(column) };
     // A zoomed sea reaches beyond its frame.
     const isInView = grid.contains(document.elementFromPoint(event.clientX, event.clientY));
-    return isInView && isInside(at, size) ? at : null;
+    return isInView && board.contains(at) ? at : null;
   }
 
   function move(event: PointerEvent) {

@@ -1,8 +1,9 @@
 import { type Signal, useSignal } from "@preact/signals";
+import { boardOf } from "../../board";
 import { inWords } from "../logic/titles";
 import { priceOf, WEAPONS, type Weapon } from "../logic/weapons";
-import type { Gunner } from "./gunner";
 import { ToolIcon, ZoomTool } from "./tools";
+import type { Aiming } from "./use-aiming";
 
 const EFFECTS: Record<Weapon, string> = {
   gun: "Strikes one cell.",
@@ -10,16 +11,16 @@ const EFFECTS: Record<Weapon, string> = {
   incendiary: "A hit burns, and spreads.",
 };
 
-/** The weapon, a field to type a cell in, and the trigger. */
-export function FireControl({ gunner, isZoomed }: { gunner: Gunner; isZoomed: Signal<boolean> }) {
+/** The weapon, a field to type a cell in, and the Fire button. */
+export function FireControl({ aiming, isZoomed }: { aiming: Aiming; isZoomed: Signal<boolean> }) {
   const typed = useSignal("");
-  const hint = gunner.hint.value;
-  const isLoaded = gunner.mayFire.value && (gunner.aimed.value.length > 0 || typed.value.trim() !== "");
+  const hint = aiming.hint.value;
+  const isReady = aiming.mayFire.value && (aiming.aimed.value.length > 0 || typed.value.trim() !== "");
 
   function submit(event: Event) {
     event.preventDefault();
-    if (!typed.value.trim()) void gunner.fire();
-    else if (gunner.type(typed.value)) typed.value = "";
+    if (!typed.value.trim()) void aiming.fire();
+    else if (aiming.type(typed.value)) typed.value = "";
   }
 
   return (
@@ -28,13 +29,13 @@ export function FireControl({ gunner, isZoomed }: { gunner: Gunner; isZoomed: Si
         <span aria-live="polite">
           <span key={hint.count}>{hint.text}</span>
         </span>
-        {!hint.text && advice(gunner)}
+        {!hint.text && advice(aiming)}
       </p>
-      {gunner.rules.ammo !== null && <Weapons gunner={gunner} />}
+      {aiming.rules.ammo !== null && <Weapons aiming={aiming} />}
       <div class="trigger">
         <input
           aria-label="Cell to fire at"
-          placeholder={gunner.notation.name("B4")}
+          placeholder={aiming.notation.name("B4")}
           autocomplete="off"
           autocapitalize="characters"
           spellcheck={false}
@@ -46,46 +47,46 @@ export function FireControl({ gunner, isZoomed }: { gunner: Gunner; isZoomed: Si
           }}
         />
         {/* Never `disabled`, which would drop the focus at every turn. */}
-        <button type="submit" class={isLoaded ? "primary" : ""} aria-disabled={!isLoaded}>
-          {typed.value.trim() ? "Fire" : triggerLabel(gunner)}
+        <button type="submit" class={isReady ? "primary" : ""} aria-disabled={!isReady}>
+          {typed.value.trim() ? "Fire" : fireLabel(aiming)}
         </button>
-        <ZoomTool size={gunner.rules.size} isZoomed={isZoomed} />
+        <ZoomTool board={boardOf(aiming.rules)} isZoomed={isZoomed} />
       </div>
     </form>
   );
 }
 
-function advice(gunner: Gunner): string {
-  const [weapon, shots] = [gunner.weapon.value, gunner.shots.value];
-  if (gunner.ammo.value === 0) return "You are out of ammunition.";
+function advice(aiming: Aiming): string {
+  const [weapon, shots] = [aiming.weapon.value, aiming.shots.value];
+  if (aiming.ammo.value === 0) return "You are out of ammunition.";
   if (weapon !== "gun") return EFFECTS[weapon];
   if (shots > 1) return `Aim up to ${shots}, then fire.`;
   if (matchMedia("(pointer: coarse)").matches) return "Tap a cell, then fire.";
-  return gunner.isSalvo() ? "Aim at a cell, then fire." : "Click a cell, or type it.";
+  return aiming.isSalvo() ? "Aim at a cell, then fire." : "Click a cell, or type it.";
 }
 
-function triggerLabel(gunner: Gunner): string {
-  const [aimed, shots] = [gunner.aimed.value, gunner.shots.value];
+function fireLabel(aiming: Aiming): string {
+  const [aimed, shots] = [aiming.aimed.value, aiming.shots.value];
   if (shots > 1) return `Fire ${aimed.length} of ${shots}`;
-  return aimed[0] ? `Fire at ${gunner.notation.name(aimed[0])}` : "Fire";
+  return aimed[0] ? `Fire at ${aiming.notation.name(aimed[0])}` : "Fire";
 }
 
-function Weapons({ gunner }: { gunner: Gunner }) {
+function Weapons({ aiming }: { aiming: Aiming }) {
   return (
-    <div class="weapons" role="radiogroup" aria-label={`Weapon. ${gunner.ammo.value} ammunition left`}>
+    <div class="weapons" role="radiogroup" aria-label={`Weapon. ${aiming.ammo.value} ammunition left`}>
       {WEAPONS.map((weapon) => (
         <label key={weapon} class="tool" title={EFFECTS[weapon]}>
           <input
             type="radio"
             name="weapon"
-            aria-label={`${inWords(weapon)}, costs ${priceOf(gunner.rules, weapon)}`}
-            checked={gunner.weapon.value === weapon}
-            disabled={!gunner.canPay(weapon)}
-            onChange={() => gunner.choose(weapon)}
+            aria-label={`${inWords(weapon)}, costs ${priceOf(aiming.rules, weapon)}`}
+            checked={aiming.weapon.value === weapon}
+            disabled={!aiming.canPay(weapon)}
+            onChange={() => aiming.choose(weapon)}
           />
           <span class="price">
             <ToolIcon name={weapon} />
-            {priceOf(gunner.rules, weapon)}
+            {priceOf(aiming.rules, weapon)}
           </span>
           {inWords(weapon)}
         </label>

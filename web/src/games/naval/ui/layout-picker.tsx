@@ -4,18 +4,18 @@ import type { NavalRules } from "../../../protocol";
 import type { Room } from "../../../table/room";
 import { isLegalFleet } from "../logic/fleet";
 import { inWords } from "../logic/titles";
-import type { Shipyard } from "./shipyard";
 import { ToolIcon } from "./tools";
+import type { Placement } from "./use-placement";
 
 interface LayoutPickerProps {
   room: Room;
   rules: NavalRules;
-  yard: Shipyard;
+  placement: Placement;
   disabled: boolean;
 }
 
 /** The game's ready-made fleets, as far as they are legal under this room's rules. */
-export function LayoutPicker({ room, rules, yard, disabled }: LayoutPickerProps) {
+export function LayoutPicker({ room, rules, placement, disabled }: LayoutPickerProps) {
   const offered = catalog.value.find((info) => info.game === room.opened.game)?.layouts;
   const layouts = useMemo(() => offered?.filter(({ fleet }) => isLegalFleet(rules, fleet)) ?? [], [offered]);
 
@@ -30,10 +30,10 @@ export function LayoutPicker({ room, rules, yard, disabled }: LayoutPickerProps)
       <select
         aria-label="Layout"
         disabled={disabled}
-        value={layouts.find(({ fleet }) => fleet === yard.fleet)?.name ?? ""}
+        value={layouts.find(({ fleet }) => fleet === placement.fleet)?.name ?? ""}
         onChange={(event) => {
           const layout = layouts.find(({ name }) => name === event.currentTarget.value);
-          if (layout) yard.adopt(inWords(layout.name), layout.fleet);
+          if (layout) placement.adopt(inWords(layout.name), layout.fleet);
         }}
       >
         <option value="" disabled>

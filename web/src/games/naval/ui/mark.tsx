@@ -1,4 +1,4 @@
-import { type Cell, pointOf } from "../logic/cells";
+import { type Cell, pointOf } from "../../board";
 import { centre } from "./units";
 
 const FLAME =

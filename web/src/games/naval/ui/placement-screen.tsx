@@ -1,98 +1,88 @@
-import { effect, signal, useSignal } from "@preact/signals";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { NavalRules } from "../../../protocol";
+import { boardOf, cellAt, type Point } from "../../board";
 import type { GameProps } from "../../game";
-import { cellAt, type Point } from "../logic/cells";
+import { hasModifier } from "../../grid-input";
 import { claimedBy, commitment, isPlaced } from "../logic/fleet";
 import { notationFor } from "../logic/notation";
-import { secretFor } from "../logic/secret";
 import { shipTitles } from "../logic/titles";
-import { Board, type Input } from "./board";
 import { followDrag } from "./drag";
 import { LayoutPicker } from "./layout-picker";
+import { type Input, SeaGrid } from "./sea-grid";
 import { ShipIcon, ShipOnSea } from "./ship-art";
-import { freshSecret, Shipyard } from "./shipyard";
 import { Tool, ZoomTool } from "./tools";
 import { areaOf } from "./units";
+import { usePlacement } from "./use-placement";
 
 // With more ships than this, a phone has room for their pictures only.
 const MOST_NAMED_CARDS = 6;
 
 export function PlacementScreen({ table, room, rules }: GameProps & { rules: NavalRules }) {
-  const notation = notationFor(room.opened.game, rules.size);
+  const board = boardOf(rules);
+  const notation = notationFor(room.opened.game, board);
   const isZoomed = useSignal(false);
-  const [draft, yard] = useMemo(() => {
-    const draft = signal(secretFor(room, table.secret.peek()) ?? freshSecret(rules, room.round.number));
-    return [draft, new Shipyard(rules, notation, draft)] as const;
-  }, [table]);
+  const placement = usePlacement(table, room, rules, notation);
   const grid = useRef<HTMLDivElement>(null);
   // From Ready until its answer, the fleet must stay the one that was committed to.
   const isLocked = () => !table.canAct.value;
 
-  useLayoutEffect(
-    () =>
-      effect(() => {
-        table.secret.value = draft.value;
-      }),
-    [table],
-  );
-
   useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       const isTyping = event.target instanceof Element && event.target.matches("input, select, textarea");
-      if (isTyping || isLocked() || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.key.toLowerCase() === "r") yard.turn(yard.pointer.value);
-      if (event.key === "Escape") yard.letGo();
+      if (isTyping || isLocked() || hasModifier(event)) return;
+      if (event.key.toLowerCase() === "r") placement.turn(placement.pointer.value);
+      if (event.key === "Escape") placement.letGo();
     }
     window.addEventListener("keydown", onKeyDown);
     return () => window.removeEventListener("keydown", onKeyDown);
-  }, [yard]);
+  }, [placement]);
 
   function act(at: Point, input: Input) {
     if (isLocked()) return;
-    const index = yard.indexAt(cellAt(at));
-    if (yard.hand.value) {
-      const isDown = yard.putDown(at);
+    const index = placement.indexAt(cellAt(at));
+    if (placement.held.value) {
+      const isDown = placement.putDown(at);
       // A finger cannot hover, so a refused tap leaves the preview that shows why.
       if (input === "touch") point(isDown ? null : at);
-    } else if (index >= 0 && input === "keys") yard.pickUp(index, at);
-    else if (index >= 0) yard.turn(at);
+    } else if (index >= 0 && input === "keys") placement.pickUp(index, at);
+    else if (index >= 0) placement.turn(at);
   }
 
   function point(at: Point | null) {
-    yard.pointer.value = at;
+    placement.pointer.value = at;
   }
 
   function drag(press: PointerEvent, index: number, from?: Point) {
     if (isLocked() || index < 0 || !grid.current) return;
-    followDrag(press, grid.current, rules.size, {
-      start: () => yard.pickUp(index, from),
+    followDrag(press, grid.current, board, {
+      start: () => placement.pickUp(index, from),
       move: point,
       drop(at) {
-        if (at && !isLocked()) yard.putDown(at);
-        yard.letGo();
+        if (at && !isLocked()) placement.putDown(at);
+        placement.letGo();
         point(null);
       },
     });
   }
 
   function ready() {
-    const { salt, fleet } = draft.value;
-    yard.letGo();
+    const { salt, fleet } = placement.secret.value;
+    placement.letGo();
     void table.send({ type: "READY", commitment: commitment(salt, fleet) });
   }
 
-  const { fleet } = yard;
-  const held = yard.hand.value?.index;
-  const preview = yard.preview.value;
+  const { fleet } = placement;
+  const heldIndex = placement.held.value?.index;
+  const preview = placement.preview.value;
   const titles = shipTitles(rules);
   const shipAt = new Map(fleet.flatMap(({ ship, cells }) => cells.map((cell) => [cell, ship])));
-  const others = fleet.flatMap(({ cells }, index) => (index === held ? [] : cells));
+  const others = fleet.flatMap(({ cells }, index) => (index === heldIndex ? [] : cells));
   const kept = rules.touching ? [] : claimedBy(rules, others);
   return (
     <div class="placement">
-      <Board
-        size={rules.size}
+      <SeaGrid
+        board={board}
         notation={notation}
         label="Your fleet"
         gridRef={grid}
@@ -103,20 +93,21 @@ export function PlacementScreen({ table, room, rules }: GameProps & { rules: Nav
         cellClass={(cell) => (shipAt.has(cell) ? "is-draggable" : undefined)}
         onAct={act}
         onPoint={point}
-        onPress={(at, press) => drag(press, yard.indexAt(cellAt(at)), at)}
+        onPress={(at, press) => drag(press, placement.indexAt(cellAt(at)), at)}
       >
         <path class="kept-clear" d={areaOf(kept)} />
         {preview && (
           <path class={preview.isLegal ? "berth-legal" : "berth-illegal"} d={areaOf(preview.cells)} />
         )}
         {fleet.map((ship, index) => (
-          <ShipOnSea key={ship.ship} {...ship} look={index === held ? "lifted" : "afloat"} />
+          <ShipOnSea key={ship.ship} {...ship} look={index === heldIndex ? "lifted" : "afloat"} />
         ))}
         {preview && <ShipOnSea {...preview} look={preview.isLegal ? "legal" : "illegal"} />}
-      </Board>
-      <div class="dock">
+      </SeaGrid>
+      <div class="placement-controls">
         <p class="hint" aria-live="polite">
-          {yard.message.value || `Drag to move, tap to turn.${rules.touching ? "" : " Ships may not touch."}`}
+          {placement.message.value ||
+            `Drag to move, tap to turn.${rules.touching ? "" : " Ships may not touch."}`}
         </p>
         <div class={`ship-cards ${fleet.length > MOST_NAMED_CARDS ? "is-crowded" : ""}`}>
           {rules.fleet.map(({ ship, shape }, index) => (
@@ -124,9 +115,9 @@ export function PlacementScreen({ table, room, rules }: GameProps & { rules: Nav
               key={ship}
               type="button"
               class={`ship-card ${fleet[index]?.cells.length ? "is-placed" : ""}`}
-              aria-pressed={index === held}
+              aria-pressed={index === heldIndex}
               disabled={isLocked()}
-              onClick={() => yard.pickUp(index)}
+              onClick={() => placement.pickUp(index)}
               onPointerDown={(press) => drag(press, index)}
             >
               <ShipIcon ship={ship} rows={shape} look="afloat" />
@@ -134,12 +125,12 @@ export function PlacementScreen({ table, room, rules }: GameProps & { rules: Nav
             </button>
           ))}
         </div>
-        <div class="dock-actions">
-          <Tool icon="shuffle" label="Shuffle" disabled={isLocked()} onClick={() => yard.shuffle()} />
-          <Tool icon="clear" label="Clear" disabled={isLocked()} onClick={() => yard.clear()} />
-          <Tool icon="turn" label="Turn" disabled={isLocked()} onClick={() => yard.turnHeld()} />
-          <LayoutPicker room={room} rules={rules} yard={yard} disabled={isLocked()} />
-          <ZoomTool size={rules.size} isZoomed={isZoomed} />
+        <div class="placement-actions">
+          <Tool icon="shuffle" label="Shuffle" disabled={isLocked()} onClick={() => placement.shuffle()} />
+          <Tool icon="clear" label="Clear" disabled={isLocked()} onClick={() => placement.clear()} />
+          <Tool icon="turn" label="Turn" disabled={isLocked()} onClick={() => placement.turnHeld()} />
+          <LayoutPicker room={room} rules={rules} placement={placement} disabled={isLocked()} />
+          <ZoomTool board={board} isZoomed={isZoomed} />
           <button
             type="button"
             class="primary"

@@ -1,4 +1,4 @@
-import type { Point } from "../logic/cells";
+import type { Point } from "../../board";
 import { extent, type Shape } from "../logic/shapes";
 import { centre } from "./units";
 

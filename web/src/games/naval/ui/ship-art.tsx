@@ -1,4 +1,4 @@
-import { type Cell, pointOf } from "../logic/cells";
+import { type Cell, pointOf } from "../../board";
 import { cornerOf, extent, isStraight, parseShape, type Shape, shapeOf } from "../logic/shapes";
 import { ShapedShip } from "./shaped-ship";
 import { UNIT } from "./units";

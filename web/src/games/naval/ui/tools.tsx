@@ -1,6 +1,7 @@
 /** The small controls around a board. */
 
 import type { Signal } from "@preact/signals";
+import type { Board } from "../../board";
 
 const ICONS = {
   shuffle: "M3 7h3l9 10h6M3 17h3l2.5-2.8M21 7h-6l-2.5 2.8M18 4l3 3-3 3M18 14l3 3-3 3",
@@ -40,8 +41,8 @@ export function Tool({ icon, label, disabled, onClick }: ToolProps) {
 // On a 360 px screen, a larger sea has cells under 26 px.
 const LARGEST_PLAIN_SEA = 12;
 
-export function ZoomTool({ size, isZoomed }: { size: number; isZoomed: Signal<boolean> }) {
-  if (size <= LARGEST_PLAIN_SEA) return null;
+export function ZoomTool({ board, isZoomed }: { board: Board; isZoomed: Signal<boolean> }) {
+  if (board.columns <= LARGEST_PLAIN_SEA) return null;
   const toggle = () => {
     isZoomed.value = !isZoomed.value;
   };

@@ -1,4 +1,4 @@
-import { type Cell, pointOf } from "../logic/cells";
+import { type Cell, pointOf } from "../../board";
 
 /** The side of a cell in SVG units. */
 export const UNIT = 20;

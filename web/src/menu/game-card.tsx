@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
+import { Instructions } from "../widgets/instructions";
 import { Panel } from "../widgets/panel";
-import { Steps } from "../widgets/steps";
 import { chosenGame, type Offer, offers, optionsFor, rulesChosenFor, rulesOf } from "./choices";
 import { clockLabel, RulesPanel } from "./rules-panel";
 
@@ -18,7 +18,7 @@ export function GameCard({ offer, panel }: { offer: Offer; panel: OpenPanel }) {
   const show = (which: OpenPanel["value"]) => () => {
     panel.value = which;
   };
-  const steps = <Steps steps={offer.setup.howToPlay(rules)} />;
+  const steps = <Instructions steps={offer.setup.howToPlay(rules)} />;
 
   return (
     <section class="card game-card" aria-label="Choose a game">
@@ -40,8 +40,8 @@ export function GameCard({ offer, panel }: { offer: Offer; panel: OpenPanel }) {
           </label>
         ))}
       </div>
-      <p class="pitch" aria-live="polite">
-        {offer.setup.pitch(rules)}
+      <p class="tagline" aria-live="polite">
+        {offer.setup.tagline(rules)}
       </p>
       <div class="wide-only">
         <h2>How to play</h2>

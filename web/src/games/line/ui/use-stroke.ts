@@ -1,37 +1,37 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { cellAt, isInside, type Point } from "../../naval/logic/cells";
+import { type Board, cellAt, type Point } from "../../board";
 import { type Dot, objection, type Path, type Stroke, starts, targets } from "../logic/path";
 
-export type Pen = ReturnType<typeof usePen>;
+export type StrokeInput = ReturnType<typeof useStroke>;
 
 /** Choosing a stroke, by two presses or one drag. Without `draw` it is not this player's turn. */
-export function usePen(size: number, path: Path, draw: ((stroke: Stroke) => void) | null) {
+export function useStroke(board: Board, path: Path, draw: ((stroke: Stroke) => void) | null) {
   const chosen = useSignal<Dot | null>(null);
   const complaint = useSignal("");
   /** Where the pointer is, in dots and fractions of them. */
   const tip = useSignal<Point | null>(null);
   const pressed = useRef<Dot | null>(null);
-  const open = draw ? starts(size, path) : [];
+  const open = draw ? starts(board, path) : [];
   const from = open.find((dot) => dot === chosen.value || open.length === 1) ?? null;
 
   function choose(dot: Dot | null) {
     chosen.value = dot;
     complaint.value = "";
   }
-  useLayoutEffect(() => choose(null), [path.dots.size, size]);
+  useLayoutEffect(() => choose(null), [path.dots.size, board]);
 
   function attempt(stroke: Stroke) {
-    complaint.value = objection(size, path, stroke) ?? "";
+    complaint.value = objection(board, path, stroke) ?? "";
     if (!complaint.value) draw?.(stroke);
   }
 
   function dotAt(point: Point | null): Dot | null {
     const nearest = point && { row: Math.round(point.row), column: Math.round(point.column) };
-    return nearest && isInside(nearest, size) ? cellAt(nearest) : null;
+    return nearest && board.contains(nearest) ? cellAt(nearest) : null;
   }
 
-  const reachable = from ? targets(size, path, from) : [];
+  const reachable = from ? targets(board, path, from) : [];
   return {
     open,
     from,

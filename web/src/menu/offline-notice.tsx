@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { Link } from "wouter-preact";
 import { probeServer } from "../net/api";
-import { isOnline, isServerSilent } from "../net/reach";
+import { isOnline, isServerSilent } from "../net/reachability";
 
 // The browser announces a network's return, but not a server's.
 const PROBE_MS = 5000;

@@ -1,40 +1,67 @@
 import { computed, type Signal, signal } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { randomHex } from "../../../chance";
 import type { NavalRules } from "../../../protocol";
-import { type Hand, holding, holdingAt, landing, moved, objection, turnedInPlace } from "../logic/arranging";
-import { type Cell, cellAt, type Point, pointOf } from "../logic/cells";
+import type { Room } from "../../../table/room";
+import type { Table } from "../../../table/table";
+import { boardOf, type Cell, cellAt, type Point, pointOf } from "../../board";
+import {
+  type HeldShip,
+  holding,
+  holdingAt,
+  landing,
+  moved,
+  objection,
+  turnedInPlace,
+} from "../logic/arranging";
 import { emptyFleet, type Fleet, isPlaced } from "../logic/fleet";
 import type { Notation } from "../logic/notation";
 import { randomFleet } from "../logic/random-fleet";
-import type { Secret } from "../logic/secret";
+import { type Secret, secretFor } from "../logic/secret";
 import { parseShape, shapeOf, turned } from "../logic/shapes";
 import { shipTitle } from "../logic/titles";
 
-export function freshSecret(rules: NavalRules, round: number): Secret {
+/** Starts from the fleet saved for this round, or a random one. The table saves every change to it. */
+export function usePlacement(table: Table, room: Room, rules: NavalRules, notation: Notation): Placement {
+  const placement = useMemo(() => {
+    const secret = secretFor(room, table.secret.peek()) ?? freshSecret(rules, room.round.number);
+    return new Placement(rules, notation, signal(secret));
+  }, [table]);
+  useLayoutEffect(
+    () =>
+      placement.secret.subscribe((secret) => {
+        table.secret.value = secret;
+      }),
+    [table],
+  );
+  return placement;
+}
+
+function freshSecret(rules: NavalRules, round: number): Secret {
   return { round, salt: randomHex(32), fleet: randomFleet(rules, Math.random) ?? emptyFleet(rules) };
 }
 
 /** The state of placing a fleet, whichever of mouse, finger and keys drives it. */
-export class Shipyard {
+export class Placement {
   /** A held ship keeps its old berth until it is put down, so letting go loses nothing. */
-  readonly hand = signal<Hand | null>(null);
+  readonly held = signal<HeldShip | null>(null);
   readonly pointer = signal<Point | null>(null);
   /** What the last action did, or why it did nothing. */
   readonly message = signal("");
-  private lastBerthed = 0;
+  private lastPlaced = 0;
 
   readonly preview = computed(() => {
-    const [hand, at] = [this.hand.value, this.pointer.value];
-    if (!hand || !at) return null;
-    const cells = landing(hand, at, this.rules.size);
-    const isLegal = !objection(this.rules, this.fleet, hand.index, cells);
-    return { ship: this.fleet[hand.index]?.ship ?? "", cells, isLegal };
+    const [held, at] = [this.held.value, this.pointer.value];
+    if (!held || !at) return null;
+    const cells = landing(held, at, boardOf(this.rules));
+    const isLegal = !objection(this.rules, this.fleet, held.index, cells);
+    return { ship: this.fleet[held.index]?.ship ?? "", cells, isLegal };
   });
 
   constructor(
     private readonly rules: NavalRules,
     private readonly notation: Notation,
-    private readonly secret: Signal<Secret>,
+    readonly secret: Signal<Secret>,
   ) {
     this.holdNextUnplaced();
   }
@@ -65,19 +92,19 @@ export class Shipyard {
   pickUp(index: number, at?: Point): void {
     const cells = this.fleet[index]?.cells ?? [];
     const shape = cells.length > 0 ? shapeOf(cells) : parseShape(this.rules.fleet[index]?.shape ?? []);
-    if (at) this.hand.value = holdingAt(index, cells, at);
-    else if (this.hand.value?.index !== index) this.hand.value = holding(index, shape);
+    if (at) this.held.value = holdingAt(index, cells, at);
+    else if (this.held.value?.index !== index) this.held.value = holding(index, shape);
     this.message.value = `Choose a place for ${this.title(index)}.`;
   }
 
   /** Whether the held ship could lie there. */
   putDown(at: Point): boolean {
-    const hand = this.hand.value;
-    if (!hand) return false;
-    const cells = landing(hand, at, this.rules.size);
-    const refusal = objection(this.rules, this.fleet, hand.index, cells);
+    const held = this.held.value;
+    if (!held) return false;
+    const cells = landing(held, at, boardOf(this.rules));
+    const refusal = objection(this.rules, this.fleet, held.index, cells);
     if (refusal) this.message.value = refusal;
-    else this.berth(hand.index, cells);
+    else this.place(held.index, cells);
     return !refusal;
   }
 
@@ -87,34 +114,34 @@ export class Shipyard {
 
   /** Turn the held ship, else the one at `at`. */
   turn(at: Point | null): void {
-    const hand = this.hand.value;
+    const held = this.held.value;
     const index = at ? this.indexAt(cellAt(at)) : -1;
-    if (hand) {
-      this.hand.value = holding(hand.index, turned(hand.shape));
-      this.message.value = `${this.title(hand.index)} turned ${bearing(this.hand.value)}.`;
+    if (held) {
+      this.held.value = holding(held.index, turned(held.shape));
+      this.message.value = `${this.title(held.index)} turned ${direction(this.held.value)}.`;
     } else if (at && index >= 0) {
       const cells = turnedInPlace(this.rules, this.fleet, index, at);
-      if (cells) this.berth(index, cells);
+      if (cells) this.place(index, cells);
       else this.message.value = `${this.title(index)} has no room to turn here.`;
     } else this.message.value = "Choose a ship to turn.";
   }
 
   /** The Turn button has no pointer to go by: it turns the held ship, else the last one moved, where it lies. */
   turnHeld(): void {
-    const wasHeld = this.hand.value !== null;
-    const index = this.hand.value?.index ?? this.lastBerthed;
+    const wasHeld = this.held.value !== null;
+    const index = this.held.value?.index ?? this.lastPlaced;
     const bow = this.fleet[index]?.cells[0];
     const cells = bow && turnedInPlace(this.rules, this.fleet, index, pointOf(bow));
     if (!cells) {
       this.turn(bow ? pointOf(bow) : null);
       return;
     }
-    this.berth(index, cells);
-    if (wasHeld) this.hand.value = holding(index, shapeOf(cells));
+    this.place(index, cells);
+    if (wasHeld) this.held.value = holding(index, shapeOf(cells));
   }
 
-  private berth(index: number, cells: Cell[]): void {
-    this.lastBerthed = index;
+  private place(index: number, cells: Cell[]): void {
+    this.lastPlaced = index;
     const names = cells.map(this.notation.name);
     const span = names.length > 1 ? `${names[0]} to ${names.at(-1)}` : names[0];
     this.arrange(moved(this.fleet, index, cells), `${this.title(index)} at ${span}.`);
@@ -123,14 +150,14 @@ export class Shipyard {
   private arrange(fleet: Fleet, message: string): void {
     this.secret.value = { ...this.secret.value, fleet };
     this.holdNextUnplaced();
-    const next = this.hand.value;
+    const next = this.held.value;
     this.message.value = next ? `${message} Next: ${this.title(next.index)}.` : message;
   }
 
   private holdNextUnplaced(): void {
     const index = this.fleet.findIndex((ship) => !isPlaced(ship));
     const rows = this.rules.fleet[index]?.shape;
-    this.hand.value = rows ? holding(index, parseShape(rows)) : null;
+    this.held.value = rows ? holding(index, parseShape(rows)) : null;
   }
 
   private title(index: number): string {
@@ -138,7 +165,7 @@ export class Shipyard {
   }
 }
 
-function bearing({ shape }: Hand): string {
+function direction({ shape }: HeldShip): string {
   if (shape.every(({ row }) => row === 0)) return "across";
   return shape.every(({ column }) => column === 0) ? "down" : "a quarter";
 }

@@ -1,7 +1,7 @@
 /** Numbered instructions. */
-export function Steps({ steps }: { steps: readonly string[] }) {
+export function Instructions({ steps }: { steps: readonly string[] }) {
   return (
-    <ol class="steps">
+    <ol class="instructions">
       {steps.map((step) => (
         <li key={step}>{step}</li>
       ))}

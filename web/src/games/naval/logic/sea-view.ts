@@ -1,7 +1,7 @@
-import type { NavalRules } from "../../../protocol";
+import type { NavalRules, PlacedShip } from "../../../protocol";
+import { boardOf, type Cell } from "../../board";
 import { type Sea, tally } from "./battle";
-import { type Cell, isOnSea } from "./cells";
-import { claimedBy, type Fleet, type Ship } from "./fleet";
+import { claimedBy, type Fleet } from "./fleet";
 import { spread } from "./weapons";
 import { locateWrecks } from "./wrecks";
 
@@ -9,10 +9,10 @@ import { locateWrecks } from "./wrecks";
 export type CellState = "miss" | "hit" | "burning" | "sunk" | "threatened" | "clear";
 
 /** All that one viewer can tell about a sea. */
-export interface Chart {
+export interface SeaView {
   /** Whether `ships` is the whole fleet, and not just the wrecks. */
   isComplete: boolean;
-  ships: (Ship & { isSunk: boolean })[];
+  ships: (PlacedShip & { isSunk: boolean })[];
   states: Map<Cell, CellState>;
   sunkNames: Set<string>;
   /** Null where the rules keep sinkings from this viewer. */
@@ -20,7 +20,7 @@ export interface Chart {
 }
 
 /** `own` is the fleet on that sea, if it is the viewer's. */
-export function chartOf(rules: NavalRules, sea: Sea, own?: Fleet): Chart {
+export function seaViewOf(rules: NavalRules, sea: Sea, own?: Fleet): SeaView {
   const strikes = [...sea.strikes.values()];
   const known = own ?? sea.revealed?.fleet;
   const isHit = (cell: Cell) => (sea.strikes.get(cell)?.outcome ?? "MISS") !== "MISS";
@@ -28,7 +28,7 @@ export function chartOf(rules: NavalRules, sea: Sea, own?: Fleet): Chart {
   const ships = (known ?? locateWrecks(rules, strikes))
     .map(({ ship, cells }) => ({
       ship,
-      cells: [...new Set(cells)].filter((cell) => isOnSea(cell, rules.size)),
+      cells: [...new Set(cells)].filter((cell) => boardOf(rules).has(cell)),
     }))
     .filter(({ cells }) => cells.length > 0)
     .map((ship) => ({ ...ship, isSunk: ship.cells.every(isHit) }));

@@ -1,15 +1,17 @@
 /** What the screens rely on in each event. The server sees to it online, but a file can hold anything. */
 
+import { type Board, boardOf } from "../games/board";
+
 type Check = (value: unknown) => boolean;
-type Shape = Record<string, Check>;
+type Fields = Record<string, Check>;
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The first field that does not fit. Fields that the shape does not name are ignored. */
-function misfit(value: Record<string, unknown>, shape: Shape): string | undefined {
-  return Object.entries(shape).find(([field, fits]) => !fits(value[field]))?.[0];
+/** The first field that does not fit. Any that `fields` does not name is ignored. */
+function misfit(value: Record<string, unknown>, fields: Fields): string | undefined {
+  return Object.entries(fields).find(([field, fits]) => !fits(value[field]))?.[0];
 }
 
 const MAX_SIZE = 26;
@@ -36,8 +38,8 @@ function list(fits: Check, least: number, most: number): Check {
     Array.isArray(value) && value.length >= least && value.length <= most && value.every(fits);
 }
 
-function object(shape: Shape): Check {
-  return (value) => isObject(value) && !misfit(value, shape);
+function object(fields: Fields): Check {
+  return (value) => isObject(value) && !misfit(value, fields);
 }
 
 const ship = object({ ship: text, shape: list(matching(/^[*.]{1,26}$/), 1, MAX_SIZE) });
@@ -46,12 +48,11 @@ const rules: Check = (value) =>
   !misfit(value, { size: whole(3, MAX_SIZE) }) &&
   (!("fleet" in value) || list(ship, 1, MAX_SHIPS)(value.fleet));
 
-function shapesOn(size: number): Record<string, Shape> {
+function fieldsOn(board: Board): Record<string, Fields> {
   // A dishonest reveal may name cells that are off this board.
   const anyCell = matching(/^[A-Z][1-9]\d?$/);
-  const cell: Check = (value) =>
-    anyCell(value) && String(value).charCodeAt(0) - 65 < size && Number(String(value).slice(1)) <= size;
-  const cells = list(cell, 0, size ** 2);
+  const cell: Check = (value) => typeof value === "string" && board.has(value);
+  const cells = list(cell, 0, board.cells.length);
   const result = object({ cell, outcome: matching(/^(MISS|HIT|SUNK)$/), ship: optional(text) });
   const placed = object({ ship: text, cells: list(anyCell, 0, MAX_SIZE ** 2) });
   const ending = { winner: optional(seat), reason: matching(/^[a-z_]{1,40}$/) };
@@ -64,7 +65,7 @@ function shapesOn(size: number): Record<string, Shape> {
     LEFT: { seat },
     READIED: { seat, commitment: optional(text) },
     FIRED: { seat, cells, aflame: optional(cells), weapon: optional(text), ammo: optional(whole(0)) },
-    REPORTED: { seat, results: list(result, 0, size ** 2) },
+    REPORTED: { seat, results: list(result, 0, board.cells.length) },
     DREW: { seat, from: cell, to: cell },
     CLAIMED: ending,
     FINISHED: ending,
@@ -72,15 +73,17 @@ function shapesOn(size: number): Record<string, Shape> {
   };
 }
 
-const COMMON: Shape = {
+const COMMON: Fields = {
   at: whole(0),
   next: optional(
     object({ action: text, seats: list(seat, 0, 2), cells: optional(list(text, 0, MAX_SIZE ** 2)) }),
   ),
 };
 
-/** For a board of this size, a function that names an event's first unusable field. */
-export function fieldChecker(size = MAX_SIZE): (event: Record<string, unknown>) => string | undefined {
-  const shapes = new Map(Object.entries(shapesOn(size)));
-  return (event) => misfit(event, { ...COMMON, ...shapes.get(String(event.type)) });
+/** For this board, a function that names an event's first unusable field. */
+export function fieldChecker(
+  board = boardOf({ size: MAX_SIZE }),
+): (event: Record<string, unknown>) => string | undefined {
+  const byType = new Map(Object.entries(fieldsOn(board)));
+  return (event) => misfit(event, { ...COMMON, ...byType.get(String(event.type)) });
 }

@@ -1,15 +1,22 @@
 import { computed, signal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import type { NavalRules, Seat } from "../../../protocol";
-import { opposite } from "../../../table/room";
+import { hasEnded, opposite } from "../../../table/room";
 import type { Table } from "../../../table/table";
+import { boardOf, type Cell } from "../../board";
 import { expectedShots, foldBattle, isUsed } from "../logic/battle";
-import { type Cell, cellAt } from "../logic/cells";
 import type { Notation } from "../logic/notation";
 import { ammoAgainst, blast, priceOf, type Weapon } from "../logic/weapons";
-import type { Input } from "./board";
+import type { Input } from "./sea-grid";
+
+/** Null for a spectator, and once the round is over. */
+export function useAiming(table: Table, rules: NavalRules, notation: Notation): Aiming | null {
+  const aiming = useMemo(() => table.seat && new Aiming(table, table.seat, rules, notation), [table]);
+  return table.room.value && hasEnded(table.room.value) ? null : aiming;
+}
 
 /** The state of aiming and firing, whichever of mouse, finger, keys and typing drives it. */
-export class Gunner {
+export class Aiming {
   readonly pointer = signal<Cell | null>(null);
   /** Why the last action did nothing, or what it aimed at. `count` lets the same words be said twice. */
   readonly hint = signal({ text: "", count: 0 });
@@ -84,7 +91,7 @@ export class Gunner {
     const cells = this.notation.parse(text);
     const shots = this.shots.value;
     if (!cells) {
-      const last = cellAt({ row: this.rules.size - 1, column: this.rules.size - 1 });
+      const last = boardOf(this.rules).cells.at(-1) ?? "A1";
       this.say(`Type a cell from ${this.notation.name("A1")} to ${this.notation.name(last)}.`);
       return false;
     }

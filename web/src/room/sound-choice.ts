@@ -1,10 +1,10 @@
 import type { Seat } from "../protocol";
 import type { Room } from "../table/room";
 
-export type Cue = "arrival" | "chat" | "turn" | "line" | "miss" | "hit" | "sunk" | "won" | "over";
+export type SoundName = "arrival" | "chat" | "turn" | "line" | "miss" | "hit" | "sunk" | "won" | "over";
 
 /** The one sound for a change in the room: that of the most important thing to have happened. */
-export function cueFor(before: Room, after: Room, viewer: Seat | null): Cue | null {
+export function soundFor(before: Room, after: Room, viewer: Seat | null): SoundName | null {
   const { result, events } = after.round;
   if (result && !before.round.result) return viewer && result.winner === viewer ? "won" : "over";
   if (after.players.guest && !before.players.guest) return "arrival";

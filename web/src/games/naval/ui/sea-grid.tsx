@@ -1,6 +1,8 @@
 import type { ComponentChildren, Ref } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Cell, cellAt, isInside, type Point, pointOf } from "../logic/cells";
+import { range } from "../../../widgets/choice";
+import { type Board, type Cell, cellAt, type Point, pointOf } from "../../board";
+import { hasModifier, pointAfterKey } from "../../grid-input";
 import type { Notation } from "../logic/notation";
 import { UNIT } from "./units";
 
@@ -9,15 +11,15 @@ export type Input = "mouse" | "touch" | "keys";
 // With more columns than this, their numbers would run into each other.
 const MOST_LABELS = 20;
 
-interface BoardProps {
-  size: number;
+interface SeaGridProps {
+  board: Board;
   notation: Notation;
   label: string;
   /** What a screen reader says after the cell's name. */
   describe(cell: Cell): string;
   cellClass?(cell: Cell): string | undefined;
   /** The cell whose row and column stand out. */
-  sighted?: Cell;
+  highlighted?: Cell;
   /** Cells of a finger's size, in a frame that scrolls. */
   isZoomed?: boolean;
   onAct?(at: Point, input: Input): void;
@@ -29,19 +31,6 @@ interface BoardProps {
   children: ComponentChildren;
 }
 
-function stepped({ row, column }: Point, key: string, size: number): Point | undefined {
-  return {
-    ArrowUp: { row: row - 1, column },
-    ArrowDown: { row: row + 1, column },
-    ArrowLeft: { row, column: column - 1 },
-    ArrowRight: { row, column: column + 1 },
-    Home: { row, column: 0 },
-    End: { row, column: size - 1 },
-    PageUp: { row: 0, column },
-    PageDown: { row: size - 1, column },
-  }[key];
-}
-
 /** One listener on the grid serves all its cells, of which there can be 676. */
 function onCell<E extends Event>(handle: (at: Point, event: E) => void) {
   return (event: E) => {
@@ -51,15 +40,15 @@ function onCell<E extends Event>(handle: (at: Point, event: E) => void) {
 }
 
 /** A sea as an ARIA grid: one tab stop, arrows to move, Enter or Space to act. */
-export function Board(props: BoardProps) {
-  const { size, notation, isZoomed, onAct, onPoint, onPress } = props;
+export function SeaGrid(props: SeaGridProps) {
+  const { board, notation, isZoomed, onAct, onPoint, onPress } = props;
   const [cursor, setCursor] = useState("A1");
   const input = useRef<Input>("mouse");
   const root = useRef<HTMLDivElement>(null);
   const hasActed = useRef(false);
-  const lines = Array.from({ length: size }, (_, line) => line);
-  const sighted = props.sighted ? pointOf(props.sighted) : null;
-  const side = size * UNIT;
+  const lines = { row: range(0, board.rows - 1), column: range(0, board.columns - 1) };
+  const highlighted = props.highlighted ? pointOf(props.highlighted) : null;
+  const [width, height] = [board.columns * UNIT, board.rows * UNIT];
   const element = (cell: Cell) => root.current?.querySelector<HTMLElement>(`[data-cell=${cell}]`);
 
   // As play begins or ends, the focused control goes, and a player on the keys would start from the top.
@@ -72,18 +61,20 @@ export function Board(props: BoardProps) {
   useLayoutEffect(() => {
     const frame = root.current;
     if (!isZoomed || !frame) return;
-    const { row, column } = sighted ?? pointOf(cursor);
-    const offset = (line: number) => ((line + 0.5) / size) * frame.scrollWidth - frame.clientWidth / 2;
-    frame.scrollTo(offset(column), offset(row));
+    const { row, column } = highlighted ?? pointOf(cursor);
+    frame.scrollTo(
+      ((column + 0.5) / board.columns) * frame.scrollWidth - frame.clientWidth / 2,
+      ((row + 0.5) / board.rows) * frame.scrollHeight - frame.clientHeight / 2,
+    );
   }, [isZoomed]);
 
   function onKeyDown(at: Point, event: KeyboardEvent) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const to = stepped(at, event.key, size);
+    if (hasModifier(event)) return;
+    const to = pointAfterKey(board, at, event.key);
     const acts = event.key === "Enter" || event.key === " ";
     if (to || acts) event.preventDefault();
     if (acts && !event.repeat) onAct?.(at, "keys");
-    if (to && isInside(to, size)) element(cellAt(to))?.focus();
+    if (to) element(cellAt(to))?.focus();
   }
 
   function onFocus(at: Point, event: FocusEvent) {
@@ -98,8 +89,8 @@ export function Board(props: BoardProps) {
 
   const labels = (axis: "row" | "column") => (
     <div class={`board-${axis}s`} aria-hidden="true">
-      {lines.map((line) => (
-        <span key={line} class={sighted?.[axis] === line ? "is-sighted" : undefined}>
+      {lines[axis].map((line) => (
+        <span key={line} class={highlighted?.[axis] === line ? "is-highlighted" : undefined}>
           {notation[axis](line)}
         </span>
       ))}
@@ -117,27 +108,23 @@ export function Board(props: BoardProps) {
     />
   );
 
+  const across = lines.row.slice(1).map((row) => `M0 ${row * UNIT}h${width}`);
+  const down = lines.column.slice(1).map((column) => `M${column * UNIT} 0v${height}`);
   return (
     <div
       ref={root}
-      class={`board ${isZoomed ? "is-zoomed" : size > MOST_LABELS ? "is-dense" : ""}`}
-      style={{ "--size": size }}
+      class={`board ${isZoomed ? "is-zoomed" : board.columns > MOST_LABELS ? "is-dense" : ""}`}
+      style={{ "--rows": board.rows, "--columns": board.columns }}
     >
       {labels("column")}
       {labels("row")}
       <div class="board-sea">
-        <svg viewBox={`0 0 ${side} ${side}`} aria-hidden="true">
-          <path
-            class="board-lines"
-            d={lines
-              .slice(1)
-              .map((line) => `M${line * UNIT} 0v${side}M0 ${line * UNIT}h${side}`)
-              .join("")}
-          />
-          {sighted && (
+        <svg viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
+          <path class="board-lines" d={[...across, ...down].join("")} />
+          {highlighted && (
             <path
-              class="board-sights"
-              d={`M0 ${sighted.row * UNIT}h${side}v${UNIT}H0zM${sighted.column * UNIT} 0h${UNIT}v${side}h${-UNIT}z`}
+              class="board-highlight"
+              d={`M0 ${highlighted.row * UNIT}h${width}v${UNIT}H0zM${highlighted.column * UNIT} 0h${UNIT}v${height}h${-UNIT}z`}
             />
           )}
           {props.children}
@@ -155,9 +142,9 @@ export function Board(props: BoardProps) {
           onPointerDown={onCell(onPointerDown)}
           onClick={onCell((at) => onAct?.(at, input.current))}
         >
-          {lines.map((row) => (
-            <div key={row} role="row">
-              {lines.map((column) => renderCell(cellAt({ row, column })))}
+          {board.grid.map((cells) => (
+            <div key={cells[0]} role="row">
+              {cells.map(renderCell)}
             </div>
           ))}
         </div>

@@ -1,25 +1,25 @@
 import { useMemo } from "preact/hooks";
 import type { NavalRules } from "../../../protocol";
+import { boardOf, type Cell, cellAt } from "../../board";
 import { isUsed, type Sea, tally } from "../logic/battle";
-import { type Cell, cellAt } from "../logic/cells";
-import { type CellState, chartOf } from "../logic/chart";
 import { inBrief } from "../logic/commentary";
 import type { Fleet } from "../logic/fleet";
 import type { Notation } from "../logic/notation";
+import { type CellState, seaViewOf } from "../logic/sea-view";
 import { shipTitle } from "../logic/titles";
-import { Board } from "./board";
-import type { Gunner } from "./gunner";
 import { Mark } from "./mark";
 import { Roster } from "./roster";
+import { SeaGrid } from "./sea-grid";
 import { ShipOnSea } from "./ship-art";
 import { areaOf } from "./units";
+import type { Aiming } from "./use-aiming";
 
-interface WatersProps {
+interface SeaPanelProps {
   rules: NavalRules;
   notation: Notation;
   sea: Sea;
   title: string;
-  side: "near" | "far" | "watched";
+  side: "own" | "enemy" | "watched";
   /** Given for the viewer's own sea. */
   fleet?: Fleet;
   /** What the owner of this sea has left to fire. */
@@ -27,7 +27,7 @@ interface WatersProps {
   isTarget: boolean;
   isOver: boolean;
   /** Given while the viewer can aim at this sea. */
-  gunner: Gunner | null;
+  aiming: Aiming | null;
   isZoomed: boolean;
 }
 
@@ -37,53 +37,53 @@ const SPOKEN: Partial<Record<CellState, string>> = {
 };
 
 /** One side of a battle: its board, the last shots at it, and the state of its fleet. */
-export function Waters(props: WatersProps) {
-  const { rules, notation, sea, title, fleet, gunner, isOver } = props;
-  const chart = useMemo(() => chartOf(rules, sea, fleet), [sea, fleet]);
+export function SeaPanel(props: SeaPanelProps) {
+  const { rules, notation, sea, title, fleet, aiming, isOver } = props;
+  const view = useMemo(() => seaViewOf(rules, sea, fleet), [sea, fleet]);
   const titleAt = useMemo(() => {
-    const named = chart.ships.map(({ ship, cells }) => ({ name: shipTitle(rules, ship), cells }));
+    const named = view.ships.map(({ ship, cells }) => ({ name: shipTitle(rules, ship), cells }));
     return new Map(named.flatMap(({ name, cells }) => cells.map((cell) => [cell, name])));
-  }, [chart]);
-  const aimed = gunner?.aimed.value ?? [];
+  }, [view]);
+  const aimed = aiming?.aimed.value ?? [];
   const sights = isOver ? [] : [...aimed, ...sea.incoming];
   const latest = sea.lastSalvo.map(({ cell }) => cell);
-  const marks = [...chart.states].filter(([, state]) => !(isOver && state === "threatened"));
+  const marks = [...view.states].filter(([, state]) => !(isOver && state === "threatened"));
 
   function describe(cell: Cell): string {
-    const state = chart.states.get(cell);
+    const state = view.states.get(cell);
     const words = [titleAt.get(cell), state && (SPOKEN[state] ?? state)].filter(Boolean).join(", ");
-    return `${words || (chart.isComplete ? "water" : "unknown")}${sights.includes(cell) ? ", aimed at" : ""}`;
+    return `${words || (view.isComplete ? "water" : "unknown")}${sights.includes(cell) ? ", aimed at" : ""}`;
   }
 
   return (
-    <section class={`waters waters-${props.side} ${props.isTarget ? "is-target" : ""}`}>
+    <section class={`sea-panel sea-${props.side} ${props.isTarget ? "is-target" : ""}`}>
       <header>
         <h2>{title}</h2>
         <p class={`last-salvo ${sea.lastSalvo.some(({ outcome }) => outcome !== "MISS") ? "is-hit" : ""}`}>
           {inBrief(rules, notation, sea.lastSalvo)}
         </p>
       </header>
-      <Board
-        size={rules.size}
+      <SeaGrid
+        board={boardOf(rules)}
         notation={notation}
         label={title}
         describe={describe}
-        cellClass={(cell) => (gunner && !isUsed(sea, cell) ? "is-open" : undefined)}
-        sighted={gunner?.pointer.value ?? aimed.at(-1)}
+        cellClass={(cell) => (aiming && !isUsed(sea, cell) ? "is-open" : undefined)}
+        highlighted={aiming?.pointer.value ?? aimed.at(-1)}
         isZoomed={props.isZoomed}
-        onAct={gunner ? (at, input) => gunner.act(cellAt(at), input) : undefined}
+        onAct={aiming ? (at, input) => aiming.act(cellAt(at), input) : undefined}
         onPoint={(at) => {
-          if (gunner) gunner.pointer.value = at && cellAt(at);
+          if (aiming) aiming.pointer.value = at && cellAt(at);
         }}
       >
-        {gunner && <path class="blast" d={areaOf(gunner.preview.value)} />}
+        {aiming && <path class="blast" d={areaOf(aiming.preview.value)} />}
         <g>
-          {chart.ships.map(({ ship, cells, isSunk }) => (
+          {view.ships.map(({ ship, cells, isSunk }) => (
             <ShipOnSea
               key={`${ship} ${cells}`}
               ship={ship}
               cells={cells}
-              look={isSunk ? "sunk" : props.side === "far" ? "revealed" : "afloat"}
+              look={isSunk ? "sunk" : props.side === "enemy" ? "revealed" : "afloat"}
             />
           ))}
         </g>
@@ -102,14 +102,14 @@ export function Waters(props: WatersProps) {
             <Mark key={cell} cell={cell} kind="aim" isNew />
           ))}
         </g>
-      </Board>
+      </SeaGrid>
       <Roster
         rules={rules}
-        chart={chart}
+        view={view}
         title={title}
         hits={tally(sea).hits}
         ammo={props.ammo}
-        isEnemy={props.side === "far"}
+        isEnemy={props.side === "enemy"}
       />
     </section>
   );

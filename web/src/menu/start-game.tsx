@@ -7,14 +7,14 @@ import { keepTicket } from "../table/saved-seat";
 import { chosenName, NameField } from "../widgets/name-field";
 import { useRequest } from "../widgets/use-request";
 import { type Offer, roomRequest } from "./choices";
-import { LevelFace } from "./level-face";
+import { LevelLabel } from "./level-label";
 
-interface WayProps {
+interface StartProps {
   offer: Offer;
   editRules?(): void;
 }
 
-function useOpening({ offer, editRules }: WayProps) {
+function useOpening({ offer, editRules }: StartProps) {
   const [, navigate] = useLocation();
   const { run, isBusy, problem } = useRequest();
   const open = (ai?: string) =>
@@ -35,7 +35,7 @@ function useOpening({ offer, editRules }: WayProps) {
   return { open, isBusy, notice };
 }
 
-export function HostForm(props: WayProps) {
+export function HostForm(props: StartProps) {
   const { open, isBusy, notice } = useOpening(props);
   function host(event: Event) {
     event.preventDefault();
@@ -52,16 +52,16 @@ export function HostForm(props: WayProps) {
   );
 }
 
-export function QuickMatchLink({ offer }: WayProps) {
+export function QuickMatchLink({ offer }: StartProps) {
   return (
-    <Link href={`/quick/${encodeURIComponent(offer.game)}`} class="button way">
+    <Link href={`/quick/${encodeURIComponent(offer.game)}`} class="button mode">
       <strong>Quick match</strong> <span>Play a stranger</span>
     </Link>
   );
 }
 
 /** The levels of the AI service. */
-export function ServiceLevels(props: WayProps) {
+export function ServiceLevels(props: StartProps) {
   const { open, isBusy, notice } = useOpening(props);
   const { levels, setup } = props.offer;
   return (
@@ -69,7 +69,7 @@ export function ServiceLevels(props: WayProps) {
       <div class="levels">
         {levels.map((level, rank) => (
           <button key={level} type="button" class="level" aria-busy={isBusy} onClick={() => open(level)}>
-            <LevelFace level={level} rank={rank} habit={setup.habits[level]} />
+            <LevelLabel level={level} rank={rank} note={setup.levelNotes[level]} />
           </button>
         ))}
       </div>

@@ -6,10 +6,10 @@ export const HOME = self.registration.scope;
 
 // Workers of other releases share it, so a change to its layout needs a new number.
 const CACHE = `fleetfire.1 ${HOME}`;
-// With half of the gateways on another release, one file in 256 stays out of reach.
+// In a rollout, half of the gateways may lack a file. Eight tries then miss it once in 256 times.
 const ATTEMPTS = 8;
 
-export async function kept(address: string): Promise<Response | undefined> {
+export async function cached(address: string): Promise<Response | undefined> {
   return (await caches.open(CACHE)).match(address, { ignoreVary: true, ignoreSearch: true });
 }
 
@@ -33,13 +33,13 @@ export async function refresh(address: string): Promise<void> {
 }
 
 /** Make this page the one that is kept. Rejects, and leaves the last one, unless all its files can be had. */
-export function shelve(page: Response): Promise<void> {
+export function cachePage(page: Response): Promise<void> {
   // Two tabs may be given two releases at once, and neither must clear away the other's files.
   return navigator.locks.request(CACHE, async () => {
     const html = await page.clone().text();
-    const htmlBefore = (await (await kept(HOME))?.text()) ?? "";
+    const htmlBefore = (await (await cached(HOME))?.text()) ?? "";
     const files = filesIn(html);
-    await Promise.all(files.map(async (file) => (await kept(file)) ?? refresh(file)));
+    await Promise.all(files.map(async (file) => (await cached(file)) ?? refresh(file)));
     const cache = await caches.open(CACHE);
     await cache.put(HOME, page);
     if (html === htmlBefore) return;
