@@ -17,6 +17,7 @@ from fleetfire.protocol import events, frames, http
 WEB = Path(__file__).resolve().parents[1] / "web"
 GENERATED = WEB / "src" / "protocol" / "generated.ts"
 BANNER = "// Generated from lib/fleetfire/protocol by `make types`. Do not edit."
+EVENT_FIELDS = {"v", "n", "at", "next", "id"}
 
 
 class Protocol(Model):
@@ -40,7 +41,26 @@ def protocol_schema() -> dict[str, Any]:
         # A frame's `type` has a default in Python, but is always on the wire.
         if "type" in model.get("properties", {}):
             model["required"] = sorted({*model.get("required", []), "type"})
+    share_event_fields(schema)
     return schema
+
+
+def share_event_fields(schema: dict[str, Any]) -> None:
+    """Declare what all events have in common once, in an interface that each of them extends."""
+    models = schema["$defs"]
+    event_models = [model for model in models.values() if model.get("properties", {}).keys() >= EVENT_FIELDS]
+    first = event_models[0]
+    models["EventFields"] = {
+        "title": "EventFields",
+        "type": "object",
+        "properties": {name: field for name, field in first["properties"].items() if name in EVENT_FIELDS},
+        "required": [name for name in first["required"] if name in EVENT_FIELDS],
+    }
+    for model in event_models:
+        model["extends"] = [{"$ref": "#/$defs/EventFields"}]
+        model["properties"] = {
+            name: field for name, field in model["properties"].items() if name not in EVENT_FIELDS
+        }
 
 
 def typescript() -> str:

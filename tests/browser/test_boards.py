@@ -1,5 +1,7 @@
 """The naval screens for a player who cannot see them, or sees them on a small phone."""
 
+from itertools import product
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +10,8 @@ from tests.browser.player import ENEMY, LAN_HOST, OWN, PHONE
 from tests.browser.rival import Sparring
 
 UPRIGHT, SIDEWAYS = PHONE["viewport"], {"width": 640, "height": 360}
+# The app's own choice, then narrow and wide ones. A font that is not installed falls back to another.
+FONTS = ["", "Roboto", "DejaVu Sans", "serif"]
 BOAT = [{"ship": "BOAT", "shape": ["**"]}]
 
 # What a screen reader is handed: each element that is added to the live region.
@@ -96,11 +100,12 @@ def test_marks_move_only_for_a_player_who_allows_motion(player):
 
 
 def assert_all_in_view(player, board):
-    for size in (UPRIGHT, SIDEWAYS):
+    for size, font in product((UPRIGHT, SIDEWAYS), FONTS):
+        player.page.evaluate("font => { document.body.style.fontFamily = font; }", font)
         player.page.set_viewport_size(size)
         expect(player.page.get_by_role("grid", name=board)).to_be_in_viewport(ratio=0.99)
         page = player.page.evaluate("[document.body.scrollWidth, document.documentElement.scrollHeight]")
-        assert page == [size["width"], size["height"]]
+        assert page == [size["width"], size["height"]], font
 
 
 def test_phone_places_and_fires_without_scrolling_whichever_way_it_is_held(new_player, new_rival, cluster):

@@ -33,6 +33,11 @@ test("an unknown event still says what comes next", () => {
   ]);
 });
 
+test("an unknown action is waited for", () => {
+  const room = roomAfter([{ type: "NOVELTY", next: { action: "TRADE", seats: ["guest"] } }]);
+  expect(headline(room, "host")).toBe("One moment…");
+});
+
 test("a result reads from each side", () => {
   const room = roomAfter([LOSS]);
   expect(resultSentence(room, room.round.result, "host")).toBe("You resigned.");

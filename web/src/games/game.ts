@@ -8,9 +8,8 @@ export interface GameProps {
   room: Room;
 }
 
-/** A family of games. The room around it brings the status, chat, result and rematch. */
+/** A family is the games that share a kind of rules, such as all naval ones. The room around it brings the status, chat, result and rematch. */
 export interface Game {
-  plays(rules: Rules): boolean;
   /** One line for a player who is about to take a seat. */
   describe(rules: Rules): string;
   /** A command to send without asking the player, such as the answer to a shot. */

@@ -1,29 +1,20 @@
-import type { Rules } from "../protocol";
-import type { Room } from "../table/room";
 import type { Game, Setup } from "./game";
+import { type Family, familyOf, type Ruled } from "./known-rules";
 import { line } from "./line";
 import { lineSetup } from "./line/setup";
 import { naval } from "./naval";
 import { navalSetup } from "./naval/setup";
 
-const FAMILIES: readonly { game: Game; setup: Setup }[] = [
-  { game: naval, setup: navalSetup },
-  { game: line, setup: lineSetup },
-];
+const GAMES: Record<Family, Game> = { naval, line };
+const SETUPS: Record<Family, Setup> = { naval: navalSetup, line: lineSetup };
 
-/** Games are told apart by their rules, so a new preset on the server needs nothing here. */
-function familyWith(rules: Rules) {
-  return FAMILIES.find(({ game }) => game.plays(rules));
+/** Undefined unless this release understands all of the rules. */
+export function gameFor(ruled: Ruled): Game | undefined {
+  const family = familyOf(ruled);
+  return family && GAMES[family];
 }
 
-export function gameWith(rules: Rules): Game | undefined {
-  return familyWith(rules)?.game;
-}
-
-export function setupWith(rules: Rules): Setup | undefined {
-  return familyWith(rules)?.setup;
-}
-
-export function gameFor(room: Room): Game | undefined {
-  return gameWith(room.opened.rules);
+export function setupFor(ruled: Ruled): Setup | undefined {
+  const family = familyOf(ruled);
+  return family && SETUPS[family];
 }

@@ -28,7 +28,7 @@ function openGame(path: string, makeGame: (rivalSecret: Signal<unknown>) => Loca
     seat: "host",
     secret,
     transport: (listener) => new LocalTransport(game, saved.events, keep, listener),
-    automaticMove: (room, seat, secret) => gameFor(room)?.automaticMove(room, seat, secret) ?? null,
+    automaticMove: (room, seat, secret) => gameFor(room.opened)?.automaticMove(room, seat, secret) ?? null,
   });
   // One record, so that two tabs cannot leave the shots of one game beside the fleets of another.
   const stopSaving = effect(() => {

@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import type { Setup } from "../games/game";
 import { LINE } from "../games/line/setup";
 import { CLASSIC } from "../games/naval/local";
-import { setupWith } from "../games/registry";
+import { setupFor } from "../games/registry";
 import { catalog } from "../net/catalog";
 import type { CreateRoom, Rules } from "../protocol";
 
@@ -28,10 +28,11 @@ export function titleOf(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replace(/[_-]/g, " ");
 }
 
-/** The server's games, but for any whose kind this release cannot show. */
+/** The server's games, but for any whose rules this release does not wholly understand. */
 export const offers = computed(() =>
-  (catalog.value.length > 0 ? catalog.value : BUILT_IN).flatMap(({ game, rules, levels }): Offer[] => {
-    const setup = setupWith(rules);
+  (catalog.value.length > 0 ? catalog.value : BUILT_IN).flatMap((info): Offer[] => {
+    const { game, rules, levels } = info;
+    const setup = setupFor(info);
     return setup ? [{ game, title: titleOf(game), rules, levels, setup }] : [];
   }),
 );

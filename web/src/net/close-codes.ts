@@ -31,7 +31,7 @@ const PRIVATE: Disconnection = {
   remedy: "menu",
 };
 
-/** Null for a code after which the client should connect again. */
+/** Null for a code after which the client should connect again, as it does after any that it does not know. */
 export function disconnectionFor(code: number, isWatching = false): Disconnection | null {
   if (isWatching && code === UNAUTHORIZED) return PRIVATE;
   return DISCONNECTIONS[code] ?? null;

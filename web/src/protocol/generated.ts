@@ -145,16 +145,8 @@ export interface Error {
   detail: string;
   retryAfterMs?: number | null;
 }
-export interface Opened {
+export interface Opened extends EventFields {
   type: "OPENED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   format: number;
   roomCode: string;
   game: string;
@@ -164,29 +156,6 @@ export interface Opened {
   verified: boolean;
   watchable: boolean;
   quickMatch: boolean;
-}
-/**
- * What is awaited, and from whom.
- */
-export interface Next {
-  action: "READY" | "FIRE" | "REPORT" | "DRAW" | "REVEAL";
-  seats: ("host" | "guest")[];
-  /**
-   * Epoch milliseconds.
-   */
-  deadline?: number | null;
-  /**
-   * FIRE: the most cells allowed.
-   */
-  shots?: number | null;
-  /**
-   * FIRE, with ammunition: the weapons that the seat can pay for.
-   */
-  weapons?: ("gun" | "bomb" | "incendiary")[] | null;
-  /**
-   * REPORT: the cells to answer. DRAW: the path's ends from which a line can be drawn.
-   */
-  cells?: string[] | null;
 }
 export interface NavalRules {
   size: number;
@@ -231,8 +200,7 @@ export interface LineRules {
   size: number;
   first: "host" | "guest" | "random";
 }
-export interface Joined {
-  type: "JOINED";
+export interface EventFields {
   v: 2;
   n: number;
   at: number;
@@ -241,70 +209,56 @@ export interface Joined {
    * On the first event that a command caused: that command's.
    */
   id?: number | null;
+}
+/**
+ * What is awaited, and from whom.
+ */
+export interface Next {
+  action: "READY" | "FIRE" | "REPORT" | "DRAW" | "REVEAL";
+  seats: ("host" | "guest")[];
+  /**
+   * Epoch milliseconds.
+   */
+  deadline?: number | null;
+  /**
+   * FIRE: the most cells allowed.
+   */
+  shots?: number | null;
+  /**
+   * FIRE, with ammunition: the weapons that the seat can pay for.
+   */
+  weapons?: ("gun" | "bomb" | "incendiary")[] | null;
+  /**
+   * REPORT: the cells to answer. DRAW: the path's ends from which a line can be drawn.
+   */
+  cells?: string[] | null;
+}
+export interface Joined extends EventFields {
+  type: "JOINED";
   seat: "host" | "guest";
   name: string | null;
   bot: boolean;
 }
-export interface Started {
+export interface Started extends EventFields {
   type: "STARTED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   round: number;
   first: "host" | "guest";
 }
-export interface Away {
+export interface Away extends EventFields {
   type: "AWAY";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
 }
-export interface Back {
+export interface Back extends EventFields {
   type: "BACK";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
 }
-export interface Readied {
+export interface Readied extends EventFields {
   type: "READIED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
   commitment?: string | null;
 }
-export interface Fired {
+export interface Fired extends EventFields {
   type: "FIRED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
   /**
    * All that the defender must answer.
@@ -320,16 +274,8 @@ export interface Fired {
    */
   ammo?: number | null;
 }
-export interface Reported {
+export interface Reported extends EventFields {
   type: "REPORTED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   /**
    * The defender.
    */
@@ -341,137 +287,57 @@ export interface Result {
   outcome: "MISS" | "HIT" | "SUNK";
   ship?: string | null;
 }
-export interface Drew {
+export interface Drew extends EventFields {
   type: "DREW";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
   from: string;
   to: string;
 }
-export interface Chatted {
+export interface Chatted extends EventFields {
   type: "CHATTED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
   /**
    * Withheld from spectators and replays.
    */
   text?: string | null;
 }
-export interface Resigned {
+export interface Resigned extends EventFields {
   type: "RESIGNED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
 }
-export interface RematchOffered {
+export interface RematchOffered extends EventFields {
   type: "REMATCH_OFFERED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
 }
-export interface Left {
+export interface Left extends EventFields {
   type: "LEFT";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
 }
 /**
  * The server was out of service, so `next.deadline` has started again.
  */
-export interface Extended {
+export interface Extended extends EventFields {
   type: "EXTENDED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
 }
-export interface Claimed {
+export interface Claimed extends EventFields {
   type: "CLAIMED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   winner: ("host" | "guest") | null;
   reason: "sunk" | "last_line" | "out_of_ammo" | "resigned" | "timed_out" | "abandoned" | "cheated";
 }
-export interface Revealed {
+export interface Revealed extends EventFields {
   type: "REVEALED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   seat: "host" | "guest";
   salt: string;
   fleet: PlacedShip[];
   honest: boolean;
 }
-export interface Finished {
+export interface Finished extends EventFields {
   type: "FINISHED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   winner: ("host" | "guest") | null;
   reason: "sunk" | "last_line" | "out_of_ammo" | "resigned" | "timed_out" | "abandoned" | "cheated";
 }
-export interface Closed {
+export interface Closed extends EventFields {
   type: "CLOSED";
-  v: 2;
-  n: number;
-  at: number;
-  next: Next | null;
-  /**
-   * On the first event that a command caused: that command's.
-   */
-  id?: number | null;
   reason: "left" | "expired" | "no_show" | "operator";
 }
 export interface CreateRoom {

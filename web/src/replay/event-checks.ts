@@ -1,46 +1,25 @@
 /** What the screens rely on in each event. The server sees to it online, but a file can hold anything. */
 
 import { type Board, boardOf } from "../games/board";
-
-type Check = (value: unknown) => boolean;
-type Fields = Record<string, Check>;
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The first field that does not fit. Any that `fields` does not name is ignored. */
-function misfit(value: Record<string, unknown>, fields: Fields): string | undefined {
-  return Object.entries(fields).find(([field, fits]) => !fits(value[field]))?.[0];
-}
+import {
+  type Check,
+  type Fields,
+  isObject,
+  list,
+  matching,
+  misfit,
+  object,
+  oneOf,
+  optional,
+  whole,
+} from "../protocol/checks";
 
 const MAX_SIZE = 26;
 const MAX_SHIPS = 20;
 
 const text: Check = (value) => typeof value === "string" && value.length <= 200;
-const flag: Check = (value) => typeof value === "boolean";
-const seat: Check = (value) => value === "host" || value === "guest";
-
-function optional(fits: Check): Check {
-  return (value) => value === undefined || value === null || fits(value);
-}
-
-function whole(least: number, most = Number.MAX_SAFE_INTEGER): Check {
-  return (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= most;
-}
-
-function matching(pattern: RegExp): Check {
-  return (value) => typeof value === "string" && pattern.test(value);
-}
-
-function list(fits: Check, least: number, most: number): Check {
-  return (value) =>
-    Array.isArray(value) && value.length >= least && value.length <= most && value.every(fits);
-}
-
-function object(fields: Fields): Check {
-  return (value) => isObject(value) && !misfit(value, fields);
-}
+const flag = oneOf(true, false);
+const seat = oneOf("host", "guest");
 
 const ship = object({ ship: text, shape: list(matching(/^[*.]{1,26}$/), 1, MAX_SIZE) });
 const rules: Check = (value) =>

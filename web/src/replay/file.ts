@@ -1,9 +1,11 @@
 /** Reads the replay format of docs/reference/formats.md, however an editor or a shell has saved it since. */
 
 import { boardOf } from "../games/board";
+import { familyOf } from "../games/known-rules";
 import { Problem } from "../net/problem";
 import type { GameEvent } from "../protocol";
-import { fieldChecker, isObject } from "./event-checks";
+import { isObject } from "../protocol/checks";
+import { fieldChecker } from "./event-checks";
 
 const FORMAT = 1;
 // A room takes no rematch after 10,000 events, and its last round adds fewer than as many again.
@@ -85,6 +87,9 @@ function faultAsFirst(event: Record<string, unknown> | null, line: string): stri
   }
   if (event.format > FORMAT) {
     return `says that this replay has format ${event.format}. This page reads format ${FORMAT}: open it in a newer Fleetfire.`;
+  }
+  if (isObject(event.rules) && !familyOf(event)) {
+    return "has rules that this page does not know. Reload, or open it in a newer Fleetfire.";
   }
   return null;
 }

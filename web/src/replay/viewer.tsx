@@ -39,7 +39,7 @@ export function Viewer({ events, children }: { events: readonly GameEvent[]; chi
   // Each event may be well formed while the game they tell is one that no referee would allow.
   const [failure] = useErrorBoundary();
 
-  const game = room && gameFor(room);
+  const game = room && gameFor(room.opened);
   if (failure) {
     return (
       <ErrorPage title="This replay is damaged">

@@ -1,7 +1,7 @@
 /** What can be said of a game's honesty, by the server's word and by this browser's own check. */
 
 import type { Game, Setup } from "../games/game";
-import { setupWith } from "../games/registry";
+import { setupFor } from "../games/registry";
 import type { Seat } from "../protocol";
 import { type Room, revealOf, SEATS } from "../table/room";
 import { nameIn } from "./wording";
@@ -35,7 +35,7 @@ export function findings(game: Game, room: Room, viewer: Seat | null): Finding[]
     }));
   const passed = checks.filter(({ server, ours }) => server && ours).map(({ seat }) => seat);
   const claimants = result.winner ? [result.winner] : SEATS;
-  const isProved = setupWith(room.opened.rules)?.hasSecrets
+  const isProved = setupFor(room.opened)?.hasSecrets
     ? claimants.every((seat) => passed.includes(seat))
     : result.winner !== null;
 

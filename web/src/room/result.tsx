@@ -24,7 +24,7 @@ export function endingText({ table: { viewer, venue }, room }: GameProps): strin
 
 /** How well each side played, and how honestly. */
 export function ResultDetails({ table: { viewer }, room }: GameProps) {
-  const game = gameFor(room);
+  const game = gameFor(room.opened);
   const hasMoves = room.round.events.some(({ type }) => type === "REPORTED" || type === "DREW");
   if (!game) return null;
   const near = viewer ?? "host";

@@ -12,6 +12,7 @@ import { Seeking } from "./seeking";
 import { useSounds } from "./sound";
 import { Status } from "./status";
 import { Versus } from "./versus";
+import { isKnownAction } from "./wording";
 
 /** Any table, whatever feeds it. `onResume` takes the seat back from another tab. */
 export function TableScreen({ table, onResume }: { table: Table; onResume?(): void }) {
@@ -31,8 +32,7 @@ export function TableScreen({ table, onResume }: { table: Table; onResume?(): vo
       </ErrorPage>
     );
   }
-  if (room)
-    return isSeeking(room) ? <Seeking table={table} room={room} /> : <RoomView table={table} room={room} />;
+  if (room) return <RoomView table={table} room={room} />;
   return (
     <Page title="Connecting…">
       <p role="status">{connection.state === "reconnecting" && connection.sentence}</p>
@@ -42,8 +42,10 @@ export function TableScreen({ table, onResume }: { table: Table; onResume?(): vo
 
 function RoomView({ table, room }: GameProps) {
   const isChatOpen = useSignal(false);
-  const game = gameFor(room);
-  if (!game) return <UnknownGame />;
+  const game = gameFor(room.opened);
+  const isAskedTheUnknown = table.seat && room.next?.seats.includes(table.seat) && !isKnownAction(room.next);
+  if (!game || isAskedTheUnknown) return <UnknownGame />;
+  if (isSeeking(room)) return <Seeking table={table} room={room} />;
 
   const isSeatedOnline = table.seat && table.venue === "online";
   const opponent = room.players[opposite(table.seat ?? "host")];

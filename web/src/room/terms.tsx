@@ -1,4 +1,4 @@
-import { gameWith, setupWith } from "../games/registry";
+import { gameFor, setupFor } from "../games/registry";
 import type { RoomInfo } from "../protocol";
 import { Icon, type IconName } from "../widgets/icon";
 import { Instructions } from "../widgets/instructions";
@@ -8,9 +8,9 @@ type TermsProps = Pick<RoomInfo, "rules" | "turnSeconds" | "verified" | "watchab
 
 /** What a player agrees to by taking a seat. */
 export function Terms({ rules, turnSeconds, verified, watchable }: TermsProps) {
-  const setup = setupWith(rules);
+  const setup = setupFor({ rules });
   const terms: [IconName, string | false | undefined][] = [
-    ["flag", gameWith(rules)?.describe(rules)],
+    ["flag", gameFor({ rules })?.describe(rules)],
     ["clock", turnSeconds ? `Each turn has ${turnSeconds} seconds. Running out of time loses.` : false],
     ["shield", verified && setup && fairPlayPromise(setup)],
     ["eye", watchable && "Anyone with the code can watch, but cannot read the chat."],

@@ -26,6 +26,11 @@ const ASKED: Record<Exclude<Next["action"], "REPORT">, { ofYou: string; ofThem: 
   REVEAL: { ofYou: "Proving your fleet…", ofThem: "is proving their fleet" },
 };
 
+/** A newer server may await an action that this release has never heard of. */
+export function isKnownAction({ action }: Next): boolean {
+  return action === "REPORT" || Object.hasOwn(ASKED, action);
+}
+
 /** The round's result. Null too if the room closed on it, which the server records as a game abandoned. */
 export function resultOf(room: Room): EventOf<"FINISHED"> | null {
   const { result } = room.round;
@@ -46,7 +51,7 @@ export function headline(room: Room, viewer: Seat | null): string {
     const shooter = opposite(awaited);
     return shooter === viewer ? "Shot fired…" : `${nameIn(room, shooter)} ${ASKED.FIRE.ofThem}`;
   }
-  if (!Object.hasOwn(ASKED, next.action)) return "One moment…";
+  if (!isKnownAction(next)) return "One moment…";
   if (next.action === "READY" && !viewer && next.seats.length > 1) return "Both are placing ships";
   if (next.action === "DRAW" && !viewer) return `${nameIn(room, awaited)} to draw`;
   const { ofYou, ofThem } = ASKED[next.action];

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Link, Redirect, useLocation } from "wouter-preact";
-import { gameWith } from "../games/registry";
+import { gameFor } from "../games/registry";
 import { lookUpRoom, takeSeat } from "../net/api";
 import type { RoomInfo } from "../protocol";
 import { findRoomCode } from "../protocol/room-code";
@@ -60,7 +60,7 @@ function Invitation({ info }: { info: RoomInfo }) {
   const [, navigate] = useLocation();
   const { run, isBusy, problem } = useRequest();
   const hosted = loadSeat(info.roomCode, "host");
-  const game = gameWith(info.rules);
+  const game = gameFor(info);
 
   function join(event: Event) {
     event.preventDefault();

@@ -9,7 +9,7 @@ import { Terms } from "../room/terms";
 import { resumeSeat } from "../table/online";
 import { keepTicket } from "../table/saved-seat";
 import { chosenName, NameField } from "../widgets/name-field";
-import { ErrorPage, Page, RELOAD } from "../widgets/page";
+import { ErrorPage, Page, RELOAD, UnknownGame } from "../widgets/page";
 
 // The server's, for every quick match.
 const TURN_SECONDS = 60;
@@ -29,6 +29,7 @@ export function QuickScreen({ game }: { game: string }) {
       </ErrorPage>
     );
   }
+  if (!info && catalog.value.some((listed) => listed.game === game.toLowerCase())) return <UnknownGame />;
   if (!info) return <ErrorPage title="Quick match">This server has no such game.</ErrorPage>;
   if (isSearching) return <Search game={info.game} />;
 

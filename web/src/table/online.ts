@@ -16,7 +16,7 @@ export function resumeSeat(saved: Omit<SavedSeat, "version" | "savedAt">): OpenT
     seat: saved.seat,
     secret: signal(saved.secret),
     transport: (listener) => new Connection(saved.roomCode, saved.token, listener),
-    automaticMove: (room, seat, secret) => gameFor(room)?.automaticMove(room, seat, secret) ?? null,
+    automaticMove: (room, seat, secret) => gameFor(room.opened)?.automaticMove(room, seat, secret) ?? null,
   });
   const closed = computed(() => {
     const [room, connection] = [table.room.value, table.connection.value];

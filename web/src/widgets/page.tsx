@@ -67,7 +67,8 @@ export const RELOAD = { label: "Reload", run: () => location.reload() };
 export function UnknownGame() {
   return (
     <ErrorPage title="A newer game" remedy={RELOAD}>
-      This room plays a game that this page does not know. Reloading fetches the newest version.
+      This game has rules that this page does not know. Reload to get the newest version. If you have a seat,
+      you keep it.
     </ErrorPage>
   );
 }

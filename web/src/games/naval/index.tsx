@@ -29,7 +29,6 @@ function Screen({ table, room }: GameProps) {
 }
 
 export const naval: Game = {
-  plays: (rules) => "fleet" in rules,
   describe(rules) {
     const { fleet, touching } = asNaval(rules);
     const ships = fleet.length === 1 ? "1 ship" : `${fleet.length} ships`;
