@@ -18,7 +18,7 @@ _DOING = {
     "DRAW": "is thinking",
     "REVEAL": "is proving their fleet",
 }
-_DRAWN = {
+_NO_WINNER = {
     "out_of_ammo": "The ammunition ran out with the hits level.",
     "timed_out": "Time ran out.",
     "cheated": "Neither side could prove its answers.",
@@ -63,7 +63,7 @@ def headline(table: Table, seat: Seat) -> str:
 
 def outcome(table: Table, seat: Seat, result: events.Finished) -> str:
     if result.winner is None:
-        return f"Nobody wins. {_DRAWN.get(result.reason, 'The game was cut short.')}"
+        return f"Nobody wins. {_NO_WINNER.get(result.reason, 'The game was cut short.')}"
     rival, won = name_of(table, other(seat)), result.winner == seat
     winner, loser = ("You", rival) if won else (rival, "You")
     why = {

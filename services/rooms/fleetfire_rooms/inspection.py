@@ -60,9 +60,8 @@ class Inspector:
             rooms += await asyncio.gather(*map(self._read, codes[start : start + READS_AT_ONCE]))
         self._log.cache.clear()
         reports = [_report(room, now()) for room in rooms if room and not room.closed]
-        return sorted(reports, key=lambda r: (r.awaited.for_seconds if r.awaited else -1, r.age_seconds))[
-            ::-1
-        ]
+        reports.sort(key=lambda r: (r.awaited.for_seconds if r.awaited else -1, r.age_seconds))
+        return reports[::-1]
 
     async def room(self, code: RoomCode, events: int) -> tuple[RoomReport, list[dict[str, Any]]]:
         """A room and its last events, less chat and fleets. Raises `Refusal` or `TooNew`."""

@@ -23,29 +23,26 @@ class SharedLimits:
 
     async def declare(self) -> None:
         """Write this replica's settings to the broker, where they hold for every replica."""
-        for limit in (self.creates, self.connects, self.quota):
-            await limit.declare()
+        for stream in (self.creates.stream, self.connects.stream, self.quota.cap, self.quota.shares):
+            await stream.size()
 
 
 class SlidingMinute:
     """So many requests for each client in any minute. Each leaves an entry that lasts a minute."""
 
     def __init__(self, broker: Broker, name: Limit, permits: int, clock: Clock, what: str) -> None:
-        self._stream = broker.stream(StreamSpec(name, max_per_key=permits, max_age_seconds=60))
+        self.stream = broker.stream(StreamSpec(name, max_per_key=permits, max_age_seconds=60))
         self._clock = clock
         self._name = name
         self._what = what
-
-    async def declare(self) -> None:
-        await self._stream.size()
 
     async def spend(self, client: str | None) -> None:
         if client is None:
             return
         try:
-            await self._stream.append(client, str(self._clock()).encode())
+            await self.stream.append(client, str(self._clock()).encode())
         except Full:
-            oldest = await self._stream.first(client)
+            oldest = await self.stream.first(client)
             wait = int(oldest.data) + MINUTE_MS - self._clock() if oldest else 0
             detail = f"Too many {self._what} from your address in the last minute. Try again shortly."
             raise Refusal("rate-limited", detail, min(max(wait, 1000), MINUTE_MS), limit=self._name) from None
@@ -60,32 +57,28 @@ class RoomQuota:
     def __init__(self, broker: Broker, settings: Settings, clock: Clock) -> None:
         self._clock = clock
         self._max_rooms = settings.max_rooms
-        self._cap = broker.stream(StreamSpec("cap", max_entries=settings.max_rooms))
-        self._shares = broker.stream(StreamSpec("shares", max_per_key=settings.max_rooms_per_address))
+        self.cap = broker.stream(StreamSpec("cap", max_entries=settings.max_rooms))
+        self.shares = broker.stream(StreamSpec("shares", max_per_key=settings.max_rooms_per_address))
         # Lowering the cap drops the oldest entries. Their rooms live on, and still count.
         self.rooms_without_entry = 0
-
-    async def declare(self) -> None:
-        await self._cap.size()
-        await self._shares.size()
 
     async def take(self, code: RoomCode, client: str | None) -> tuple[int | None, int | None]:
         """The room's entries in the cap and in the share."""
         data = f"{code} {self._clock()}".encode()
         detail = "The server has as many rooms as it can hold. Try again shortly."
         full = Refusal("room-cap", detail, limit="rooms")
-        if self.rooms_without_entry and await self._cap.size() + self.rooms_without_entry >= self._max_rooms:
+        if self.rooms_without_entry and await self.cap.size() + self.rooms_without_entry >= self._max_rooms:
             raise full
         try:
-            cap_entry: int | None = await self._cap.append(code, data, after=0)
+            cap_entry: int | None = await self.cap.append(code, data, after=0)
         except Conflict:
             # An earlier try at this same room took it.
-            taken = await self._cap.last(code)
+            taken = await self.cap.last(code)
             cap_entry = taken and taken.seq
         except Full:
             raise full from None
         try:
-            return cap_entry, await self._shares.append(client, data) if client else None
+            return cap_entry, await self.shares.append(client, data) if client else None
         except Full:
             await self.give_back(cap_entry, None)
             detail = "Your address has as many open rooms as one may. Finish or leave one first."
@@ -93,23 +86,23 @@ class RoomQuota:
 
     async def give_back(self, cap_entry: int | None, share_entry: int | None) -> None:
         if cap_entry is not None:
-            await self._cap.remove(cap_entry)
+            await self.cap.remove(cap_entry)
         if share_entry is not None:
-            await self._shares.remove(share_entry)
+            await self.shares.remove(share_entry)
 
     async def holders(self) -> set[str]:
-        return set(await self._cap.keys())
+        return set(await self.cap.keys())
 
     async def reconcile(self, holders: set[str], live: set[RoomCode], as_of: Millis) -> None:
         """Remove the entries that belong to none of the rooms that were live at `as_of`."""
         for code in holders - live:
-            if (entry := await self._cap.last(code)) and _is_orphan(entry, live, as_of):
-                await self._cap.remove(entry.seq)
-        if await self._shares.size() > len(live):
+            if (entry := await self.cap.last(code)) and _is_orphan(entry, live, as_of):
+                await self.cap.remove(entry.seq)
+        if await self.shares.size() > len(live):
             start = 1
-            while entry := await self._shares.first(start=start):
+            while entry := await self.shares.first(start=start):
                 if _is_orphan(entry, live, as_of):
-                    await self._shares.remove(entry.seq)
+                    await self.shares.remove(entry.seq)
                 start = entry.seq + 1
 
 

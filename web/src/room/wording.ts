@@ -64,7 +64,7 @@ function winnerHeadline(room: Room, winner: Seat | null, viewer: Seat | null): s
 }
 
 export function resultSentence(room: Room, result: EventOf<"FINISHED">, viewer: Seat | null): string {
-  if (!result.winner) return DRAWN[result.reason] ?? "The game ended without a winner.";
+  if (!result.winner) return NO_WINNER[result.reason] ?? "The game ended without a winner.";
   const loser = opposite(result.winner);
   const who = (seat: Seat) => subject(room, seat, viewer);
   const sentences: Record<typeof result.reason, string> = {
@@ -86,7 +86,7 @@ function foul(room: Room, seat: Seat): string {
   return wasAsked ? "did not show the fleet when asked for proof" : "gave answers that no fleet could give";
 }
 
-const DRAWN: Partial<Record<EventOf<"FINISHED">["reason"], string>> = {
+const NO_WINNER: Partial<Record<EventOf<"FINISHED">["reason"], string>> = {
   out_of_ammo: "The ammunition ran out with the hits level.",
   timed_out: "Time ran out.",
   cheated: "Neither side could prove its answers.",

@@ -20,12 +20,12 @@ class _OutOfSteps(Exception):
     pass
 
 
-def random_fleet(rules: NavalRules, rng: Random, lots: Sequence[Sequence[Mask]] = ()) -> list[PlacedShip]:
+def random_fleet(rules: NavalRules, rng: Random, weighted: Sequence[Sequence[Mask]] = ()) -> list[PlacedShip]:
     """Uniform over whole legal fleets; for rules too tight for that, the result of a search.
 
-    `lots` tilts the draw: it lists each ship's placements, each as many times as it is to count.
+    `weighted` tilts the draw: it lists each ship's placements, each as many times as it is to count.
     """
-    options = lots or [placements(ship.shape, rules.board) for ship in rules.fleet]
+    options = weighted or [placements(ship.shape, rules.board) for ship in rules.fleet]
     return fleet_from_masks(rules, _draw(rules, rng, options) or _search_from_anywhere(rules, rng))
 
 

@@ -1,6 +1,6 @@
 """Naval rules as data."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, PlainValidator, StringConstraints, field_validator, model_validator
 
@@ -14,7 +14,7 @@ MAX_SHIPS = 20
 MAX_FLEET_CELLS = 300
 
 SalvoRule = Literal["enemy_ships", "own_ships", "desperation"]
-_SALVOES = (*range(1, 11), "enemy_ships", "own_ships", "desperation")
+_SALVOES = (*range(1, 11), *get_args(SalvoRule))
 
 
 def _check_salvo(salvo: object) -> object:

@@ -108,7 +108,7 @@ class RoomsClient:
         `expected` tells the type checker which reply this request has.
         """
         now = self._loop.time()
-        # Each copy of any other request may be charged to the client's limits.
+        # Only these are repeated early: a second copy of any other request would count against a limit.
         is_quick = isinstance(request, (Act, Sync)) and self._usual_seconds < QUICK_WAIT_SECONDS / 4
         give_up_at, quick_retries = patience and now + patience, QUICK_RETRIES if is_quick else 0
         question = _Question(request, self._loop.create_future(), give_up_at, now, quick_retries)
@@ -179,7 +179,7 @@ class RoomsClient:
             if number == question.numbers[-1]:
                 question.retry_at = min(question.retry_at, self._loop.time() + WAIT_AFTER_DECLINE_SECONDS)
         elif isinstance(reply, RefusalReply):
-            # A retry is still under way and could yet be applied. Its own refusal rules that out.
+            # The first copy was refused, but a later one could yet be applied. So wait for that one's answer.
             overtaken = isinstance(question.request, Act) and question.attempts > 1
             if not (overtaken and number == question.numbers[0]):
                 self._fail(question, Refusal(reply.reason, reply.detail, reply.retry_after_ms))

@@ -52,7 +52,7 @@ class V2Session(Session):
             await self._hello(frame)
         elif self.seen is None:
             raise FrameError("CONFLICT", "Say HELLO first.")
-        elif isinstance(frame, frames.Ping):
+        elif isinstance(frame, frames.Ping):  # One that came before its HELLO was answered.
             self._send(_PONG)
         elif self.seat is None:
             raise FrameError("VALIDATION", "A spectator can only watch.")

@@ -15,17 +15,17 @@ from fleetfire_rooms.room.context import MAX_CHATS, MAX_EVENTS_FOR_REMATCH, Cont
 from fleetfire_rooms.room.endings import depart, end_round, review_claim
 from fleetfire_rooms.room.presence import holder, note_presence
 from fleetfire_rooms.room.seating import require_open, start_next_round
-from fleetfire_rooms.room.state import Player, Room
+from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.room.v1_seats import Relayed, has_v1_seat, is_v1_only
 from fleetfire_rooms.room.waits import unproven_claimants
 
 
 def act(room: Room, gateway: str, request: Act, command: frames.Command | None, context: Context) -> Outcome:
     seat = request.seat
-    player = holder(room, seat, gateway, request.connection)
-    if _has_applied(player, request):
+    if was_applied(room, gateway, request):
         return unchanged(room)
     require_open(room)
+    player = holder(room, seat, gateway, request.connection)
     if player is None or player.connection is None:
         raise Refusal("replaced", "Another connection holds this seat.")
     connection = player.connection
@@ -50,17 +50,14 @@ def act(room: Room, gateway: str, request: Act, command: frames.Command | None, 
     except RuleError as error:
         raise Refusal("bad-request" if isinstance(error, Malformed) else "not-now", str(error)) from None
     if not change.room.closed:
-        # Its gateway may have been given up for silent.
+        # A command proves that the seat is here, even if its gateway's silence had marked it away.
         note_presence(change, seat)
     outcome = change.outcome()
     return outcome if outcome.events else unchanged(room)
 
 
 def was_applied(room: Room, gateway: str, request: Act) -> bool:
-    return _has_applied(holder(room, request.seat, gateway, request.connection), request)
-
-
-def _has_applied(player: Player | None, request: Act) -> bool:
+    player = holder(room, request.seat, gateway, request.connection)
     held = player.connection if player else None
     return held is not None and held.serial == request.serial and not held.refused
 
@@ -119,7 +116,7 @@ def _move(change: Change, seat: Seat, move: Move, action: str, *, concedes: bool
     change.tell(*facts)
     # Two v1 seats keep their own score: only GAME_OVER ends their game.
     if verdict and (concedes or not is_v1_only(room)):
-        end_round(change, verdict.winner, verdict.reason, drawn=verdict.winner is None)
+        end_round(change, verdict.winner, verdict.reason, tied=verdict.winner is None)
 
 
 def _reveal(change: Change, seat: Seat, reveal: frames.Reveal) -> None:

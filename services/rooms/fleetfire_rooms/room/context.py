@@ -17,7 +17,7 @@ MAX_EVENTS_FOR_REMATCH = 10_000
 
 @dataclass(frozen=True)
 class Policy:
-    """The operator's settings that a room obeys. `of` shows which is which."""
+    """The operator's settings that a room obeys."""
 
     idle: Millis
     join: Millis

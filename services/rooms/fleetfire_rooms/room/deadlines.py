@@ -20,6 +20,8 @@ GATEWAY_SILENT_MS = 10_000
 # A stranger who has not connected by then is not coming, and the other should not be kept waiting.
 NO_SHOW_MS = 10_000
 
+_close_expired = partial(close, reason="expired")
+
 
 class Deadline(NamedTuple):
     due: Millis
@@ -159,7 +161,3 @@ def _end_of_life(change: Change) -> None:
     host, guest = (time_used(room, seat, change.now) for seat in SEATS)
     change.update(closing="expired")
     end_round(change, None if host == guest else "host" if host < guest else "guest", "timed_out")
-
-
-def _close_expired(change: Change) -> None:
-    close(change, "expired")

@@ -9,12 +9,12 @@ from fleetfire_rooms.room.state import Claim, Room
 from fleetfire_rooms.room.waits import claimants, unproven_claimants
 
 
-def end_round(change: Change, winner: Seat | None, reason: Ending, *, drawn: bool = False) -> None:
-    """Finish, or in a verified room first ask for proof. `drawn` tells a draw from a game nobody won."""
+def end_round(change: Change, winner: Seat | None, reason: Ending, *, tied: bool = False) -> None:
+    """Finish, or in a verified room first ask for proof. In a tie, both seats must give it."""
     room = change.room
     needs_proof = (
         room.setup.verified
-        and (winner is not None or drawn)
+        and (winner is not None or tied)
         and all(room.referee.has_committed(room.position, seat) for seat in claimants(winner))
     )
     if not needs_proof:

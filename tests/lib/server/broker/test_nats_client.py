@@ -26,11 +26,11 @@ async def test_messages_are_the_same_wherever_a_read_ends():
         await client._ps.parse(STREAM[:cut])
         await client._ps.parse(STREAM[cut:])
         assert heard == [
-            (b"a.1", b"first", None),
-            (b"a.2", b"", None),
-            (b"a.3", b"MSG a.9 1 1\r\nx\r\n", None),
-            (b"a.4", b"", b"NATS/1.0 503\r\n\r\n"),
-            (b"a.5", b"last", None),
+            (b"a.1", b"", b"first", None),
+            (b"a.2", b"", b"", None),
+            (b"a.3", b"", b"MSG a.9 1 1\r\nx\r\n", None),
+            (b"a.4", b"", b"", b"NATS/1.0 503\r\n\r\n"),
+            (b"a.5", b"reply", b"last", None),
         ], cut
 
 

@@ -95,7 +95,7 @@ export function classicAgainst(
     return secret;
   }
 
-  function automaticMove(room: Room): Command {
+  function computerReply(room: Room): Command {
     const { salt, fleet } = secretIn(room);
     const sea = foldBattle(room.round.events).guest;
     if (room.round.result) return { type: "REVEAL", salt, fleet };
@@ -116,7 +116,7 @@ export function classicAgainst(
       }
       const { ready, revealed } = foldBattle(room.round.events).guest;
       return asked || (room.round.result && ready && !revealed)
-        ? { delayMs: 0, move: () => automaticMove(room) }
+        ? { delayMs: 0, move: () => computerReply(room) }
         : null;
     },
   };

@@ -22,8 +22,8 @@ from fleetfire.server.broker.interface import Misconfigured, Unavailable
 from fleetfire.server.broker.nats.access import client_options
 from fleetfire.server.broker.nats.urls import ServerUrl
 
-# Takes a message's subject, body and headers.
-Receiver = Callable[[bytes, bytes, bytes | None], None]
+# Takes a message's subject, reply subject, body and headers.
+Receiver = Callable[[bytes, bytes, bytes, bytes | None], None]
 
 # What nats-py raises on a dying socket. The RuntimeError is uvloop's, for a write to a closed one.
 SOCKET_ERRORS = (errors.Error, OSError, RuntimeError)
@@ -110,9 +110,7 @@ class OneConnectionClient(Client):
 
     async def _process_msg(self, sid: int, subject: bytes, reply: bytes, data: bytes, headers: bytes) -> None:
         if receive := self._receivers.get(sid):
-            receive(subject, data, headers)
-        else:
-            await super()._process_msg(sid, subject, reply, data, headers)
+            receive(subject, reply, data, headers)
 
     def _remove_sub(self, sid: int, max_msgs: int = 0) -> None:
         self._receivers.pop(sid, None)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 import msgspec
-from nats.aio.msg import Msg
 
 from fleetfire.server.broker.interface import Conflict, Job, QueueSpec, Unavailable
 from fleetfire.server.broker.nats import api
@@ -45,12 +44,13 @@ class QueueDeclaration(Declaration):
 
 
 class NatsJob:
-    def __init__(self, connection: NatsConnection, message: Msg) -> None:
-        self.key = message.subject.rpartition(".")[2]
-        self.data = message.data
-        self.delivery = message.metadata.num_delivered
+    def __init__(self, connection: NatsConnection, subject: str, receipt: str, data: bytes) -> None:
+        self.key = subject.rpartition(".")[2]
+        self.data = data
+        # A receipt is $JS.ACK.STREAM.CONSUMER.DELIVERY..., or a longer one with a domain and account first.
+        self.delivery = int(receipt.split(".")[4 if receipt.count(".") == 8 else 6])
         self._connection = connection
-        self._receipt = message.reply
+        self._receipt = receipt
 
     async def extend(self) -> None:
         with suppress(Unavailable):
@@ -91,22 +91,22 @@ class NatsQueue:
 
     async def _pull(self, batch: int, seconds: float, socket: NatsSocket) -> list[Job]:
         jobs: list[Job] = []
-        status: str | None = None
+        status = b""
         ended = asyncio.Event()
 
-        async def receive(message: Msg) -> None:
+        def receive(subject: bytes, receipt: bytes, data: bytes, headers: bytes | None) -> None:
             nonlocal status
-            if message.reply:
-                jobs.append(NatsJob(self._connection, message))
+            if receipt:
+                jobs.append(NatsJob(self._connection, subject.decode(), receipt.decode(), data))
             else:
-                status = (message.headers or {}).get("Status")
+                status = headers or b""
             if status or len(jobs) == batch:
                 ended.set()
 
         inbox = socket.client.new_inbox()
         wait = {"expires": max(api.nanoseconds(seconds), 1)} if seconds else {"no_wait": True}
         subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._declaration.name}.{_CONSUMER}"
-        subscription = await socket.listen(inbox, receive)
+        subscription = await socket.hear(inbox, receive)
         try:
             socket.send(subject, msgspec.json.encode({"batch": batch, **wait}), inbox)
             with suppress(TimeoutError):
@@ -120,7 +120,7 @@ class NatsQueue:
             await stop_listening(subscription)
 
         # 404 and 408 mean that there is no work.
-        if jobs or status in ("404", "408"):
+        if jobs or status.startswith((b"NATS/1.0 404", b"NATS/1.0 408")):
             return jobs
         # Silence counts too: that is how 2.9 answers for a consumer that is gone.
         raise NoResponders("The queue's consumer is gone or changing its leader.")

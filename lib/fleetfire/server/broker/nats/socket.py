@@ -1,10 +1,8 @@
 """One connection to one server: sending, and requests whose replies share an inbox."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from fleetfire.server.broker.interface import Unavailable
@@ -47,23 +45,23 @@ class NatsSocket:
         except SOCKET_ERRORS:
             raise Unavailable(_LOST) from None
 
-    def request(self, subject: str, data: bytes, headers: bytes = b"") -> asyncio.Future[bytes]:
-        """`headers` is a whole header block."""
-        reply, answer = self._expect()
+    def request(self, subject: str | None, data: bytes, headers: bytes = b"") -> asyncio.Future[bytes]:
+        """`headers` is a whole header block. With no subject, the request is its own reply."""
+        self._requests += 1
+        reply = b"%b.%d" % (self._inbox, self._requests)
+        answer: asyncio.Future[bytes] = self._loop.create_future()
+        self._waiting[reply] = (answer, self._loop.time() + REQUEST_TIMEOUT_SECONDS)
+        if self._timer is None:
+            self._timer = self._loop.call_later(REQUEST_TIMEOUT_SECONDS, self._expire)
         try:
-            self.client.post(subject.encode(), reply, headers, data)
+            self.client.post(subject.encode() if subject else reply, reply, headers, data)
         except SOCKET_ERRORS:
             self._fail(reply, _LOST)
         return answer
 
     async def round_trip(self) -> None:
         """Return once the server has read all that was sent. nats-py's `flush` overtakes its own buffer."""
-        reply, answer = self._expect()
-        try:
-            self.client.post(reply, b"", b"", b"")
-        except SOCKET_ERRORS:
-            self._fail(reply, _LOST)
-        await answer
+        await self.request(None, b"")
 
     async def hear(self, subject: str, receive: Receiver, group: str | None = None) -> Subscription:
         try:
@@ -71,23 +69,7 @@ class NatsSocket:
         except SOCKET_ERRORS:
             raise Unavailable(_LOST) from None
 
-    async def listen(self, subject: str, callback: Callable[[Msg], Awaitable[None]]) -> Subscription:
-        """Slower than `hear`, but it gives the whole message."""
-        try:
-            return await self.client.subscribe(subject, cb=callback)
-        except SOCKET_ERRORS:
-            raise Unavailable(_LOST) from None
-
-    def _expect(self) -> tuple[bytes, asyncio.Future[bytes]]:
-        self._requests += 1
-        reply = b"%b.%d" % (self._inbox, self._requests)
-        answer: asyncio.Future[bytes] = self._loop.create_future()
-        self._waiting[reply] = (answer, self._loop.time() + REQUEST_TIMEOUT_SECONDS)
-        if self._timer is None:
-            self._timer = self._loop.call_later(REQUEST_TIMEOUT_SECONDS, self._expire)
-        return reply, answer
-
-    def _on_reply(self, subject: bytes, data: bytes, headers: bytes | None) -> None:
+    def _on_reply(self, subject: bytes, _reply: bytes, data: bytes, headers: bytes | None) -> None:
         waiter = self._waiting.pop(subject, None)
         if waiter is None or waiter[0].done():
             return

@@ -26,6 +26,6 @@ class NatsSubscription:
         if subscription is not None:
             await stop_listening(subscription)
 
-    def _on_message(self, _subject: bytes, data: bytes, _headers: bytes | None) -> None:
+    def _on_message(self, _subject: bytes, _reply: bytes, data: bytes, _headers: bytes | None) -> None:
         if self._subscription is not None:
             deliver(self.subject, self.handler, data)

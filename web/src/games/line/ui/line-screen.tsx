@@ -26,7 +26,7 @@ export function LineScreen({ table, room }: GameProps) {
   const last = strokes.at(-1);
   return (
     <div class="line">
-      <div class={drawer ? `line-board by-${drawer}` : "line-board"}>
+      <div class={drawer ? `line-board cells by-${drawer}` : "line-board cells"}>
         <Drawing board={board} strokes={strokes} path={path} input={input} />
         <DotGrid key={board.dimensions} board={board} path={path} input={input} />
       </div>

@@ -22,7 +22,7 @@ export function committedSecret(room: Room, sea: Sea, saved: unknown): Secret | 
   return secret && commitment(secret.salt, secret.fleet) === sea.commitment ? secret : null;
 }
 
-/** Answers a shot, or proves the fleet in a verified room. No other code sends the fleet anywhere. */
+/** Answers a shot, or proves the fleet in a verified room. No other code sends the player's fleet. */
 export function automaticMove(rules: NavalRules, room: Room, seat: Seat, saved: unknown): Command | null {
   const sea = foldBattle(room.round.events)[seat];
   const secret = committedSecret(room, sea, saved);

@@ -118,7 +118,7 @@ export function SeaGrid(props: SeaGridProps) {
     >
       {labels("column")}
       {labels("row")}
-      <div class="board-sea">
+      <div class="board-sea cells">
         <svg viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
           <path class="board-lines" d={[...across, ...down].join("")} />
           {highlighted && (

@@ -71,7 +71,7 @@ export class Aiming {
   act(cell: Cell, input: Input): void {
     const [aimed, shots, name] = [this.aimed.value, this.shots.value, this.notation.name(cell)];
     if (this.refusesUsed([cell])) return;
-    // A finger can slip, so it only aims. So does anything else in a salvo, even one that is down to one shot.
+    // Only a mouse or a key fires at once, and never in a salvo game. A finger can slip, so a tap only aims.
     if (shots === 1 && input !== "touch" && this.mayFire.value && !this.isSalvo()) {
       this.chosenCells.value = [cell];
       void this.fire();
