@@ -49,7 +49,7 @@ test: setup ## Run the web and Python tests (ARGS="-k name" goes to pytest)
 	$(PYTEST) -n $(WORKERS) --dist loadfile $(ARGS)
 
 test-quick: $(DEVELOPMENT) ## Run the tests of the library and the services that start no process, in under a minute
-	$(PYTEST) -q -n 2 --no-processes tests/lib tests/services tests/simulation tests/vectors $(ARGS)
+	$(PYTEST) -q -n 2 --no-processes -m 'not slow' tests/lib tests/services tests/simulation tests/vectors $(ARGS)
 
 test-install: setup ## Install from a wheel and from the last commit, and play on each
 	$(PYTEST) -n 2 -m install tests/system/test_install.py

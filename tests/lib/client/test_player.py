@@ -5,6 +5,8 @@ import pytest
 from fleetfire import Fire, FleetLost, PlacedShip, Player, Refused, RuleError, Secret, Table
 from tests.lib.client.playing import SMALL, in_reading_order, shots_by, until
 
+pytestmark = pytest.mark.slow
+
 
 async def duel(server, host_server=None, host=Player, rounds=1, **options):
     ticket = await server.create(**options)

@@ -42,6 +42,7 @@ def test_move_sequences_are_as_many_as_known(size, counts):
         assert len(paths) == count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "games", "winning_openings"), [(3, 95_552, 8), (4, 7_825_654_560, 24)])
 def test_complete_games_and_winning_openings_are_as_many_as_known(size, games, winning_openings):
     @cache

@@ -22,6 +22,8 @@ from fleetfire.strategies.line.view import LineView
 from tests.lib.games.table import Table
 from tests.thorough import THOROUGH
 
+pytestmark = pytest.mark.slow
+
 
 def rules_of(size):
     return resolve_rules("line", {"size": size})

@@ -14,6 +14,8 @@ from fleetfire_ai import thinking
 from tests.lib.client.playing import SMALL, in_reading_order, shots_by, until
 from tests.services.ai.opponent import of_ai, play_ai, was_fair
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("level", LEVELS)
 async def test_each_level_commits_plays_reveals_and_tidies_up(harbour, level):

@@ -16,6 +16,8 @@ from tests.lib.client.proxy import Proxy
 from tests.services.bridges.line.page import HttpPage, SocketPage
 from tests.services.bridges.running import bridge_on
 
+pytestmark = pytest.mark.slow
+
 START, END = "VALID_START_NODE", "VALID_END_NODE"
 NO_START, NO_END = "INVALID_START_NODE", "INVALID_END_NODE"
 each_mode = pytest.mark.parametrize("mode", ["socket", "http"])

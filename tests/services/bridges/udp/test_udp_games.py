@@ -15,6 +15,8 @@ from tests.lib.client.playing import settings, until
 from tests.lib.client.proxy import Proxy
 from tests.services.bridges.udp.console import FLEET, SEA, WATER, pair, trade
 
+pytestmark = pytest.mark.slow
+
 INVALID = "ERROR, Invalid message"
 
 
