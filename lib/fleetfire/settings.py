@@ -85,6 +85,12 @@ def _parse_nats_url(text: str) -> str:
     return _split_url(text, ("nats", "tls"), advice).geturl().rstrip("/")
 
 
+def _check_nats_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", text):
+        raise ValueError("should be 1 to 32 letters, digits, hyphens and underscores")
+    return text
+
+
 def _existing_file(path: Path) -> Path:
     # Path.is_file raises on a very long name, and would show credentials that were pasted in place of one.
     if not os.path.isfile(path):  # noqa: PTH113
@@ -109,6 +115,7 @@ Networks = Annotated[tuple[Network, ...], BeforeValidator(_split_commas)]
 PublicUrl = Annotated[str, AfterValidator(_parse_web_url)]
 ServerUrl = Annotated[str, AfterValidator(_default_scheme("http")), AfterValidator(_parse_web_url)]
 NatsUrl = Annotated[str, AfterValidator(_default_scheme("nats")), AfterValidator(_parse_nats_url)]
+NatsName = Annotated[str, AfterValidator(_check_nats_name)]
 PilotName = Annotated[str, Field(min_length=1, max_length=80)]
 LogLevel = Literal["debug", "info", "warning", "error"]
 LogFormat = Literal["auto", "console", "json"]
@@ -224,10 +231,22 @@ class Settings(BaseSettings):
     # A peer's player may be a person, and nothing tells us when one walks away.
     xl_turn_seconds: Seconds = 600
 
+    # The store.
+
+    # Of `serve` without NATS. Unset, it is a folder for each port in the user's data folder.
+    data: Path | None = None
+    memory: bool = False
+    # Unset, the bound is the disk's free space, or NATS's own limit.
+    store_max_mb: Annotated[float, Field(ge=1, le=_MOST)] | None = None
+
     # NATS.
 
     # All that a single server can hold. JetStream allows five at most.
     stream_replicas: Annotated[int, Field(ge=1, le=5)] = 1
+    # Begins the name of every stream and subject. Changing it leaves the stored rooms behind.
+    nats_prefix: NatsName = "fleetfire"
+    nats_domain: NatsName | None = None
+    nats_tls_first: bool = False
     nats_user: SecretStr | None = None
     nats_password: SecretStr | None = None
     nats_token: SecretStr | None = None

@@ -9,12 +9,14 @@ from fleetfire.server.broker.interface import (
     Full,
     Job,
     Misconfigured,
+    NoSpace,
     Queue,
     QueueSpec,
     Stream,
     StreamSpec,
     Subscription,
     Unavailable,
+    Usage,
 )
 
 __all__ = [
@@ -26,10 +28,12 @@ __all__ = [
     "Full",
     "Job",
     "Misconfigured",
+    "NoSpace",
     "Queue",
     "QueueSpec",
     "Stream",
     "StreamSpec",
     "Subscription",
     "Unavailable",
+    "Usage",
 ]

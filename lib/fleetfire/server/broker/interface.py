@@ -24,6 +24,10 @@ class Unavailable(BrokerError):
     """No answer came. A write may have landed all the same: read, and look."""
 
 
+class NoSpace(Unavailable):
+    """The store is full, so the write did not land. Reads, `remove` and `purge` still work."""
+
+
 class Conflict(BrokerError):
     """The key's last entry is not the one that the writer expected."""
 
@@ -42,6 +46,14 @@ class Entry(NamedTuple):
     data: bytes
 
 
+class Usage(NamedTuple):
+    """A stream's bytes, with the store's own overhead for each entry."""
+
+    used: int
+    # How many more it could take now, whoever holds the rest. None if the store knows of no limit.
+    free: int | None
+
+
 @dataclass(frozen=True)
 class StreamSpec:
     """A stream's limits. An append past a count is refused; entries past the age vanish."""
@@ -52,6 +64,8 @@ class StreamSpec:
     max_age_seconds: float | None = None
     # An append replaces the key's earlier entry, which makes the stream a key-value bucket.
     latest_only: bool = False
+    # Its part of all the space, on a broker that makes each stream reserve its own.
+    share: float = 0.01
 
 
 # The `key`, `data` and `after` of one append.
@@ -100,6 +114,8 @@ class Stream(Protocol):
 
     async def keys(self) -> dict[str, int]:
         """Every key, with how many entries it has."""
+
+    async def usage(self) -> Usage: ...
 
 
 class Job(Protocol):

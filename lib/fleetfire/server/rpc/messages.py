@@ -42,6 +42,8 @@ class Beat(Struct, array_like=True):
     # Changes when the sender may have failed to deliver a push.
     epoch: int = 0
     leaving: bool = False
+    # Of a rooms replica: the newest version of a room record that it can read.
+    record_version: int = 1
 
 
 class _Message(Struct, array_like=True, frozen=True):

@@ -12,11 +12,14 @@ class Replicas:
     """Every gateway sends a room's requests to the same replica, which therefore has it cached.
 
     That is only an economy. When gateways disagree, compare-and-set keeps the room right.
+    During an upgrade the newer replicas are asked first, since the older cannot read what those have written.
     """
 
     def __init__(self) -> None:
-        self._heard: dict[str, tuple[float, int]] = {}
+        self._heard: dict[str, tuple[float, Beat]] = {}
         self._inboxes: list[str] = []
+        # How many of them, from the first on, read the newest records.
+        self._newest = 0
         # Rises whenever a replica comes, goes or recovers: pushes may have been lost, and rooms have moved.
         self.changes = 0
 
@@ -29,8 +32,8 @@ class Replicas:
     def hear(self, beat: Beat, now: float) -> None:
         before = self._heard.pop(beat.sender, None)
         if not beat.leaving:
-            self._heard[beat.sender] = (now, beat.epoch)
-        if before is None or beat.leaving or before[1] != beat.epoch:
+            self._heard[beat.sender] = (now, beat)
+        if before is None or beat.leaving or before[1].epoch != beat.epoch:
             self._changed()
 
     def forget_silent(self, now: float) -> None:
@@ -42,8 +45,13 @@ class Replicas:
     def subject_for(self, key: str, attempt: int) -> str:
         if not self._inboxes:
             return ANY_REPLICA
-        return self._inboxes[(zlib.crc32(key.encode()) + attempt) % len(self._inboxes)]
+        step = attempt % len(self._inboxes)
+        if step >= self._newest:
+            return self._inboxes[step]
+        return self._inboxes[(zlib.crc32(key.encode()) + step) % self._newest]
 
     def _changed(self) -> None:
-        self._inboxes = sorted(inbox_of(sender) for sender in self._heard)
+        ranked = sorted((-beat.record_version, inbox_of(beat.sender)) for _, beat in self._heard.values())
+        self._inboxes = [inbox for _, inbox in ranked]
+        self._newest = sum(rank == ranked[0][0] for rank, _ in ranked)
         self.changes += 1

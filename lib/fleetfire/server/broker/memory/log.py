@@ -59,6 +59,9 @@ class Log:
         index = bisect_left(seqs, start)
         return self._entries[seqs[index]] if index < len(seqs) else None
 
+    def used(self) -> int:
+        return sum(len(entry.data) for entry in self._entries.values())
+
     def counts(self) -> dict[str, int]:
         return {key: len(seqs) for key, seqs in self._by_key.items()}
 

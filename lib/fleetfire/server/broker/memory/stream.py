@@ -9,6 +9,7 @@ from fleetfire.server.broker.interface import (
     BrokerError,
     Entry,
     StreamSpec,
+    Usage,
 )
 from fleetfire.server.broker.memory.log import Log
 
@@ -58,6 +59,9 @@ class MemoryStream:
 
     async def keys(self) -> dict[str, int]:
         return (await self._reach()).counts()
+
+    async def usage(self) -> Usage:
+        return Usage((await self._reach()).used(), None)
 
     async def _reach(self) -> Log:
         await self._travel()

@@ -10,8 +10,10 @@ from fleetfire.server.broker.interface import (
     Conflict,
     Entry,
     Full,
+    NoSpace,
     StreamSpec,
     Unavailable,
+    Usage,
 )
 from fleetfire.server.broker.nats import api
 from fleetfire.server.broker.nats.api import JetStreamError, Json
@@ -118,6 +120,9 @@ class NatsStream:
             if not page or offset >= info["total"]:
                 return counts
 
+    async def usage(self) -> Usage:
+        return Usage((await self._info())["state"]["bytes"], None)
+
     async def _read(self, query: Json) -> Entry | None:
         try:
             message = (await self._call("MSG.GET", query))["message"]
@@ -147,6 +152,8 @@ def _why_not_stored(error: Unavailable, append: Append) -> BrokerError:
     if isinstance(error, JetStreamError):
         if error.code in (api.WRONG_LAST_SEQUENCE, api.WRITE_IN_FLIGHT):
             return Conflict(f"The last entry of {key} is not {after}.")
+        if error.code == api.NO_RESOURCES:
+            return NoSpace(str(error))
         # A failing disk has the same code.
         if error.code == api.STORE_FAILED and "maximum messages" in error.description:
             return Full(f"There is no room for another entry of {key}.")
