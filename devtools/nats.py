@@ -34,7 +34,9 @@ def cluster_program() -> str:
 
 
 class NatsNode(Process):
-    """`config` is more text for the server's configuration file. A change to it applies at the next start."""
+    """`config` is more text for the server's configuration file, and `jetstream` holds the options of that
+    block, such as `max_file_store`: bytes, or text like `4MB`. A change to either applies at the next start.
+    """
 
     def __init__(
         self,
@@ -42,6 +44,8 @@ class NatsNode(Process):
         *,
         directory: Path | None = None,
         jetstream: bool = True,
+        max_file_store: int | str | None = None,
+        domain: str | None = None,
         config: str = "",
         program: str | None = None,
     ) -> None:
@@ -51,7 +55,12 @@ class NatsNode(Process):
         self.urls = [self.url]
         self.store = self.directory / f"{name}-store"
         self.config = config
-        self._jetstream = jetstream
+        self.jetstream = {
+            "store_dir": json.dumps(str(self.store)),
+            "max_file_store": max_file_store,
+            "domain": domain,
+        }
+        self._has_jetstream = jetstream
         self._config_path = self.directory / f"{name}.conf"
         self.command += ["--config", str(self._config_path)]
 
@@ -64,11 +73,12 @@ class NatsNode(Process):
         return fetch(self.monitor_port, "/healthz")[0] == 200
 
     def start(self, *, wait: bool = True) -> Self:
+        options = ", ".join(f"{name}: {value}" for name, value in self.jetstream.items() if value is not None)
         lines = [
             f"server_name: {self.name}",
             f"listen: 127.0.0.1:{self.port}",
             f"http: 127.0.0.1:{self.monitor_port}",
-            f"jetstream {{ store_dir: {json.dumps(str(self.store))} }}" if self._jetstream else "",
+            f"jetstream {{ {options} }}" if self._has_jetstream else "",
             self.config,
         ]
         self._config_path.write_text("\n".join(lines) + "\n")

@@ -6,7 +6,7 @@
 | A stream | `fleetfire-stream-NAME` | `fleetfire.stream.NAME.KEY` |
 | A queue | `fleetfire-queue-NAME` | `fleetfire.queue.NAME.KEY` |
 
-A NATS user needs to publish and subscribe to `fleetfire.>` and `_INBOX.>`, and to publish to `$JS.>`.
+`fleetfire` is the default prefix. docs/operations/nats.md says what a server and an account must allow.
 """
 
 from fleetfire.server.broker.nats.access import NatsAccess

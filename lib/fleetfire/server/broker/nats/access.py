@@ -26,6 +26,8 @@ class NatsAccess:
     ca_file: str | Path | None = None
     cert_file: str | Path | None = None
     key_file: str | Path | None = None
+    # Start TLS before the server's greeting, for a server with `handshake_first`.
+    tls_first: bool = False
 
 
 def client_options(access: NatsAccess) -> dict[str, Any]:
@@ -34,12 +36,14 @@ def client_options(access: NatsAccess) -> dict[str, Any]:
         raise Misconfigured("A NATS user and password go together: set both, or neither.")
     if access.key_file and not access.cert_file:
         raise Misconfigured("A NATS key file needs its certificate file: set both, or neither.")
+    wants_tls = access.ca_file or access.cert_file or access.tls_first
     return {
         "user": access.user or None,
         "password": access.password or None,
         "token": access.token or None,
         "user_credentials": _credentials(Path(access.credentials_file)) if access.credentials_file else None,
-        "tls": _tls_context(access) if access.ca_file or access.cert_file else None,
+        "tls": _tls_context(access) if wants_tls else None,
+        "tls_handshake_first": access.tls_first,
     }
 
 

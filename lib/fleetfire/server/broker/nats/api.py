@@ -44,7 +44,8 @@ def parse_reply(data: bytes) -> Json:
 
 
 async def call(socket: NatsSocket, method: str, body: Json | None = None) -> Json:
-    return parse_reply(await socket.request(f"$JS.API.{method}", msgspec.json.encode(body) if body else b""))
+    data = msgspec.json.encode(body) if body else b""
+    return parse_reply(await socket.request(socket.names.api + method, data))
 
 
 def nanoseconds(seconds: float) -> int:

@@ -7,20 +7,31 @@ from fleetfire.server.broker.interface import Queue, QueueSpec, Stream, StreamSp
 from fleetfire.server.broker.nats.access import NatsAccess
 from fleetfire.server.broker.nats.connection import NatsConnection
 from fleetfire.server.broker.nats.declaration import Declaration
+from fleetfire.server.broker.nats.names import Names
 from fleetfire.server.broker.nats.queue import NatsQueue, QueueDeclaration
 from fleetfire.server.broker.nats.stream import NatsStream, limits
 
-_MESSAGES = "fleetfire.msg."
 _NO_CREDENTIALS = NatsAccess()
 
 
 class NatsBroker:
+    """`max_bytes` is what the streams divide among them, in an account that makes each reserve its space."""
+
     def __init__(
-        self, servers: Sequence[str], *, replicas: int = 1, access: NatsAccess = _NO_CREDENTIALS
+        self,
+        servers: Sequence[str],
+        *,
+        replicas: int = 1,
+        access: NatsAccess = _NO_CREDENTIALS,
+        prefix: str = "fleetfire",
+        domain: str | None = None,
+        max_bytes: int | None = None,
     ) -> None:
         self._replicas = replicas
+        self._names = Names(prefix, domain)
+        self._max_bytes = max_bytes
         self._connection = NatsConnection(
-            [servers] if isinstance(servers, str) else servers, replicas, access
+            [servers] if isinstance(servers, str) else servers, replicas, access, self._names
         )
 
     @property
@@ -41,7 +52,7 @@ class NatsBroker:
         check_subject(subject)
         check_payload(data)
         try:
-            self._connection.socket.send(_MESSAGES + subject, data)
+            self._connection.socket.send(self._names.messages + subject, data)
         except Unavailable:
             return
 
@@ -51,11 +62,11 @@ class NatsBroker:
         check_subject(subject)
         if group is not None:
             check_name(group)
-        return await self._connection.subscribe(_MESSAGES + subject, handler, group)
+        return await self._connection.subscribe(self._names.messages + subject, handler, group)
 
     def stream(self, spec: StreamSpec) -> Stream:
         check_stream(spec)
-        name, prefix = f"fleetfire-stream-{spec.name}", f"fleetfire.stream.{spec.name}."
+        name, prefix = self._names.of("stream", spec.name)
         declaration = Declaration(
             self._connection, name, prefix + "*", self._replicas, limits(spec), "limits"
         )
@@ -63,6 +74,6 @@ class NatsBroker:
 
     def queue(self, spec: QueueSpec) -> Queue:
         check_queue(spec)
-        prefix = f"fleetfire.queue.{spec.name}."
-        declaration = QueueDeclaration(self._connection, spec, prefix + "*", self._replicas)
+        name, prefix = self._names.of("queue", spec.name)
+        declaration = QueueDeclaration(self._connection, spec, name, prefix + "*", self._replicas)
         return NatsQueue(self._connection, declaration, prefix)

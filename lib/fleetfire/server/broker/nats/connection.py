@@ -10,6 +10,7 @@ import structlog
 
 from fleetfire.server.broker.interface import Misconfigured, Unavailable
 from fleetfire.server.broker.nats.access import NatsAccess
+from fleetfire.server.broker.nats.names import Names
 from fleetfire.server.broker.nats.requirements import check_jetstream, check_replicas, check_server
 from fleetfire.server.broker.nats.socket import NatsSocket
 from fleetfire.server.broker.nats.subscription import NatsSubscription
@@ -21,11 +22,12 @@ _RETRY_SECONDS = 0.2
 
 
 class NatsConnection:
-    def __init__(self, servers: Sequence[str], replicas: int, access: NatsAccess) -> None:
+    def __init__(self, servers: Sequence[str], replicas: int, access: NatsAccess, names: Names) -> None:
         self.sockets_made = 0
         self._servers = servers
         self._replicas = replicas
         self._access = access
+        self._names = names
         self._socket: NatsSocket | None = None
         self._subscriptions: set[NatsSubscription] = set()
         self._reconnecting: asyncio.Task[None] | None = None
@@ -112,7 +114,7 @@ class NatsConnection:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _reach(self, address: ServerUrl, *, starting: bool) -> None:
-        socket = NatsSocket(address)
+        socket = NatsSocket(address, self._names)
         try:
             await socket.open()
             check_server(socket, self._replicas)

@@ -24,8 +24,10 @@ _PULL_SECONDS = 1.0
 
 
 class QueueDeclaration(Declaration):
-    def __init__(self, connection: NatsConnection, spec: QueueSpec, subjects: str, replicas: int) -> None:
-        super().__init__(connection, f"fleetfire-queue-{spec.name}", subjects, replicas, {}, "workqueue")
+    def __init__(
+        self, connection: NatsConnection, spec: QueueSpec, name: str, subjects: str, replicas: int
+    ) -> None:
+        super().__init__(connection, name, subjects, replicas, {}, "workqueue")
         self._ack_wait = api.nanoseconds(spec.lease_seconds)
 
     async def _complete(self, socket: NatsSocket) -> None:
@@ -105,7 +107,7 @@ class NatsQueue:
 
         inbox = socket.client.new_inbox()
         wait = {"expires": max(api.nanoseconds(seconds), 1)} if seconds else {"no_wait": True}
-        subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._declaration.name}.{_CONSUMER}"
+        subject = f"{socket.names.api}CONSUMER.MSG.NEXT.{self._declaration.name}.{_CONSUMER}"
         subscription = await socket.hear(inbox, receive)
         try:
             socket.send(subject, msgspec.json.encode({"batch": batch, **wait}), inbox)

@@ -27,12 +27,14 @@ def check_server(socket: NatsSocket, replicas: int) -> None:
     version = tuple(int(number) for number in re.findall(r"\d+", greeting.get("version", ""))[:3])
     if version < _OLDEST:
         raise Misconfigured(f"{server} is version {_dotted(version)}: upgrade it to 2.9 or later.")
-    if replicas > 1 and not greeting.get("cluster"):
+    # With a domain, the streams may be on other servers than the one that greets us.
+    is_replicating = replicas > 1 and socket.names.domain in (None, greeting.get("domain"))
+    if is_replicating and not greeting.get("cluster"):
         raise Misconfigured(
             f"{server} is a lone server and cannot keep {replicas} stream replicas: "
             "run a cluster, or set FLEETFIRE_STREAM_REPLICAS to 1."
         )
-    if replicas > 1 and version < _OLDEST_FOR_REPLICAS:
+    if is_replicating and version < _OLDEST_FOR_REPLICAS:
         raise Misconfigured(
             f"{server} is version {_dotted(version)}, whose replicated streams can accept conflicting moves: "
             f"upgrade it to {_dotted(_OLDEST_FOR_REPLICAS)} or later, or set FLEETFIRE_STREAM_REPLICAS to 1."
@@ -47,15 +49,24 @@ async def check_jetstream(socket: NatsSocket) -> None:
     try:
         await call(socket, "INFO")
     except Unavailable as error:
-        absent = isinstance(error, NoResponders) and not socket.client.greeting.get("jetstream")
+        expected = socket.names.domain or socket.client.greeting.get("jetstream")
+        absent = isinstance(error, NoResponders) and not expected
         if absent or (isinstance(error, JetStreamError) and error.code in _JETSTREAM_OFF):
             raise Misconfigured(
                 f"NATS at {socket.address} has no JetStream: "
-                "start nats-server with --jetstream, and enable it for this account."
+                "start nats-server with --jetstream, and enable it for this account. "
+                "On a leaf node, set FLEETFIRE_NATS_DOMAIN."
             ) from None
         if "permissions violation" in str(socket.client.last_fault).lower():
             raise Misconfigured(
-                f"NATS at {socket.address} denies this user a subject: allow fleetfire.>, _INBOX.> and $JS.>."
+                f"NATS at {socket.address} denies this user a subject: "
+                f"allow {socket.names.prefix}.>, _INBOX.> and $JS.>."
+            ) from None
+        if isinstance(error, NoResponders) and socket.names.domain:
+            # Not a mistake for sure: a leaf node may have yet to reach its hub.
+            raise Unavailable(
+                f"Nothing answers for the JetStream domain {socket.names.domain}: "
+                "check FLEETFIRE_NATS_DOMAIN, and the leaf node's link."
             ) from None
         raise
 

@@ -7,6 +7,7 @@ from nats.aio.subscription import Subscription
 
 from fleetfire.server.broker.interface import Unavailable
 from fleetfire.server.broker.nats.client import SOCKET_ERRORS, OneConnectionClient, Receiver
+from fleetfire.server.broker.nats.names import Names
 from fleetfire.server.broker.nats.urls import ServerUrl
 
 REQUEST_TIMEOUT_SECONDS = 2.0
@@ -18,8 +19,9 @@ class NoResponders(Unavailable):
 
 
 class NatsSocket:
-    def __init__(self, address: ServerUrl) -> None:
+    def __init__(self, address: ServerUrl, names: Names) -> None:
         self.address = address
+        self.names = names
         self.client = OneConnectionClient()
         self._inbox = self.client.new_inbox().encode()
         self._loop = asyncio.get_running_loop()
