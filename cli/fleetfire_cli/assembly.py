@@ -22,9 +22,9 @@ _READY_POLL_SECONDS = 0.01
 
 def make_broker(settings: Settings) -> Broker:
     if not settings.nats:
-        from fleetfire.server.broker.memory import MemoryBroker
+        from fleetfire.server.broker.embedded import EmbeddedBroker
 
-        return MemoryBroker()
+        return EmbeddedBroker()
 
     from fleetfire.server.broker.nats import NatsAccess, NatsBroker
 

@@ -4,8 +4,7 @@ import asyncio
 from collections import Counter
 from random import Random
 
-from fleetfire.server.broker import Unavailable
-from fleetfire.server.broker.memory.stream import MemoryStream
+from fleetfire.server.broker import BrokerError, Unavailable
 
 
 class Weather:
@@ -63,14 +62,22 @@ class BadNetwork:
 
 
 class _BadStream:
-    # It calls `append` for each, so each meets weather of its own.
-    append_all = MemoryStream.append_all
-
     def __init__(self, stream, network, weather, name):
         self._stream = stream
         self._network = network
         self._weather = weather
         self._dice = weather.dice(name)
+
+    async def append_all(self, appends):
+        """One by one, so that each meets weather of its own."""
+
+        async def attempt(key, data, after):
+            try:
+                return await self.append(key, data, after=after)
+            except BrokerError as error:
+                return error
+
+        return await asyncio.gather(*(attempt(*append) for append in appends))
 
     def __getattr__(self, method):
         async def call(*arguments, **options):

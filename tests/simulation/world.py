@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 from ipaddress import ip_address
 
-from fleetfire.server.broker.memory import MemoryBroker
+from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Create, Join, Seated
 from fleetfire.settings import Settings
@@ -70,7 +70,7 @@ class SimulatedGateway:
 
 class World:
     def __init__(self, seed):
-        self.broker = MemoryBroker()
+        self.broker = EmbeddedBroker()
         self.weather = Weather(seed)
         self.settings = Settings(replay_retention_minutes=120, connect_permits_per_minute=10_000)
         self.replicas, self.gateways = [], []

@@ -5,7 +5,7 @@ import pytest
 
 from fleetfire import Server
 from fleetfire.server.ai_jobs import AI_SEATS
-from fleetfire.server.broker.memory import MemoryBroker
+from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire_ai.fleets import AI_FLEETS
 from fleetfire_ai.service import Ai
 from fleetfire_cli.assembly import start_services
@@ -37,7 +37,7 @@ class Harbour:
 async def harbour():
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        broker = MemoryBroker()
+        broker = EmbeddedBroker()
         harbour = Harbour(stack, broker, f"127.0.0.1:{listener.getsockname()[1]}")
         await start_services([Rooms(settings(), broker), Gateway(settings(), broker, listener)], stack)
         await stack.enter_async_context(harbour.server)

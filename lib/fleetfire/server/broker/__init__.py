@@ -1,4 +1,4 @@
-"""Messages, streams and queues between services: `memory` holds them in one process, `nats` across many."""
+"""Messages, streams and queues between services: `embedded` in one process, and `nats` across many."""
 
 from fleetfire.server.broker.interface import (
     MAX_PAYLOAD,

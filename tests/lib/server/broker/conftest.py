@@ -4,7 +4,7 @@ import pytest
 
 from devtools import NatsCluster, NatsNode
 from fleetfire.server.broker import QueueSpec, StreamSpec
-from fleetfire.server.broker.memory import MemoryBroker
+from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.server.broker.nats import NatsBroker
 
 
@@ -35,14 +35,28 @@ async def connect():
         await broker.close()
 
 
-@pytest.fixture(params=["memory", "nats"])
-def join(request, connect):
+@pytest.fixture
+async def embed():
+    """Opens an embedded broker, and closes it after the test."""
+    brokers = []
+
+    def embed(folder=None, **options):
+        brokers.append(broker := EmbeddedBroker(folder, **options))
+        return broker
+
+    yield embed
+    for broker in brokers:
+        await broker.close()
+
+
+@pytest.fixture(params=["memory", "disk", "nats"])
+def join(request, connect, embed, tmp_path):
     """Gives the broker as one more replica sees it."""
-    memory = MemoryBroker()
+    embedded = embed(tmp_path if request.param == "disk" else None)
     node = request.getfixturevalue("shared_node") if request.param == "nats" else None
 
     async def join():
-        return await connect(node.urls) if node else memory
+        return await connect(node.urls) if node else embedded
 
     return join
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from fleetfire.server.broker.memory import MemoryBroker
+from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.batcher import Batcher
 from fleetfire.server.rpc.client import RoomsClient
@@ -24,7 +24,7 @@ from tests.simulation.virtual_time import VirtualTimeLoop
 
 def copies_sent(request, *, seconds):
     async def ask_nobody():
-        broker, copies = MemoryBroker(), []
+        broker, copies = EmbeddedBroker(), []
         await broker.subscribe(ANY_REPLICA, copies.append)
         caller = RoomsClient(broker)
         await caller.start()
@@ -52,7 +52,7 @@ def outcome_of(request, *replies_to_each_copy, patience=None):
     """A replica answers the first copy with the first list of replies, and so on."""
 
     async def ask():
-        broker, script = MemoryBroker(), iter(replies_to_each_copy)
+        broker, script = EmbeddedBroker(), iter(replies_to_each_copy)
         replica = Batcher(broker, "replica")
 
         def reply(data):

@@ -1,12 +1,12 @@
 import pytest
 
-from fleetfire.server.broker.memory import MemoryBroker
+from fleetfire.server.broker.embedded import EmbeddedBroker
 from tests.services.rooms.storage.replica import Replica
 
 
 @pytest.fixture
 async def broker():
-    return MemoryBroker()
+    return EmbeddedBroker()
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from fleetfire.server.broker.delivery import deliver
 
 
 @dataclass(eq=False)
-class MemorySubscription:
+class EmbeddedSubscription:
     subscriptions: "Subscriptions"
     subject: str
     handler: Callable[[bytes], None]
@@ -29,14 +29,14 @@ class MemorySubscription:
 class Subscriptions:
     def __init__(self) -> None:
         # By subject, then by group. Those in no group are under `None`.
-        self._listeners: dict[str, dict[str | None, deque[MemorySubscription]]] = {}
+        self._listeners: dict[str, dict[str | None, deque[EmbeddedSubscription]]] = {}
 
-    def add(self, subject: str, handler: Callable[[bytes], None], group: str | None) -> MemorySubscription:
-        listener = MemorySubscription(self, subject, handler, group)
+    def add(self, subject: str, handler: Callable[[bytes], None], group: str | None) -> EmbeddedSubscription:
+        listener = EmbeddedSubscription(self, subject, handler, group)
         self._listeners.setdefault(subject, {}).setdefault(group, deque()).append(listener)
         return listener
 
-    def remove(self, listener: MemorySubscription) -> None:
+    def remove(self, listener: EmbeddedSubscription) -> None:
         groups = self._listeners[listener.subject]
         groups[listener.group].remove(listener)
         if not groups[listener.group]:
