@@ -21,6 +21,7 @@ _READY_POLL_SECONDS = 0.01
 
 
 def make_broker(settings: Settings) -> Broker:
+    """NATS, or else memory. Only `serve` keeps rooms in a folder: see `store_choice`."""
     if not settings.nats:
         from fleetfire.server.broker.embedded import EmbeddedBroker
 
@@ -36,8 +37,16 @@ def make_broker(settings: Settings) -> Broker:
         ca_file=settings.nats_ca_file,
         cert_file=settings.nats_cert_file,
         key_file=settings.nats_key_file,
+        tls_first=settings.nats_tls_first,
     )
-    return NatsBroker(list(settings.nats), replicas=settings.stream_replicas, access=access)
+    return NatsBroker(
+        list(settings.nats),
+        replicas=settings.stream_replicas,
+        access=access,
+        prefix=settings.nats_prefix,
+        domain=settings.nats_domain,
+        max_bytes=None if settings.store_max_mb is None else int(settings.store_max_mb * 1024 * 1024),
+    )
 
 
 def all_services(settings: Settings, broker: Broker, listener: socket.socket) -> list[Service]:
