@@ -7,6 +7,7 @@ from msgspec import msgpack
 from fleetfire.server.broker import Broker
 from fleetfire.server.rpc.messages import REPLICA_BEATS, Beat, inbox_of
 from fleetfire.server.rpc.replicas import Replicas
+from fleetfire_rooms.storage.records import RECORD_VERSION
 
 
 class Peers:
@@ -32,4 +33,5 @@ class Peers:
         self._replicas.forget_silent(asyncio.get_running_loop().time())
 
     async def beat(self, epoch: int = 0, *, leaving: bool = False) -> None:
-        await self._broker.publish(REPLICA_BEATS, msgpack.encode(Beat(self._id, epoch, leaving)))
+        beat = Beat(self._id, epoch, leaving, record_version=RECORD_VERSION)
+        await self._broker.publish(REPLICA_BEATS, msgpack.encode(beat))
