@@ -1,5 +1,6 @@
 # One image for every service. Alone it serves the whole game:
-#   docker build -t fleetfire . && docker run -p 8080:8080 fleetfire
+#   docker build -t fleetfire . && docker run -p 8080:8080 -v fleetfire:/data fleetfire
+# The volume keeps its games. With --read-only and no volume, they are in memory.
 
 ARG NODE_IMAGE=node:22-trixie-slim
 ARG PYTHON_IMAGE=python:3.13-slim-trixie
@@ -32,6 +33,9 @@ ENV PYTHONUNBUFFERED=1
 ENV FLEETFIRE_HOST=0.0.0.0
 # Tells `serve` that its own address is of no use to a player's friends.
 ENV container=oci
+# `serve` keeps its rooms under this folder. A new volume that is mounted there takes on its owner.
+ENV XDG_DATA_HOME=/data
+RUN install -d -o 10001 -g 10001 /data
 # A number, so that Kubernetes can verify runAsNonRoot.
 USER 10001:10001
 EXPOSE 8080

@@ -67,4 +67,6 @@ class Fleetfire(Process):
             if not name.upper().startswith(("FLEETFIRE_", "BATTLESHIP__"))
         }
         settings = {f"FLEETFIRE_{name.upper()}": str(value) for name, value in self.settings.items()}
-        return inherited | {"PYTHONUNBUFFERED": "1"} | settings | (self.env or {})
+        # Nor may a test's rooms end up in the developer's data folder.
+        own = {"PYTHONUNBUFFERED": "1", "XDG_DATA_HOME": str(self.directory.absolute() / "data")}
+        return inherited | own | settings | (self.env or {})

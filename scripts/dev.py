@@ -11,6 +11,8 @@ from watchfiles import PythonFilter, watch
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = [ROOT / "lib", ROOT / "services", ROOT / "cli"]
+# Rooms outlast each restart, and stay apart from those of the user's real server.
+OWN_DATA = {"XDG_DATA_HOME": str(ROOT / ".tools" / "data")}
 
 
 def start(*command: str, **variables: str) -> subprocess.Popen[bytes]:
@@ -38,13 +40,13 @@ def main() -> None:
     serve = (sys.executable, "-m", "fleetfire_cli", "serve", "--host", "127.0.0.1", "--port", options.port)
     dev = ("npm", "--prefix", "web", "run", "dev", "--", "--host", options.host, "--clearScreen", "false")
     print("Open the address that Vite prints: that one reloads as you edit.", flush=True)
-    server = start(*serve)
+    server = start(*serve, **OWN_DATA)
     vite = start(*dev, FLEETFIRE_SERVER=f"http://127.0.0.1:{options.port}")
     try:
         for _ in watch(*SOURCES, watch_filter=PythonFilter(), raise_interrupt=False):
             print("Python changed: restarting the server.", flush=True)
             stop(server)
-            server = start(*serve)
+            server = start(*serve, **OWN_DATA)
     finally:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, signal.SIG_IGN)

@@ -23,16 +23,21 @@ class Configuration:
         return self.origins.get(field, _flag(field))
 
     def require(self, field: str, example: str) -> None:
-        if not getattr(self.settings, field):
-            raise CommandError(
-                f"This command needs {_flag(field)} (or FLEETFIRE_{field.upper()}), "
-                f"as in {_flag(field)} {example}"
-            )
+        if getattr(self.settings, field):
+            return
+        flag = _flag(field)
+        advice = f"This command needs {flag} (or FLEETFIRE_{field.upper()}), as in {flag} {example}"
+        if field == "nats":
+            advice += ". It cannot reach the rooms of a `fleetfire serve` that runs without NATS."
+        raise CommandError(advice)
 
 
 def configure(**flags: str | None) -> Configuration:
     given: dict[str, Any] = {field: text.strip() for field, text in flags.items() if text is not None}
     origins = variables_in_use() | {field: _flag(field) for field in given}
+    if given.get("data") == "":
+        # As from an unset variable in a script. It would be read as the current folder.
+        raise CommandError("--data should name a folder, not ''.")
     try:
         return Configuration(Settings(**given), origins)
     except ValidationError as error:

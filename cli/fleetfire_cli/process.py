@@ -46,6 +46,8 @@ class Process:
     announce: Callable[[], None] = lambda: log.info("ready")
     # What its services need besides the broker, for the log of a start that takes long.
     awaited: str | None = None
+    # Unset, it is the one that the settings name.
+    broker: Broker | None = None
 
     def run(self) -> None:
         """Return after a signal, once everything has stopped."""
@@ -68,7 +70,7 @@ class Process:
 
         async with AsyncExitStack() as stack:
             _catch_stop_signals(signalled, stack)
-            broker = make_broker(self.settings)
+            broker = self.broker or make_broker(self.settings)
             services = self.make_services(broker)
             await stack.enter_async_context(reporting_vitals(broker, readiness))
             await stack.enter_async_context(serving_ops(self.ops_listener, ready=ready))

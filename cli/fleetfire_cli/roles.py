@@ -6,6 +6,7 @@ Each binds its ports before it imports its services, so that a busy port is repo
 import socket
 import sys
 from collections.abc import Callable
+from functools import partial
 
 import structlog
 
@@ -41,11 +42,18 @@ def run_everything(config: Configuration) -> None:
             file=sys.stderr,
         )
 
-    def announce() -> None:
-        print(_welcome(public, settings.public_url), flush=True)
+    from fleetfire_cli.store_choice import open_store
 
-    _begin_logging(config, "serve", ops, public)
-    Process(settings, lambda broker: all_services(settings, broker, public), ops, public, announce).run()
+    store = open_store(config)
+
+    def announce() -> None:
+        print(_welcome(public, settings.public_url), _what_is_kept(store.place), sep="\n", flush=True)
+
+    _begin_logging(config, "serve", ops, public, store=store.place)
+    if store.warning:
+        log.warning(store.warning)
+    services = partial(all_services, settings, listener=public)
+    Process(settings, services, ops, public, announce, broker=store.broker).run()
 
 
 def run_gateway(config: Configuration) -> None:
@@ -107,13 +115,17 @@ def _listen_for_ops(config: Configuration, command: str) -> socket.socket:
 
 
 def _begin_logging(
-    config: Configuration, command: str, ops: socket.socket, public: socket.socket | None = None
+    config: Configuration,
+    command: str,
+    ops: socket.socket,
+    public: socket.socket | None = None,
+    **details: str,
 ) -> None:
     configure_logging(config.settings.log_level, config.settings.log_format)
     addresses = {"url": local_url(public)} if public else {}
     if public and public.type == socket.SOCK_DGRAM:
         addresses["url"] = addresses["url"].replace("http", "udp", 1)
-    log.info("starting", command=command, **addresses, ops_port=ops.getsockname()[1])
+    log.info("starting", command=command, **addresses, ops_port=ops.getsockname()[1], **details)
 
 
 def _welcome(public: socket.socket, public_url: str | None) -> str:
@@ -134,3 +146,9 @@ def _welcome(public: socket.socket, public_url: str | None) -> str:
     else:
         lines.append("This computer has no network address, so only it can play.")
     return "\n".join(lines)
+
+
+def _what_is_kept(place: str) -> str:
+    if place == "memory":
+        return "Games end when this server stops."
+    return f"Games outlast a restart: they are kept in {'NATS' if place == 'nats' else place}"

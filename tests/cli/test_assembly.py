@@ -56,3 +56,11 @@ async def test_local_servers_are_separate_and_leave_no_task_behind():
         assert (await http.get(one + path)).status_code == 200
         assert (await http.get(other + path)).status_code == 404
     assert asyncio.all_tasks() == before
+
+
+async def test_local_server_touches_no_disk_whatever_the_environment_says(monkeypatch, tmp_path):
+    for name in ("XDG_DATA_HOME", "FLEETFIRE_DATA"):
+        monkeypatch.setenv(name, str(tmp_path))
+    async with local_server() as url, httpx.AsyncClient(trust_env=False) as http:
+        assert (await http.post(f"{url}/api/rooms")).status_code == 201
+    assert list(tmp_path.iterdir()) == []

@@ -59,6 +59,7 @@ def test_bad_setting_is_one_line(monkeypatch):
 
 def test_missing_address_is_asked_for():
     assert refusal("rooms").startswith("This command needs --nats (or FLEETFIRE_NATS)")
+    assert refusal("admin", "list").endswith("of a `fleetfire serve` that runs without NATS.")
     assert refusal("ai", "--nats", f"127.0.0.1:{free_port()}").startswith("This command needs --server")
 
 
@@ -80,3 +81,4 @@ def test_serve_prints_its_real_address_and_steps_around_a_busy_default_ops_port(
         assert httpx.post(f"{url}/api/rooms", trust_env=False).status_code == 201
         assert httpx.get(f"http://127.0.0.1:{ops_port}/readyz", trust_env=False).status_code == 200
         assert "Only this computer can open it" in serve.log
+        assert "Games end when this server stops." in serve.log

@@ -18,6 +18,7 @@ def test_flag_wins_over_its_variable_and_an_absent_flag_does_not(monkeypatch):
         ("--ops-port", "http", "should be a valid integer, not 'http'."),
         ("--port", "70000", "should be less than or equal to 65535, not '70000'."),
         ("--host", "", "should have at least 1 character, not ''."),
+        ("--data", " ", "should name a folder, not ''."),
         ("Battleship__MaxRooms", "0", "should be greater than or equal to 1, not '0'."),
         ("fleetfire_drain_seconds", "5s", "should be a valid number, not '5s'."),
         ("FLEETFIRE_LOG_FORMAT", "a\x1b\nb", r"should be 'auto', 'console' or 'json', not 'a\x1b\nb'."),

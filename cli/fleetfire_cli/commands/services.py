@@ -15,19 +15,29 @@ Host = Annotated[
 Port = Annotated[Flag, typer.Option(metavar="N", help="The players' port: 8080 by default, 0 for any.")]
 OpsPort = Annotated[Flag, typer.Option(metavar="N", help="The port of /metrics, /healthz and /readyz.")]
 Nats = Annotated[Flag, typer.Option(metavar="URL,...", help="NATS servers, with JetStream on.")]
+Data = Annotated[Flag, typer.Option(metavar="FOLDER", help="Keep rooms in this folder.")]
+Memory = Annotated[bool, typer.Option("--memory", help="Keep rooms in memory: they end with the process.")]
 Server = Annotated[Flag, typer.Option(metavar="URL", help="The gateway through which the AI plays.")]
 
 
 @commands.command()
-def serve(host: Host = None, port: Port = None, ops_port: OpsPort = None, nats: Nats = None) -> None:
+def serve(
+    host: Host = None,
+    port: Port = None,
+    ops_port: OpsPort = None,
+    data: Data = None,
+    memory: Memory = False,
+    nats: Nats = None,
+) -> None:
     """Run the whole game in one process.
 
-    Without --nats, rooms are kept in memory and end with the process.
+    Rooms outlast a restart. By default they are kept in your data folder, apart for each port.
     """
     from fleetfire_cli.configuration import configure
     from fleetfire_cli.roles import run_everything
 
-    run_everything(configure(host=host, port=port, ops_port=ops_port, nats=nats))
+    store = {"data": data, "memory": "true" if memory else None, "nats": nats}
+    run_everything(configure(host=host, port=port, ops_port=ops_port, **store))
 
 
 @commands.command()
