@@ -130,7 +130,7 @@ services:
 
   nats:
     <<: *service
-    image: nats:2.10.27-alpine
+    image: nats:2.15.1-alpine
     command: [nats-server, --config, /etc/nats/nats.conf]
     volumes:
       - ./deploy/nats.conf:/etc/nats/nats.conf:ro

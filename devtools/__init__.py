@@ -6,6 +6,7 @@ Starting and stopping block. In an async test whose sockets must be served meanw
 
 from devtools.cluster import RAISED_LIMITS as RAISED_LIMITS
 from devtools.cluster import Cluster as Cluster
+from devtools.nats import NATS_VERSIONS as NATS_VERSIONS
 from devtools.nats import NatsCluster as NatsCluster
 from devtools.nats import NatsNode as NatsNode
 from devtools.nginx import Nginx as Nginx

@@ -24,6 +24,7 @@ RAISED_LIMITS = {
 class Cluster:
     """Has the product's defaults but for `settings`, and as many stream replicas as NATS nodes.
 
+    `nats` is a node or cluster, not yet started, to use in place of `nats_nodes` plain ones.
     Logs stay in `directory`. On the way out every process is stopped, and a logged traceback is an error.
     """
 
@@ -34,17 +35,16 @@ class Cluster:
         rooms: int = 1,
         ai: int = 0,
         nats_nodes: int = 1,
+        nats: NatsNode | NatsCluster | None = None,
         settings: Mapping[str, object] | None = None,
         directory: Path | None = None,
     ) -> None:
         self.directory = Path(directory or scratch_directory())
-        self.settings = {"STREAM_REPLICAS": min(nats_nodes, 3)} | dict(settings or {})
-        if nats_nodes == 1:
-            self.nats: NatsNode | NatsCluster = NatsNode(directory=self.directory)
-            self.nats_nodes = [self.nats]
-        else:
-            self.nats = NatsCluster(nats_nodes, directory=self.directory)
-            self.nats_nodes = self.nats.nodes
+        if nats is None and nats_nodes > 1:
+            nats = NatsCluster(nats_nodes, directory=self.directory)
+        self.nats = nats or NatsNode(directory=self.directory)
+        self.nats_nodes = self.nats.nodes if isinstance(self.nats, NatsCluster) else [self.nats]
+        self.settings = {"STREAM_REPLICAS": min(len(self.nats_nodes), 3)} | dict(settings or {})
         self.nats_urls = self.nats.urls
         self.gateways: list[Fleetfire] = []
         self.rooms: list[Fleetfire] = []

@@ -12,8 +12,11 @@ from typing import Any, Self
 from devtools.ports import free_port
 from devtools.probes import ask_jetstream, fetch
 from devtools.process import Process, check_logs, scratch_directory
-from devtools.programs import MissingProgram, find_program
+from devtools.programs import find_program
 from devtools.waiting import wait_until
+
+SHIPPED_VERSION = "2.15"
+NATS_VERSIONS = ("2.9", "2.10", SHIPPED_VERSION)
 
 _FOUNDING_ATTEMPTS = 4
 # Forming takes about a second, or never happens.
@@ -26,11 +29,13 @@ def version_of(program: str) -> tuple[int, ...]:
     return tuple(int(number) for number in re.findall(r"\d+", text)[:3])
 
 
+def nats_program(version: str | None) -> str:
+    """The server of one of `NATS_VERSIONS`, or with None the system's own."""
+    return find_program(f"nats-server-{version}" if version else "nats-server")
+
+
 def cluster_program() -> str:
-    program = find_program("nats-server-cluster", "nats-server")
-    if version_of(program) < (2, 10, 27):
-        raise MissingProgram("nats-server 2.10.27 or later, which a cluster needs,")
-    return program
+    return nats_program(SHIPPED_VERSION)
 
 
 class NatsNode(Process):
@@ -47,9 +52,10 @@ class NatsNode(Process):
         max_file_store: int | str | None = None,
         domain: str | None = None,
         config: str = "",
+        version: str | None = None,
         program: str | None = None,
     ) -> None:
-        super().__init__(name, [program or find_program("nats-server")], directory=directory)
+        super().__init__(name, [program or nats_program(version)], directory=directory)
         self.port, self.monitor_port = free_port(), free_port()
         self.url = f"nats://127.0.0.1:{self.port}"
         self.urls = [self.url]
@@ -101,16 +107,27 @@ class NatsNode(Process):
 
 
 class NatsCluster:
-    def __init__(self, size: int = 3, *, directory: Path | None = None, program: str | None = None) -> None:
-        directory, program = directory or scratch_directory(), program or cluster_program()
+    """`config` and `max_file_store` are each node's."""
+
+    def __init__(
+        self,
+        size: int = 3,
+        *,
+        directory: Path | None = None,
+        version: str = SHIPPED_VERSION,
+        max_file_store: int | str | None = None,
+        config: str = "",
+    ) -> None:
+        directory = directory or scratch_directory()
         ports = [free_port() for _ in range(size)]
         routes = json.dumps([f"nats://127.0.0.1:{port}" for port in ports])
         self.nodes = [
             NatsNode(
                 f"nats-{index}",
                 directory=directory,
-                program=program,
-                config=f"cluster {{ name: fleetfire, listen: 127.0.0.1:{port}, routes: {routes} }}",
+                version=version,
+                max_file_store=max_file_store,
+                config=f"cluster {{ name: fleetfire, listen: 127.0.0.1:{port}, routes: {routes} }}\n{config}",
             )
             for index, port in enumerate(ports)
         ]
@@ -160,7 +177,7 @@ class NatsCluster:
         return wait_until(find, what=f"a leader of {stream}")
 
     def _found(self) -> None:
-        """Now and then two new nodes form a cluster of two and leave the third out. Then start afresh."""
+        """Now and then two new 2.10 nodes form a cluster and leave the third out. Then start afresh."""
         for _ in range(_FOUNDING_ATTEMPTS - 1):
             self.start(wait=False)
             with suppress(AssertionError):

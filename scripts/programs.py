@@ -16,21 +16,40 @@ TOOLS = Path(__file__).resolve().parent.parent / ".tools" / "bin"
 # Debian puts servers in /usr/sbin, which is not on an ordinary user's PATH.
 SEARCH_PATH = os.pathsep.join([str(TOOLS), os.environ.get("PATH", ""), "/usr/sbin"])
 
-# Older clusters let several writers win one compare-and-set.
-CLUSTER_NATS_VERSION = (2, 10, 27)
-
 
 class Release(NamedTuple):
+    system: str
     suite: str
-    component: str
-    keyring: str
+    component: str = "main"
 
 
-# For each distribution, a release whose nats-server is new enough for a cluster.
-NEWER_RELEASES = {
-    "debian": Release("trixie", "main", "/usr/share/keyrings/debian-archive-keyring.gpg"),
-    "ubuntu": Release("resolute", "universe", "/usr/share/keyrings/ubuntu-archive-keyring.gpg"),
-}
+class Nats(NamedTuple):
+    """A series of nats-server that the tests run, as `nats-server-SERIES`."""
+
+    series: str
+    lowest: tuple[int, ...]
+    below: tuple[int, ...]
+    # The releases whose package is of this series.
+    releases: tuple[Release, ...]
+
+    @property
+    def name(self) -> str:
+        return f"nats-server-{self.series}"
+
+    def fits(self, program: str | None) -> bool:
+        if program is None:
+            return False
+        said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+        return self.lowest <= tuple(map(int, re.findall(r"\d+", said)[:3])) < self.below
+
+
+UBUNTU_WITH_NATS = Release("ubuntu", "resolute", "universe")
+# What Compose and the manifests run. Debian's testing suite moves on, so a later one will do.
+SHIPPED_NATS = Nats("2.15", (2, 15), (3,), (Release("debian", "forky"),))
+OLDER_NATS = (
+    Nats("2.10", (2, 10, 27), (2, 11), (Release("debian", "trixie"), UBUNTU_WITH_NATS)),
+    Nats("2.9", (2, 9, 10), (2, 10), (Release("debian", "bookworm"),)),
+)
 
 
 class Missing(Exception):
@@ -70,9 +89,9 @@ PROGRAMS = (
     Program(
         names=("nats-server",),
         package="nats-server",
-        advice="nats-server 2.10.27 or later (with Homebrew: brew install nats-server)",
+        advice="nats-server 2.15 or later (with Homebrew: brew install nats-server)",
         # Ubuntu 22.04 has no such package, and 24.04's is too old for a cluster.
-        on_ubuntu=lambda: unpack_newer_nats("nats-server"),
+        on_ubuntu=lambda: unpack_nats(UBUNTU_WITH_NATS, "nats-server"),
     ),
     Program(
         names=(
@@ -155,17 +174,14 @@ def own_mirror(system: str) -> str:
     raise Missing(f"Found no {system} mirror in apt's sources. Install {PROGRAMS[0].advice}.")
 
 
-def unpack_newer_nats(name: str) -> None:
-    """Take the one binary from a newer release, with a private apt state: the system is left as it was."""
-    system = distribution()
-    if system is None:
-        raise Missing(f"The cluster tests need {PROGRAMS[0].advice}.")
-    release = NEWER_RELEASES[system]
+def unpack_nats(release: Release, name: str) -> None:
+    """Take the one binary from another release, with a private apt state: the system is left as it was."""
+    keyring = f"/usr/share/keyrings/{release.system}-archive-keyring.gpg"
     with tempfile.TemporaryDirectory() as scratch:
         state = Path(scratch)
         for folder in ("lists/partial", "cache", "none"):
             (state / folder).mkdir(parents=True)
-        source = f"deb [signed-by={release.keyring}] {own_mirror(system)} {release.suite} {release.component}"
+        source = f"deb [signed-by={keyring}] {own_mirror(release.system)} {release.suite} {release.component}"
         (state / "sources.list").write_text(source + "\n")
         (state / "apt.conf").write_text(
             f'Dir::Etc::sourcelist "{state}/sources.list"; Dir::Etc::sourceparts "{state}/none";\n'
@@ -181,24 +197,24 @@ def unpack_newer_nats(name: str) -> None:
         shutil.copy(next(state.glob("unpacked/usr/*bin/nats-server")), vacate(name))
 
 
-def can_cluster(nats_server: str | None) -> bool:
-    if nats_server is None:
-        return False
-    said = subprocess.run([nats_server, "--version"], capture_output=True, text=True).stdout
-    return tuple(map(int, re.findall(r"\d+", said)[:3])) >= CLUSTER_NATS_VERSION
+def provide(nats: Nats) -> bool:
+    """Whether this series is there, after a try at installing it."""
+    if not nats.fits(shutil.which(nats.name, path=SEARCH_PATH)):
+        usual = PROGRAMS[0].locate()
+        release = next((release for release in nats.releases if release.system == distribution()), None)
+        if usual and nats.fits(usual):
+            link(nats.name, usual)
+        elif release:
+            unpack_nats(release, nats.name)
+    return nats.fits(shutil.which(nats.name, path=SEARCH_PATH))
 
 
-def ensure_cluster_nats() -> None:
-    name = "nats-server-cluster"
-    if can_cluster(shutil.which(name, path=TOOLS)):
-        return
-    usual = PROGRAMS[0].locate()
-    if usual and can_cluster(usual):
-        link(name, usual)
-    else:
-        unpack_newer_nats(name)
-    if not can_cluster(str(TOOLS / name)):
-        raise Missing(f"The cluster tests need {PROGRAMS[0].advice}.")
+def ensure_nats_series() -> None:
+    if not provide(SHIPPED_NATS):
+        raise Missing(f"The cluster tests need {PROGRAMS[0].advice}, on PATH as that or {SHIPPED_NATS.name}.")
+    for nats in OLDER_NATS:
+        if not provide(nats):
+            print(f"The tests of NATS {nats.series} will fail until you put it on PATH as {nats.name}.")
 
 
 def ensure(programs: tuple[Program, ...]) -> None:
@@ -229,7 +245,7 @@ def main() -> None:
     try:
         ensure(programs)
         if not names:
-            ensure_cluster_nats()
+            ensure_nats_series()
     except Missing as error:
         sys.exit(f"{error} Then try again.")
     except subprocess.CalledProcessError:

@@ -4,7 +4,7 @@ import re
 
 from devtools.programs import ROOT
 from scripts import monitoring_manifests
-from scripts.programs import CLUSTER_NATS_VERSION
+from scripts.programs import SHIPPED_NATS
 from tests.deploy.files import K8S, compose_services, image_variables, settings_from
 
 
@@ -31,7 +31,7 @@ def test_settings_of_the_image_and_of_kubernetes_are_understood():
         assert settings_from(image_variables() | variables).model_fields_set > {"host"}
 
 
-def test_compose_and_kubernetes_run_one_nats_that_is_safe_in_a_cluster():
+def test_compose_and_kubernetes_run_the_nats_of_the_cluster_tests():
     image = compose_services()["nats"]["image"]
     assert f"image: {image}\n" in (K8S / "base/nats.yaml").read_text()
-    assert tuple(map(int, re.findall(r"\d+", image))) >= CLUSTER_NATS_VERSION
+    assert image.startswith(f"nats:{SHIPPED_NATS.series}.")

@@ -17,7 +17,10 @@ async def test_server_that_starts_late_is_waited_for_with_one_line(nats_node, co
         assert not (await asyncio.wait([connecting], timeout=0.5))[0]
         nats_node.start()
         assert (await connecting).connected
-    assert [line["event"] for line in logs] == ["waiting for NATS", "connected to NATS"]
+    assert [line["event"] for line in logs if line["event"] != "old NATS"] == [
+        "waiting for NATS",
+        "connected to NATS",
+    ]
     assert "hunter2" not in str(logs)
 
 

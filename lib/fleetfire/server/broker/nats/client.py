@@ -8,6 +8,7 @@ tasks, queues and message objects.
 """
 
 import asyncio
+import re
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
@@ -46,6 +47,10 @@ class OneConnectionClient(Client):
     def greeting(self) -> dict[str, Any]:
         """What the server said of itself."""
         return self._server_info
+
+    @property
+    def version(self) -> tuple[int, ...]:
+        return tuple(int(number) for number in re.findall(r"\d+", self.greeting.get("version", ""))[:3])
 
     async def dial(self, address: ServerUrl) -> None:
         task = asyncio.current_task()

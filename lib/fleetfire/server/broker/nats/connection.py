@@ -11,7 +11,12 @@ import structlog
 from fleetfire.server.broker.interface import Misconfigured, Unavailable
 from fleetfire.server.broker.nats.access import NatsAccess
 from fleetfire.server.broker.nats.names import Names
-from fleetfire.server.broker.nats.requirements import check_jetstream, check_replicas, check_server
+from fleetfire.server.broker.nats.requirements import (
+    check_jetstream,
+    check_replicas,
+    check_server,
+    known_fault,
+)
 from fleetfire.server.broker.nats.socket import NatsSocket
 from fleetfire.server.broker.nats.subscription import NatsSubscription
 from fleetfire.server.broker.nats.urls import ServerUrl, parse_urls
@@ -29,6 +34,7 @@ class NatsConnection:
         self._access = access
         self._names = names
         self._socket: NatsSocket | None = None
+        self._faults_told: set[str] = set()
         self._subscriptions: set[NatsSubscription] = set()
         self._reconnecting: asyncio.Task[None] | None = None
 
@@ -132,6 +138,9 @@ class NatsConnection:
             raise
         self._socket = socket
         self.sockets_made += 1
+        if (fault := known_fault(socket)) and fault not in self._faults_told:
+            self._faults_told.add(fault)
+            log.warning("old NATS", reason=fault)
 
 
 def _next_choices(lost: NatsSocket, configured: list[ServerUrl]) -> list[ServerUrl]:

@@ -1,7 +1,5 @@
 """What Fleetfire needs of a server."""
 
-import re
-
 from fleetfire.server.broker.interface import MAX_PAYLOAD, Misconfigured, Unavailable
 from fleetfire.server.broker.nats.api import JetStreamError, call
 from fleetfire.server.broker.nats.socket import NatsSocket, NoResponders
@@ -10,6 +8,11 @@ from fleetfire.server.broker.nats.socket import NatsSocket, NoResponders
 _OLDEST = (2, 9, 0)
 # A 2.9.10 cluster lets several writers win one compare-and-set. This is the first version seen not to.
 _OLDEST_FOR_REPLICAS = (2, 10, 27)
+# The first version without each fault, and the fault. A server is told of the first that it has.
+_FAULTS = {
+    (2, 10): "it counts purged rooms against its storage limit until it restarts, and cannot sync each write",
+    (2, 12, 3): "in a cluster, its nodes come to disagree on the limits for each address after a restart",
+}
 _MOST_REPLICAS = 5
 _HEADER_BYTES = 100
 _JETSTREAM_OFF = {10039, 10076}
@@ -24,7 +27,7 @@ def check_replicas(replicas: int) -> None:
 
 def check_server(socket: NatsSocket, replicas: int) -> None:
     greeting, server = socket.client.greeting, f"NATS at {socket.address}"
-    version = tuple(int(number) for number in re.findall(r"\d+", greeting.get("version", ""))[:3])
+    version = socket.client.version
     if version < _OLDEST:
         raise Misconfigured(f"{server} is version {_dotted(version)}: upgrade it to 2.9 or later.")
     # With a domain, the streams may be on other servers than the one that greets us.
@@ -43,6 +46,13 @@ def check_server(socket: NatsSocket, replicas: int) -> None:
         raise Misconfigured(
             f"{server} takes messages of only {socket.client.max_payload} bytes: set its max_payload to 1MB."
         )
+
+
+def known_fault(socket: NatsSocket) -> str | None:
+    """What is wrong with a version that is fit to use all the same."""
+    version = socket.client.version
+    fault = next((fault for mended, fault in _FAULTS.items() if version < mended), None)
+    return fault and f"NATS {_dotted(version)} has a known fault: {fault}. Upgrade it to 2.15 or later."
 
 
 async def check_jetstream(socket: NatsSocket) -> None:
