@@ -85,6 +85,14 @@ def install_playwrights_chromium() -> None:
         link("chromium", playwright.chromium.executable_path)
 
 
+# For the tests of the guide to one small computer, and of a full disk.
+_LINUX_PROGRAMS = (
+    Program(names=("caddy",), package="caddy", advice="Caddy"),
+    Program(names=("systemd-analyze",), package="systemd", advice="systemd-analyze"),
+    Program(names=("sqlite3",), package="sqlite3", advice="the sqlite3 shell"),
+    Program(names=("unshare",), package="util-linux", advice="unshare"),
+)
+
 PROGRAMS = (
     Program(
         names=("nats-server",),
@@ -111,6 +119,7 @@ PROGRAMS = (
     Program(names=("promtool",), package="prometheus", advice="promtool"),
     Program(names=("git",), package="git", advice="git"),
     Program(names=("openssl",), package="openssl", advice="OpenSSL"),
+    *(_LINUX_PROGRAMS if sys.platform == "linux" else ()),
 )
 
 
