@@ -18,6 +18,15 @@ groups:
           summary: Nobody can play, because no gateway is ready.
           runbook: docs/operations/monitoring.md#fleetfiredown
 
+      - alert: FleetfireStoreRefusesWrites
+        expr: min by (namespace) (fleetfire_store_writable) == 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: Games are paused, because the store takes no writes.
+          runbook: docs/operations/monitoring.md#fleetfirestorerefuseswrites
+
       - alert: FleetfireRequestsFailing
         # Clients' mistakes are left out, so that a scanner's 404s cannot hide a failure.
         expr: |
@@ -54,7 +63,7 @@ groups:
           runbook: docs/operations/monitoring.md#fleetfireaistalled
 
       - alert: FleetfirePlayersTurnedAway
-        expr: sum by (namespace, limit) (rate(fleetfire_refusals_total{limit=~"rooms|sockets"}[2m])) > 0
+        expr: sum by (namespace, limit) (rate(fleetfire_refusals_total{limit=~"rooms|sockets|store"}[2m])) > 0
         for: 5m
         labels:
           severity: critical
@@ -96,8 +105,32 @@ groups:
           summary: A player has met a fault in Fleetfire itself.
           runbook: docs/operations/monitoring.md#fleetfireinternalerrors
 
+      - alert: FleetfireRoomsDamaged
+        expr: sum by (namespace) (fleetfire_rooms_damaged) > 0
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Rooms whose records cannot be read: {{ $value }}."
+          runbook: docs/operations/monitoring.md#fleetfireroomsdamaged
+
   - name: fleetfire-headroom
     rules:
+      - alert: FleetfireStoreNearlyFull
+        # Closed rooms give way, so their bytes are as good as free.
+        expr: |
+          max by (namespace) (fleetfire_store_reserve_bytes)
+          > 0.85 * (
+            min by (namespace) (fleetfire_store_free_bytes)
+            + max by (namespace) (fleetfire_store_used_bytes{rooms="closed"})
+          )
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: The store will soon have no space for a new room.
+          runbook: docs/operations/monitoring.md#fleetfirestorenearlyfull
+
       - alert: FleetfireRoomsNearlyFull
         expr: sum by (namespace) (fleetfire_rooms) / max by (namespace) (fleetfire_rooms_limit) > 0.85
         for: 10m

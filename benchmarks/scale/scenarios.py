@@ -1,5 +1,6 @@
 """One function for each target. Its docstring is the heading of its figures."""
 
+import asyncio
 import math
 import statistics
 import time
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from benchmarks.meter import Reading
 from benchmarks.scale.figures import Figure, all_of, at_most, faults, within
 from benchmarks.scale.rig import Window, deployment, measure, meter_of, play
+from benchmarks.scale.store import growth, sizes
 from fleetfire.settings import Settings
 from fleetfire_cli.load.engine import Load
 from fleetfire_cli.load.plan import Plan
@@ -202,6 +204,12 @@ def _crowd(url: str, size: Size, duration: float) -> Plan:
     return Plan(servers=(url,), rooms=count, interval=_CROWD_INTERVAL, warm_up=5, duration=duration)
 
 
+def store(size: Size) -> Iterator[Figure]:
+    """The bytes that rooms store, and the cost of live rooms among many closed ones and among few."""
+    yield from asyncio.run(sizes())
+    yield from asyncio.run(growth(size.rooms(100_000)))
+
+
 def _cores(window: Window) -> Iterator[Figure]:
     for process in window.used.processes:
         yield Figure(f"{process}: share of a core", f"{window.cores(process):.0%}")
@@ -209,5 +217,5 @@ def _cores(window: Window) -> Iterator[Figure]:
 
 
 SCENARIOS: dict[str, Callable[[Size], Iterator[Figure]]] = {
-    scenario.__name__: scenario for scenario in (unloaded, sockets, resume, rooms, moves, replicas, ai)
+    scenario.__name__: scenario for scenario in (unloaded, sockets, resume, rooms, moves, replicas, ai, store)
 }

@@ -228,6 +228,33 @@ ROOMS_IN_DEPTH = Board(
                 "percentunit",
             ),
         ],
+        "The store": [
+            Graph(
+                "Stored",
+                "Closed rooms give way when space is short.",
+                {"{{rooms}}": "max by (rooms) (fleetfire_store_used_bytes)"},
+                "bytes",
+                stacked=True,
+            ),
+            Graph(
+                "Free space",
+                "New rooms are refused where the lines meet.",
+                {
+                    "free": "min(fleetfire_store_free_bytes)",
+                    "kept for games under way": "max(fleetfire_store_reserve_bytes)",
+                },
+                "bytes",
+            ),
+            Graph(
+                "Trouble",
+                "All should be 0.",
+                {
+                    "replicas that cannot write": "sum(1 - fleetfire_store_writable)",
+                    "damaged rooms": total("fleetfire_rooms_damaged"),
+                    "replays dropped a minute": per_minute("fleetfire_replays_dropped_total"),
+                },
+            ),
+        ],
         "Replicas": [
             Graph(
                 "Rooms on each replica",

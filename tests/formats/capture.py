@@ -21,7 +21,7 @@ from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server
 
 SAVED = Path(__file__).parent / "saved"
-STREAMS = ("rooms", "closed", "cap", "shares", "ai_fleets", "matches")
+STREAMS = ("rooms", "closed", "archive", "cap", "shares", "ai_fleets", "matches")
 TINY = {"size": 5, "fleet": [{"ship": "BOAT", "shape": ["**"]}]}
 QUICK = {"ai_move_delay_ms": 0, "messages_per_second": 10_000, "message_burst": 10_000}
 
@@ -68,7 +68,8 @@ async def entries_of(broker):
     for name in STREAMS:
         stream, start = broker.stream(StreamSpec(name)), 1
         while entry := await stream.first(start=start):
-            yield {"stream": name, "seq": entry.seq, "key": entry.key, "data": entry.data.decode()}
+            data = entry.data.decode(errors="surrogateescape")
+            yield {"stream": name, "seq": entry.seq, "key": entry.key, "data": data}
             start = entry.seq + 1
 
 

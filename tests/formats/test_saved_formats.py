@@ -31,7 +31,7 @@ async def restore(folder, nats_url):
     broker = NatsBroker([nats_url])
     await broker.connect()
     for entry in map(json.loads, (folder / "broker.jsonl").read_text().splitlines()):
-        data = entry["data"].encode()
+        data = entry["data"].encode(errors="surrogateescape")
         if "queue" in entry:
             await broker.queue(AI_SEATS).put(entry["key"], data)
             continue

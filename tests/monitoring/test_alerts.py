@@ -73,6 +73,14 @@ def replicas(name, *held, limit, labels=""):
     return series
 
 
+def store(*, reserve, free, closed):
+    return {
+        "fleetfire_store_reserve_bytes": steady(reserve),
+        "fleetfire_store_free_bytes": steady(free),
+        'fleetfire_store_used_bytes{rooms="closed"}': steady(closed),
+    }
+
+
 COMMANDS, LAG = "fleetfire_command_duration_seconds", "fleetfire_event_loop_lag_seconds"
 
 CASES = {
@@ -84,6 +92,10 @@ CASES = {
             "only another deployment is up": gateways(steady(0)) | gateways(steady(1), namespace="staging"),
         },
         quiet={"one of two is ready": gateways(steady(0), steady(1)), "a restart": gateways(blip(1, 0))},
+    ),
+    "FleetfireStoreRefusesWrites": Cases(
+        firing={"it is full": {"fleetfire_store_writable": steady(0)}},
+        quiet={"an election": {"fleetfire_store_writable": blip(1, 0)}},
     ),
     "FleetfireRequestsFailing": Cases(
         firing={"a tenth, amid a scan": responses(s200=rising(90), s503=rising(10), s404=rising(9000))},
@@ -107,6 +119,7 @@ CASES = {
     "FleetfirePlayersTurnedAway": Cases(
         firing={
             "the room cap": refusals("rooms", rising(2)),
+            "a full store": refusals("store", rising(2)),
             "full gateways": refusals("sockets", rising(2)),
         },
         quiet={
@@ -131,6 +144,14 @@ CASES = {
             "NATS was away": {'fleetfire_request_failures_total{cause="broker"}': jump(100)},
             "an old one": {'fleetfire_request_failures_total{cause="error"}': steady(1)},
         },
+    ),
+    "FleetfireRoomsDamaged": Cases(
+        firing={"one is": {"fleetfire_rooms_damaged": steady(1)}},
+        quiet={"it was closed at once": {"fleetfire_rooms_damaged": blip(0, 1)}},
+    ),
+    "FleetfireStoreNearlyFull": Cases(
+        firing={"live rooms need it all": store(reserve=90, free=100, closed=0)},
+        quiet={"old replays fill it": store(reserve=90, free=90, closed=900)},
     ),
     "FleetfireRoomsNearlyFull": Cases(
         firing={"replicas share one cap": replicas("fleetfire_rooms", 225, 225, limit=500)},

@@ -49,7 +49,7 @@ async def test_tasks_caches_subscriptions_and_storage_return_to_their_level(nats
     before = await levels()
 
     await run_rooms(urls, ROOMS_OF_EACH_ENDING * len(ENDINGS))
-    assert entries_for_rooms(nats_node)["fleetfire-stream-rooms"] > 0
+    assert entries_for_rooms(nats_node)["fleetfire-stream-archive"] > 0
     await until_storage_is_empty()
 
     async def is_level():

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 from msgspec import Raw, msgpack
+from msgspec.structs import astuple
 
 from devtools import NatsNode, eventually
 from devtools.nats import cluster_program
@@ -110,8 +111,9 @@ async def test_newer_record_is_left_whole_for_a_replica_that_can_read_it(nats_no
     host, guest = await table.battle()
     log = broker.stream(ROOM_LOG)
     known = await log.last(host.code)
-    record = json.loads(known.data) | {"events": [], "trail": [known.seq]}
-    newer = await log.append(host.code, json.dumps(record | {"version": RECORD_VERSION + 1}).encode())
+    _, revision, *_ = json.loads(known.data)
+    record = [revision + 1, [known.seq], [], {}]
+    newer = await log.append(host.code, json.dumps([RECORD_VERSION + 1, *record]).encode())
 
     await host.send("FIRE", id=2, cells=["A1"])
     look_up = asyncio.ensure_future(table.http.get(f"/api/v2/rooms/{host.code}"))
@@ -120,7 +122,7 @@ async def test_newer_record_is_left_whole_for_a_replica_that_can_read_it(nats_no
     assert problem(await table.http.post("/api/rooms")) == (409, "room-cap")
     assert (await log.last(host.code)).seq == newer
 
-    await log.append(host.code, json.dumps(record).encode())
+    await log.append(host.code, json.dumps([RECORD_VERSION, *record]).encode())
     await guest.defend("A1")
     assert await host.result() == {"outcome": "HIT"}
 
@@ -148,10 +150,11 @@ async def test_gateway_passes_over_a_replica_that_declines_and_ignores_its_news(
     asked = asyncio.Queue()
     await broker.subscribe(messages.inbox_of("other"), asked.put_nowait)
     declined = []
+    beat = msgpack.encode([*astuple(messages.Beat("other", record_version=RECORD_VERSION)), "more"])
 
     async def be_a_replica_of_another_release():
         while True:
-            await broker.publish(messages.REPLICA_BEATS, msgpack.encode(["other", 0, False, "more"]))
+            await broker.publish(messages.REPLICA_BEATS, beat)
             while not asked.empty():
                 envelope = msgpack.decode(asked.get_nowait(), type=Envelope)
                 declined.extend(envelope.items)

@@ -15,6 +15,7 @@ from structlog.testing import capture_logs
 from fleetfire.games.seats import SEATS
 from fleetfire.server.broker import StreamSpec
 from fleetfire_gateway.sockets import v2_session
+from fleetfire_rooms.storage.room_log import RoomLog
 from tests.simulation.sailor import RULES, Sailor
 from tests.simulation.virtual_time import VirtualTimeLoop, virtual_now
 from tests.simulation.world import World
@@ -31,11 +32,8 @@ EVENT_OF = {
 
 
 async def stored_events(broker, code):
-    log, events, start = broker.stream(StreamSpec("rooms")), [], 1
-    while entry := await log.first(code, start=start):
-        events += json.loads(entry.data)["events"]
-        start = entry.seq + 1
-    return events
+    log = RoomLog(broker)
+    return [json.loads(event) for event in await log.history.after(await log.load(code), 0)]
 
 
 async def play_a_room(world, number):
@@ -63,7 +61,7 @@ async def simulate(seed):
     await world.stop()
     world.rooms = [(sailors, await stored_events(world.broker, sailors[0].code)) for sailors in rooms]
     world.places = [await world.broker.stream(StreamSpec(name)).size() for name in ("cap", "shares")]
-    world.codes = await world.broker.stream(StreamSpec("rooms")).keys()
+    world.codes = await world.broker.stream(StreamSpec("archive")).keys()
     return world
 
 

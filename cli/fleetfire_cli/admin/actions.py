@@ -13,6 +13,7 @@ from rich.live import Live
 
 from fleetfire.games.errors import Malformed
 from fleetfire.protocol.room_code import parse_room_code
+from fleetfire.protocol.text import clean_text
 from fleetfire.server.broker import Broker, Misconfigured, Unavailable
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.client import RoomsClient
@@ -22,7 +23,7 @@ from fleetfire_cli.assembly import make_broker
 from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
 from fleetfire_rooms.inspection import Inspector, RoomReport
-from fleetfire_rooms.storage.records import TooNew
+from fleetfire_rooms.storage.records import Damaged, TooNew
 
 # A service waits for NATS for ever. A person at a terminal wants to be told.
 PATIENCE_SECONDS = 5
@@ -50,6 +51,9 @@ def run(nats: str | None, action: Callable[[Broker], Awaitable[None]]) -> None:
         raise CommandError("NATS does not answer. Check that it runs, and the address in --nats.") from None
     except TooNew:
         raise CommandError("A later release of Fleetfire wrote that room. Use its `admin`.") from None
+    except Damaged as damage:
+        why = clean_text(damage.why)
+        raise CommandError(f"That room is damaged ({why}). `fleetfire admin close` removes it.") from None
     except (Misconfigured, Malformed, Refusal) as error:
         raise CommandError(str(error)) from None
 
@@ -59,11 +63,17 @@ async def list_rooms(broker: Broker, *, stuck_after: float | None, watch: bool, 
 
     async def look() -> list[RoomReport]:
         rooms = await inspector.live_rooms()
-        if inspector.unreadable:
-            Console(stderr=True).print(f"Left out: {inspector.unreadable} rooms that a later release wrote.")
+        if inspector.too_new:
+            Console(stderr=True).print(f"Left out: {inspector.too_new} rooms that a later release wrote.")
+        if inspector.foreign_keys:
+            Console(stderr=True).print(f"Left out: {inspector.foreign_keys} keys that are no room's.")
         if stuck_after is None:
             return rooms
-        return [room for room in rooms if room.awaited and room.awaited.for_seconds >= stuck_after]
+        return [
+            room
+            for room in rooms
+            if room.phase == "damaged" or (room.awaited and room.awaited.for_seconds >= stuck_after)
+        ]
 
     async def show(live: Live | None = None) -> None:
         rooms = await look()

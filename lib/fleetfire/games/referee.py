@@ -3,6 +3,7 @@
 from random import Random
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
+from fleetfire.games.board import Board
 from fleetfire.games.errors import Malformed
 from fleetfire.games.facts import Action, Ending, Fact, Next
 from fleetfire.games.moves import Move, Reveal
@@ -25,6 +26,7 @@ class Referee(Protocol[Position]):
     The defaults suit a game in which players only take turns, and hide nothing.
     """
 
+    board: Board
     first: First
     # What a seat does before play, and may do before its opponent has come.
     setup_actions: tuple[Action, ...] = ()

@@ -14,10 +14,14 @@ LENGTH = 6
 _PATTERN = re.compile(f"[{ALPHABET}]{{{LENGTH}}}")
 
 
+def is_room_code(text: str) -> bool:
+    return _PATTERN.fullmatch(text) is not None
+
+
 def parse_room_code(text: str) -> RoomCode:
     code = text.strip()
     # Checked before upper-casing, which turns some other letters into ASCII ones.
-    if not code.isascii() or not _PATTERN.fullmatch(code.upper()):
+    if not code.isascii() or not is_room_code(code.upper()):
         raise Malformed("A room code is 6 letters and digits, without 0, O, 1 or I.")
     return RoomCode(code.upper())
 

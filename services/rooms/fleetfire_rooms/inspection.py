@@ -11,8 +11,8 @@ from fleetfire.protocol.events import for_spectator
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.server.broker import Broker
 from fleetfire_rooms.room.state import Player, Room
-from fleetfire_rooms.storage.archive import CLOSED_ROOMS
-from fleetfire_rooms.storage.records import TooNew
+from fleetfire_rooms.storage.archive import UNPACKED
+from fleetfire_rooms.storage.records import Damaged, TooNew
 from fleetfire_rooms.storage.room_log import RoomLog
 
 READS_AT_ONCE = 64
@@ -47,35 +47,38 @@ class RoomReport(Struct, rename="camel"):
 class Inspector:
     def __init__(self, broker: Broker) -> None:
         self._log = RoomLog(broker)
-        self._closed = broker.stream(CLOSED_ROOMS)
-        # Rooms of the last listing that a later release has written.
-        self.unreadable = 0
+        self._closed = broker.stream(UNPACKED)
+        # Left out of the last listing: rooms that a later release has written, and keys that are no room's.
+        self.too_new = self.foreign_keys = 0
 
     async def live_rooms(self) -> list[RoomReport]:
-        """The longest wait first."""
+        """Damaged rooms first, and then the longest wait."""
         codes = sorted((await self._log.revisions()).keys() - (await self._closed.keys()).keys())
-        self.unreadable = 0
-        rooms: list[Room | None] = []
+        self.too_new, self.foreign_keys = 0, len(self._log.damage.foreign_keys)
+        found: list[RoomReport | None] = []
         for start in range(0, len(codes), READS_AT_ONCE):
-            rooms += await asyncio.gather(*map(self._read, codes[start : start + READS_AT_ONCE]))
-        self._log.cache.clear()
-        reports = [_report(room, now()) for room in rooms if room and not room.closed]
-        reports.sort(key=lambda r: (r.awaited.for_seconds if r.awaited else -1, r.age_seconds))
-        return reports[::-1]
+            found += await asyncio.gather(*map(self._read, codes[start : start + READS_AT_ONCE]))
+        return sorted((report for report in found if report), key=_urgency, reverse=True)
 
     async def room(self, code: RoomCode, events: int) -> tuple[RoomReport, list[dict[str, Any]]]:
-        """A room and its last events, less chat and fleets. Raises `Refusal` or `TooNew`."""
+        """A room and its last events, less chat and fleets. Raises `Refusal`, `Damaged` or `TooNew`."""
         stored = await self._log.load(code)
         last = await self._log.history.after(stored, max(stored.room.head - events, 0))
         return _report(stored.room, now()), [_discreet(event) for event in last]
 
-    async def _read(self, code: str) -> Room | None:
+    async def _read(self, code: RoomCode) -> RoomReport | None:
         try:
-            stored = await self._log.find(RoomCode(code))
+            stored = await self._log.find(code)
         except TooNew:
-            self.unreadable += 1
+            self.too_new += 1
             return None
-        return stored.room if stored else None
+        except Damaged:
+            return RoomReport(code, "", "damaged", 0, 0, None, None, None)
+        return _report(stored.room, now()) if stored and not stored.room.closed else None
+
+
+def _urgency(report: RoomReport) -> tuple[bool, int, int]:
+    return report.phase == "damaged", report.awaited.for_seconds if report.awaited else -1, report.age_seconds
 
 
 def _report(room: Room, at: Millis) -> RoomReport:

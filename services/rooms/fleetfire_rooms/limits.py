@@ -1,8 +1,10 @@
 """The limits that hold across replicas. Each is a stream that the broker refuses to overfill."""
 
+from collections.abc import Callable
+
 from fleetfire.clock import MINUTE_MS, Clock, Millis
-from fleetfire.protocol.room_code import RoomCode
-from fleetfire.server.broker import Broker, Conflict, Entry, Full, StreamSpec
+from fleetfire.protocol.room_code import RoomCode, is_room_code
+from fleetfire.server.broker import Broker, Conflict, Entry, Full, Stream, StreamSpec
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.telemetry.refusals import Limit
 from fleetfire.settings import Settings
@@ -43,7 +45,7 @@ class SlidingMinute:
             await self.stream.append(client, str(self._clock()).encode())
         except Full:
             oldest = await self.stream.first(client)
-            wait = int(oldest.data) + MINUTE_MS - self._clock() if oldest else 0
+            wait = _time_in(oldest) + MINUTE_MS - self._clock() if oldest else 0
             detail = f"Too many {self._what} from your address in the last minute. Try again shortly."
             raise Refusal("rate-limited", detail, min(max(wait, 1000), MINUTE_MS), limit=self._name) from None
 
@@ -80,32 +82,51 @@ class RoomQuota:
         try:
             return cap_entry, await self.shares.append(client, data) if client else None
         except Full:
-            await self.give_back(cap_entry, None)
+            await self.give_back(code, cap_entry, None)
             detail = "Your address has as many open rooms as one may. Finish or leave one first."
             raise Refusal("rate-limited", detail, MINUTE_MS, limit="rooms_per_address") from None
 
-    async def give_back(self, cap_entry: int | None, share_entry: int | None) -> None:
-        if cap_entry is not None:
-            await self.cap.remove(cap_entry)
-        if share_entry is not None:
-            await self.shares.remove(share_entry)
+    async def give_back(self, code: RoomCode, cap_entry: int | None, share_entry: int | None) -> None:
+        for stream, seq in ((self.cap, cap_entry), (self.shares, share_entry)):
+            # After a restore, that number may be another room's.
+            if seq and (entry := await stream.get(seq)) and _code_in(entry) == code:
+                await stream.remove(seq)
+
+    async def give_back_unknown(self, code: RoomCode) -> None:
+        """For a room whose record cannot say what it holds."""
+        await self._remove_where(lambda entry: _code_in(entry) == code, self.cap, self.shares)
 
     async def holders(self) -> set[str]:
         return set(await self.cap.keys())
 
     async def reconcile(self, holders: set[str], live: set[RoomCode], as_of: Millis) -> None:
         """Remove the entries that belong to none of the rooms that were live at `as_of`."""
-        for code in holders - live:
-            if (entry := await self.cap.last(code)) and _is_orphan(entry, live, as_of):
+
+        def is_orphan(entry: Entry) -> bool:
+            return _code_in(entry) not in live and _time_in(entry) < as_of - ORPHAN_MS
+
+        for code in filter(is_room_code, holders - live):
+            if (entry := await self.cap.last(code)) and is_orphan(entry):
                 await self.cap.remove(entry.seq)
+        if not all(map(is_room_code, holders)):
+            await self._remove_where(lambda entry: not is_room_code(entry.key), self.cap)
         if await self.shares.size() > len(live):
+            await self._remove_where(is_orphan, self.shares)
+
+    async def _remove_where(self, is_unwanted: Callable[[Entry], bool], *streams: Stream) -> None:
+        for stream in streams:
             start = 1
-            while entry := await self.shares.first(start=start):
-                if _is_orphan(entry, live, as_of):
-                    await self.shares.remove(entry.seq)
+            while entry := await stream.first(start=start):
+                if is_unwanted(entry):
+                    await stream.remove(entry.seq)
                 start = entry.seq + 1
 
 
-def _is_orphan(entry: Entry, live: set[RoomCode], as_of: Millis) -> bool:
-    code, taken_at = entry.data.decode().split()
-    return code not in live and int(taken_at) < as_of - ORPHAN_MS
+def _code_in(entry: Entry) -> str:
+    return entry.data.partition(b" ")[0].decode(errors="replace")
+
+
+def _time_in(entry: Entry) -> Millis:
+    """Each entry ends in the time when it was made. Junk counts as very old."""
+    last_word = entry.data.rpartition(b" ")[2]
+    return int(last_word) if last_word.isdigit() and len(last_word) < 20 else 0

@@ -25,6 +25,16 @@ COMMIT_SECONDS = Histogram(
 )
 CONFLICTS = Counter("fleetfire_commit_conflicts_total", "Records that lost to another writer's.")
 
+STORE_WRITABLE = Gauge("fleetfire_store_writable", "0 while the store answers, yet refuses writes.")
+STORE_WRITABLE.set(1)
+STORE_RESERVE = Gauge("fleetfire_store_reserve_bytes", "The free space that is kept for games under way.")
+_STORE_FREE = Gauge("fleetfire_store_free_bytes", "What rooms may yet store. Infinite if no limit is known.")
+_STORE_FREE.set(float("inf"))
+_STORE_USED = Gauge("fleetfire_store_used_bytes", "What rooms have stored.", ["rooms"])
+_USED_BY_LIVE, _USED_BY_CLOSED = _STORE_USED.labels("live"), _STORE_USED.labels("closed")
+REPLAYS_DROPPED = Counter("fleetfire_replays_dropped_total", "Closed rooms dropped early, to make space.")
+DAMAGED_ROOMS = Gauge("fleetfire_rooms_damaged", "Rooms of this replica's whose records cannot be read.")
+
 _LOOKUPS = Counter("fleetfire_cache_lookups_total", "Changes, by whether the room was cached.", ["result"])
 CACHE_HITS, CACHE_MISSES = _LOOKUPS.labels("hit"), _LOOKUPS.labels("miss")
 
@@ -43,6 +53,12 @@ for _game, _ending in product(PRESETS, get_args(Ending)):
     _FINISHED.labels(_game, _ending)
 for _reason in get_args(Closing):
     _CLOSED.labels(_reason)
+
+
+def note_store(live: int, closed: int, free: float) -> None:
+    _USED_BY_LIVE.set(live)
+    _USED_BY_CLOSED.set(closed)
+    _STORE_FREE.set(free)
 
 
 def count_events(outcome: Outcome) -> None:

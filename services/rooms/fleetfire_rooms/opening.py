@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from fleetfire.clock import millis
 from fleetfire.games.catalog import Rules, preset_of, resolve_rules
@@ -19,7 +20,9 @@ from fleetfire_rooms.limits import SharedLimits
 from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.seating import newcomer, open_room
 from fleetfire_rooms.room.state import Player, Room, Setup
+from fleetfire_rooms.storage.budget import Budget
 from fleetfire_rooms.storage.commit import Committer
+from fleetfire_rooms.storage.records import Damaged
 from fleetfire_rooms.storage.room_log import RoomLog
 
 # One thread, so that however many odd rules arrive, the event loop keeps its share of the interpreter.
@@ -33,6 +36,7 @@ class Opener:
         log: RoomLog,
         committer: Committer,
         limits: SharedLimits,
+        budget: Budget,
         context: Callable[[], Context],
     ) -> None:
         self._settings = settings
@@ -40,21 +44,26 @@ class Opener:
         self._committer = committer
         self._creates = limits.creates
         self._quota = limits.quota
+        self._budget = budget
         self._context = context
 
     async def find(self, token_hash: str) -> Room | None:
         """The room that was opened with this hash."""
         for attempt in range(self._settings.room_code_attempts):
-            stored = await self._log.find(room_code_for(token_hash, attempt))
-            if stored is None or stored.room.setup.opened_by == token_hash:
-                return stored.room if stored else None
+            with suppress(Damaged):
+                stored = await self._log.find(room_code_for(token_hash, attempt))
+                if stored is None or stored.room.setup.opened_by == token_hash:
+                    return stored.room if stored else None
         return None
 
     async def open(self, request: Create, *, quick_match: bool = False) -> RoomCode:
         options = CreateRoom.model_validate_json(request.options or "{}")
         for attempt in range(self._settings.room_code_attempts):
             code = room_code_for(request.token_hash, attempt)
-            stored = await self._log.find(code)
+            try:
+                stored = await self._log.find(code)
+            except Damaged:
+                continue
             if stored is None:
                 try:
                     await self._open_as(code, request, options, quick_match)
@@ -74,6 +83,11 @@ class Opener:
         except Malformed as error:
             raise Refusal("bad-request", str(error)) from None
         cap_entry, share_entry = await self._quota.take(code, client)
+        try:
+            await self._budget.admit(rules.board.area)
+        except Refusal:
+            await self._quota.give_back(code, cap_entry, share_entry)
+            raise
         context = self._context()
         setup = Setup(
             code=code,
@@ -98,7 +112,7 @@ class Opener:
             await self._committer.create(open_room(setup, players, context))
         except Conflict:
             # The cap has one entry for each code, so that one is the winner's too.
-            await self._quota.give_back(None, share_entry)
+            await self._quota.give_back(code, None, share_entry)
             raise
 
 

@@ -26,6 +26,7 @@ from fleetfire_rooms.cluster.deadlines import TICK_SECONDS, DeadlineWatcher
 from fleetfire_rooms.cluster.outages import OutageTracker
 from fleetfire_rooms.cluster.peers import Peers
 from fleetfire_rooms.cluster.reaper import Reaper
+from fleetfire_rooms.cluster.store_check import StoreCheck
 from fleetfire_rooms.limits import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.opening import Opener
@@ -35,10 +36,12 @@ from fleetfire_rooms.requests.handlers import Handlers
 from fleetfire_rooms.room.context import Policy
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.storage.archive import Archive
+from fleetfire_rooms.storage.budget import Budget
 from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.room_log import RoomLog
 
 PROBE_SECONDS = 0.5
+REVIEW_SECONDS = 2
 # Time for gateways to hear that this replica is leaving, and for what they had already sent to arrive.
 GOODBYE_SECONDS = 0.05
 FINISH_SECONDS = 5
@@ -62,14 +65,18 @@ class Rooms:
         self._outages = outages = OutageTracker(Policy.of(settings), clock, rng or SystemRandom())
         self._log = log = RoomLog(broker)
         self._limits = limits = SharedLimits(broker, settings, clock)
-        archive = Archive(broker, log, limits.quota, millis(settings.replay_retention_minutes * 60))
-        committer = Committer(log, archive, Publisher(self._batcher), outages.context, self._in_flight)
-        opener = Opener(settings, log, committer, limits, outages.context)
+        self._peers = peers = Peers(broker, self.id)
+        retention = millis(settings.replay_retention_minutes * 60)
+        archive = Archive(broker, log, limits.quota, retention, may_pack=lambda: not peers.has_older)
+        self._budget = budget = Budget(settings, log, archive, limits.quota, clock)
+        self._store_check = StoreCheck(log)
+        publisher = Publisher(self._batcher)
+        committer = Committer(log, archive, budget, publisher, outages.context, self._in_flight)
+        opener = Opener(settings, log, committer, limits, budget, outages.context)
         matchmaker = Matchmaker(broker, opener, committer, clock)
         handlers = Handlers(settings, clock, log, committer, opener, matchmaker, limits, archive)
-        self._dispatcher = Dispatcher(handlers, committer, self._batcher, self._in_flight)
+        self._dispatcher = Dispatcher(handlers, committer, log, self._batcher, self._in_flight)
         self._deadlines = DeadlineWatcher(log, committer, outages, self._in_flight)
-        self._peers = peers = Peers(broker, self.id)
         self._reaper = Reaper(
             log, archive, limits.quota, peers, clock, millis(settings.reaper_interval_seconds)
         )
@@ -93,6 +100,9 @@ class Rooms:
         self._periodic.repeat(self._beat, every=BEAT_SECONDS)
         self._periodic.repeat(self._deadlines.tick, every=TICK_SECONDS)
         self._periodic.repeat(self._reaper.sweep_if_due, every=TICK_SECONDS)
+        self._periodic.repeat(self._reaper.tidy_if_due, every=TICK_SECONDS)
+        self._periodic.repeat(self._budget.review, every=REVIEW_SECONDS)
+        self._periodic.repeat(self._log.cache.trim, every=REVIEW_SECONDS)
 
     async def stop(self) -> None:
         self._stopping = True
@@ -123,7 +133,7 @@ class Rooms:
             self._generation = self._broker.generation
             self._outages.lost_broker()
         try:
-            await self._log.probe()
+            await self._store_check.run()
             if not self._declared:
                 await self._limits.declare()
                 self._declared = True

@@ -29,7 +29,7 @@ def stroke_of(rules: LineRules, start: str, end: str) -> Stroke:
 
 class LineReferee(Referee[LinePosition]):
     def __init__(self, rules: LineRules) -> None:
-        self.rules, self.first = rules, rules.first
+        self.rules, self.board, self.first = rules, rules.board, rules.first
 
     def start(self, first: Seat) -> LinePosition:
         return LinePosition(first, Path())

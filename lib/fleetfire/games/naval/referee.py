@@ -24,7 +24,7 @@ class NavalReferee(Referee[NavalPosition]):
     automatic_actions = ("REPORT",)
 
     def __init__(self, rules: NavalRules) -> None:
-        self.rules, self.first = rules, rules.first
+        self.rules, self.board, self.first = rules, rules.board, rules.first
         self._board = rules.board
         self._ship_names = [ship.ship for ship in rules.fleet]
         self._fleet_cells = rules.fleet_cells

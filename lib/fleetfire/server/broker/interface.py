@@ -112,6 +112,9 @@ class Stream(Protocol):
     async def size(self) -> int:
         """How many entries there are. Only a stream that can take writes answers, so this is a probe too."""
 
+    async def last_seq(self) -> int:
+        """The highest `seq` given out so far, which only a restore lowers. A probe, as `size` is."""
+
     async def keys(self) -> dict[str, int]:
         """Every key, with how many entries it has."""
 

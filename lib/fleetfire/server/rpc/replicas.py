@@ -29,6 +29,10 @@ class Replicas:
     def __contains__(self, inbox: str) -> bool:
         return inbox in self._inboxes
 
+    @property
+    def has_older(self) -> bool:
+        return self._newest < len(self._inboxes)
+
     def hear(self, beat: Beat, now: float) -> None:
         before = self._heard.pop(beat.sender, None)
         if not beat.leaving:

@@ -12,6 +12,8 @@ Limit = Literal[
     "seat_connects",
     "chat",
     "events",
+    "room_bytes",
+    "store",
     "requests_in_flight",
     "messages",
     "flood",

@@ -7,7 +7,9 @@ from fleetfire.server.broker import Unavailable
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.tasks import Tasks
 from fleetfire_rooms.cluster.outages import OutageTracker
+from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.deadlines import expire, is_silent, next_deadline
+from fleetfire_rooms.storage.cache import Stored
 from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import TooNew
 from fleetfire_rooms.storage.room_log import RoomLog
@@ -16,6 +18,7 @@ from fleetfire_rooms.storage.room_log import RoomLog
 TICK_SECONDS = 0.25
 # When a gateway dies, all of its rooms are due in one tick. Moves and resumes must not queue behind them.
 FIRING_AT_ONCE = 256
+RETRY_BROKEN_MS = 60_000
 
 
 class DeadlineWatcher:
@@ -27,19 +30,24 @@ class DeadlineWatcher:
         self._firing: set[RoomCode] = set()
 
     async def tick(self) -> None:
-        if not self._outages.is_steady:
+        # While a write has failed, the move that would have been in time may be that write.
+        if not self._outages.is_steady or self._log.needs_trial_write:
             return
         context = self._outages.context()
         alive = {gateway for gateway in context.gateways if not is_silent(gateway, context)}
         for code, stored in self._log.cache.items():
             if len(self._firing) >= FIRING_AT_ONCE:
                 return
-            if stored.due is None:
-                stored.due = next_deadline(stored.room, context.policy).due
-                stored.gateways = frozenset(stored.room.gateways)
-            if (stored.due > context.now and stored.gateways <= alive) or code in self._firing:
+            if stored.due is not None and stored.due > context.now and stored.gateways <= alive:
                 continue
-            if expire(stored.room, context).room is not stored.room:
+            try:
+                is_due = code not in self._firing and _is_due(stored, context)
+            except Exception as error:
+                # A state that makes no sense must not stop the other rooms' clocks.
+                self._log.damage.note_room(code, repr(error))
+                stored.due, stored.gateways = context.now + RETRY_BROKEN_MS, frozenset()
+                continue
+            if is_due:
                 self._firing.add(code)
                 self._tasks.spawn(self._fire(code))
 
@@ -52,3 +60,10 @@ class DeadlineWatcher:
             self._log.cache.forget(code)
         finally:
             self._firing.discard(code)
+
+
+def _is_due(stored: Stored, context: Context) -> bool:
+    if stored.due is None:
+        stored.due = next_deadline(stored.room, context.policy).due
+        stored.gateways = frozenset(stored.room.gateways)
+    return expire(stored.room, context).room is not stored.room

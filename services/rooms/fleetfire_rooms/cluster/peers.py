@@ -6,7 +6,7 @@ from msgspec import msgpack
 
 from fleetfire.server.broker import Broker
 from fleetfire.server.rpc.messages import REPLICA_BEATS, Beat, inbox_of
-from fleetfire.server.rpc.replicas import Replicas
+from fleetfire.server.rpc.replicas import SILENT_SECONDS, Replicas
 from fleetfire_rooms.storage.records import RECORD_VERSION
 
 
@@ -18,16 +18,28 @@ class Peers:
         self._id = own_id
         self._inbox = inbox_of(own_id)
         self._replicas = Replicas()
+        self._known_at = float("inf")
 
     @property
     def changes(self) -> int:
         return self._replicas.changes
 
+    @property
+    def are_known(self) -> bool:
+        """Whether every replica has had time to be heard."""
+        return asyncio.get_running_loop().time() >= self._known_at
+
+    @property
+    def has_older(self) -> bool:
+        return self._replicas.has_older
+
     def owns(self, code: str) -> bool:
         return self._replicas.subject_for(code, 0) == self._inbox
 
     def hear(self, data: bytes) -> None:
-        self._replicas.hear(msgpack.decode(data, type=Beat), asyncio.get_running_loop().time())
+        now = asyncio.get_running_loop().time()
+        self._known_at = min(self._known_at, now + SILENT_SECONDS)
+        self._replicas.hear(msgpack.decode(data, type=Beat), now)
 
     def forget_silent(self) -> None:
         self._replicas.forget_silent(asyncio.get_running_loop().time())

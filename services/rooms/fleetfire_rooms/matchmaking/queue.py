@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from msgspec import Struct, json
+from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
 from fleetfire.clock import MINUTE_MS, Millis
@@ -48,8 +48,12 @@ class _Versioned(Struct):
 
 
 def decode_queue(data: bytes) -> MatchQueue:
-    # The version first, because a later one may have any shape.
-    version = json.decode(data, type=_Versioned).version
-    if version > QUEUE_VERSION:
-        raise TooNew(f"queue version {version}")
-    return json.decode(data, type=MatchQueue)
+    """One that is damaged counts as empty, and the next request writes over it."""
+    try:
+        # The version first, because a later one may have any shape.
+        version = json.decode(data, type=_Versioned).version
+        if version > QUEUE_VERSION:
+            raise TooNew(f"queue version {version}")
+        return json.decode(data, type=MatchQueue)
+    except (DecodeError, UnicodeDecodeError):
+        return MatchQueue()

@@ -32,6 +32,7 @@ from fleetfire_rooms.requests.handlers import Handlers
 from fleetfire_rooms.storage.cache import Stored
 from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import TooNew
+from fleetfire_rooms.storage.room_log import RoomLog
 
 log = structlog.get_logger(__name__)
 
@@ -44,9 +45,12 @@ _decode_request = msgpack.Decoder(Request).decode
 
 
 class Dispatcher:
-    def __init__(self, handlers: Handlers, committer: Committer, batcher: Batcher, tasks: Tasks) -> None:
+    def __init__(
+        self, handlers: Handlers, committer: Committer, room_log: RoomLog, batcher: Batcher, tasks: Tasks
+    ) -> None:
         self._handlers = handlers
         self._committer = committer
+        self._log = room_log
         self._batcher = batcher
         self._tasks = tasks
         self._in_flight = 0
@@ -89,6 +93,7 @@ class Dispatcher:
             else:
                 reply = await self._handlers.answer(asker.gateway, request)
         except Exception as error:
+            self._log.needs_trial_write |= isinstance(error, Unavailable)
             reply = _reply_for(error, request)
         finally:
             self._in_flight -= 1

@@ -10,7 +10,7 @@ from fleetfire.settings import Settings
 from fleetfire_rooms.limits import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.opening import Opener
-from fleetfire_rooms.room import endings, presence, seating, v1_seats
+from fleetfire_rooms.room import presence, seating, v1_seats
 from fleetfire_rooms.storage.archive import Archive
 from fleetfire_rooms.storage.cache import Stored
 from fleetfire_rooms.storage.commit import Committer
@@ -61,7 +61,7 @@ class Handlers:
             case messages.ReadReplay():
                 return await self._read_replay(request)
             case messages.CloseRoom():
-                return Done((await self._committer.change(request.code, endings.close_by_operator)).room.head)
+                return Done(await self._committer.close(request.code))
 
     async def _sync(self, gateway: str, request: messages.Sync) -> Synced:
         stored = await self._committer.change(

@@ -123,6 +123,10 @@ class Room(Struct, frozen=True, omit_defaults=True):
         return stored_referee(self.setup.game, self.setup.rules)
 
     @property
+    def cells(self) -> int:
+        return self.referee.board.area
+
+    @property
     def full(self) -> bool:
         return self.host is not None and self.guest is not None
 

@@ -1,19 +1,39 @@
-"""The newest record that this replica has seen of each open room. It may be stale, or lost, at any time."""
+"""The newest state that this replica has seen of each open room. It may be stale, or lost, at any time."""
 
 from msgspec import Struct
 
 from fleetfire.clock import Millis
 from fleetfire.protocol.room_code import RoomCode
+from fleetfire.server.broker import Broker
 from fleetfire_rooms.room.state import Room
-from fleetfire_rooms.storage.records import Record
+
+# About 20 MB. Events that are not kept are read from the broker.
+MAX_KEPT_EVENTS = 100_000
+
+
+class KeptEvents(Struct):
+    """A room's events from `n` = `after` + 1 on. Each of its states hands this same object to the next."""
+
+    after: int
+    texts: list[str]
 
 
 class Stored(Struct):
-    """A record, with its sequence number in the log."""
+    """A room, and its last record. A room from the archive has none."""
 
-    seq: int
-    record: Record
     room: Room
+    events: KeptEvents
+    seq: int = 0
+    data: bytes = b""
+    revision: int = 0
+    trail: tuple[int, ...] = ()
+    # Of the record that holds the room's setup.
+    setup_seq: int = 0
+    # The bytes of all of the room's records, and at how many the next snapshot is due.
+    size: int = 0
+    snapshot_at: int = 0
+    # The cache's `epoch` when the broker last gave or took this record.
+    epoch: int = 0
     # The room's next deadline and the gateways that it depends on, noted when deadlines are first checked.
     due: Millis | None = None
     gateways: frozenset[str] = frozenset()
@@ -22,15 +42,42 @@ class Stored(Struct):
 class RoomCache(dict[RoomCode, Stored]):
     """It holds no closed room, so `MAX_ROOMS` bounds it."""
 
-    def remember(self, stored: Stored) -> Stored:
-        setup = stored.room.setup
-        known = self.get(setup.code)
+    def __init__(self, broker: Broker) -> None:
+        self._broker = broker
+        self._doubts = 0
+
+    @property
+    def epoch(self) -> int:
+        """Rises whenever the store may have been restored.
+
+        It then uses sequence numbers again, so an append after an earlier epoch's `seq` proves nothing.
+        """
+        return self._broker.generation + self._doubts
+
+    def remember(self, stored: Stored, epoch: int, *, in_place_of: Stored | None) -> Stored:
+        """`in_place_of` is what was cached when the broker was asked, since answers overtake each other."""
+        code, stored.epoch = stored.room.setup.code, epoch
+        known = self.get(code)
         if stored.room.closed:
-            self.forget(setup.code)
-        # Answers can overtake each other, so keep the later record, unless the code now names another room.
-        elif known is None or known.seq < stored.seq or known.room.setup != setup:
-            self[setup.code] = stored
+            self.forget(code)
+        elif known is None or known is in_place_of or (known.epoch, known.seq) < (epoch, stored.seq):
+            self[code] = stored
         return stored
 
     def forget(self, code: RoomCode) -> None:
         self.pop(code, None)
+
+    def trusted(self, code: RoomCode) -> Stored | None:
+        stored = self.get(code)
+        return stored if stored and stored.epoch == self.epoch else None
+
+    def doubt_all(self) -> None:
+        self._doubts += 1
+
+    async def trim(self) -> None:
+        """Let go of the events past the limit, keeping those of the rooms that are nearest to closing."""
+        kept = 0
+        for stored in self.values():
+            kept += len(stored.events.texts)
+            if kept > MAX_KEPT_EVENTS:
+                stored.events.after, stored.events.texts = stored.room.head, []

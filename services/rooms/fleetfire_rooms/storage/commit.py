@@ -12,16 +12,19 @@ from contextlib import suppress
 from msgspec import Struct
 
 from fleetfire.protocol.room_code import RoomCode
-from fleetfire.server.broker import BrokerError, Conflict, Unavailable
+from fleetfire.server.broker import BrokerError, Conflict, NoSpace, Unavailable
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.tasks import Tasks
 from fleetfire_rooms import metrics
 from fleetfire_rooms.publishing import Asker, Publisher
 from fleetfire_rooms.room.change import Outcome
 from fleetfire_rooms.room.context import Context
+from fleetfire_rooms.room.endings import close_by_operator
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.storage.archive import Archive
+from fleetfire_rooms.storage.budget import Budget
 from fleetfire_rooms.storage.cache import Stored
+from fleetfire_rooms.storage.records import Damaged
 from fleetfire_rooms.storage.room_log import RoomLog
 
 # Every lost race means that another writer got through, and a room has few writers.
@@ -46,12 +49,14 @@ class Committer:
         self,
         log: RoomLog,
         archive: Archive,
+        budget: Budget,
         publisher: Publisher,
         context: Callable[[], Context],
         tasks: Tasks,
     ) -> None:
         self._log = log
         self._archive = archive
+        self._budget = budget
         self._publisher = publisher
         self._context = context
         self._tasks = tasks
@@ -72,15 +77,33 @@ class Committer:
         self._batch.append(job)
         return job.result
 
+    async def close(self, code: RoomCode) -> int:
+        """An operator's closing, which works on a damaged room and in a full store too. Returns the head."""
+        try:
+            return (await self.change(code, close_by_operator)).room.head
+        except Damaged:
+            await self._archive.discard(code)
+            return 0
+        except NoSpace:
+            # No record can say that it is closed, but a purge can.
+            stored = await self._log.load(code)
+            outcome = close_by_operator(stored.room, self._context())
+            events = await self._log.history.after(stored, 0)
+            await self._archive.replace_records(outcome.room, events + outcome.events)
+            await self._archive.free_place(outcome.room)
+            self._publisher.publish(stored.room, outcome)
+            return outcome.room.head
+
     async def _commit_batch(self) -> None:
         jobs, self._batch = self._batch, []
-        cache = self._log.cache
-        cached = [(job, cache[job.code]) for job in jobs if job.code in cache]
-        metrics.CACHE_HITS.inc(len(cached))
+        cached: list[tuple[_Job, Stored]] = []
         for job in jobs:
-            if job.code not in cache:
+            if stored := self._log.cache.trusted(job.code):
+                cached.append((job, stored))
+            else:
                 metrics.CACHE_MISSES.inc()
                 self._tasks.spawn(self._commit_afresh(job))
+        metrics.CACHE_HITS.inc(len(cached))
         try:
             for job in await self._attempt(cached, is_fresh=False):
                 self._tasks.spawn(self._commit_afresh(job))
@@ -105,6 +128,7 @@ class Committer:
         for job, stored in jobs:
             try:
                 outcome = job.decide(stored.room, context)
+                self._budget.check(stored, outcome)
             except Exception as error:
                 if isinstance(error, Refusal) and not is_fresh:
                     again.append(job)
@@ -132,12 +156,13 @@ class Committer:
         return again
 
     async def _finish_closed(self, job: _Job, before: Room, stored: Stored, outcome: Outcome) -> None:
-        """Archive first, so that whoever sees CLOSED finds the room's place free. The reaper makes sure."""
-        try:
-            with suppress(Unavailable):
-                await self._archive.add(outcome.room)
-        finally:
-            self._finish(job, before, stored, outcome)
+        """Whoever sees CLOSED finds the room's place free. What fails here is left to the reaper."""
+        with suppress(Unavailable):
+            try:
+                await self._archive.free_place(outcome.room)
+            finally:
+                self._finish(job, before, stored, outcome)
+            await self._archive.add(stored)
 
     def _finish(self, job: _Job, before: Room, stored: Stored, outcome: Outcome) -> None:
         self._publisher.publish(before, outcome, job.asker)

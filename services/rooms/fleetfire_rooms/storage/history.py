@@ -1,58 +1,62 @@
-"""A room's past events, read back along the trail of its records."""
+"""A room's earlier records and events, read back along the trail."""
 
 import asyncio
-from collections import OrderedDict
+from collections.abc import AsyncIterator
 
-from fleetfire.server.broker import Stream
-from fleetfire_rooms.room.seating import no_such_room
+from fleetfire.server.broker import Entry, Stream, Unavailable
 from fleetfire_rooms.storage.cache import Stored
-from fleetfire_rooms.storage.records import decode_record, events_of
+from fleetfire_rooms.storage.records import Damaged, Record, decode_record, reading
 
-# Long readings are kept, so that asking for a long game again and again costs little. About 20 MB.
-MAX_KEPT_EVENTS = 100_000
-WORTH_KEEPING = 300
+
+class Purged(Unavailable):
+    """The room went to the archive during the reading. Asked again, it will be found there."""
 
 
 class History:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
-        # By the room's `opened_by`, since a code may be used again. Each list starts at event 1.
-        self._kept: OrderedDict[str, list[str]] = OrderedDict()
-        self._kept_events = 0
 
     async def after(self, stored: Stored, since: int) -> list[str]:
-        """The events from `since + 1` up to this record's head."""
-        head, key = stored.room.head, stored.room.setup.opened_by
-        if head - since < WORTH_KEEPING:
-            return await self._read(stored, since)
-        known = self._kept.get(key, [])
-        events = known + await self._read(stored, len(known))
-        self.forget(key)
-        self._kept[key] = events
-        self._kept_events += len(events)
-        while self._kept_events > MAX_KEPT_EVENTS:
-            self.forget(next(iter(self._kept)))
-        return events[since:head]
-
-    def forget(self, key: str) -> None:
-        self._kept_events -= len(self._kept.pop(key, []))
-
-    def forget_all(self) -> None:
-        self._kept.clear()
-        self._kept_events = 0
-
-    async def _read(self, stored: Stored, since: int) -> list[str]:
-        wanted = stored.room.head - since
-        if wanted <= 0:
+        """The events from `since + 1` up to this state's head."""
+        head, kept = stored.room.head, stored.events
+        if since >= head:
             return []
-        record = stored.record
-        newest_first = events_of(record)[::-1]
-        while len(newest_first) < wanted and record.trail:
-            trail = record.trail[: wanted - len(newest_first)]
-            for entry in await asyncio.gather(*map(self._stream.get, trail)):
-                if entry is None:
-                    # The reaper has purged the room meanwhile.
-                    raise no_such_room()
+        if since >= kept.after:
+            return kept.texts[since - kept.after : head - kept.after]
+
+        newest_first: list[str] = []
+        async for _, record in self.walk_back(Entry(stored.seq, stored.room.setup.code, stored.data)):
+            with reading():
+                newest_first += record.event_texts[::-1]
+            if len(newest_first) >= head - since:
+                break
+        else:
+            raise Damaged("Its records hold too few events.")
+        events = newest_first[: head - since][::-1]
+        # So that asking for a long game again and again costs little.
+        if since < kept.after <= head:
+            kept.texts[:0] = events[: kept.after - since]
+            kept.after = since
+        return events
+
+    async def walk_back(self, last: Entry) -> AsyncIterator[tuple[Entry, Record]]:
+        """This entry, and then each earlier one of its room."""
+        record = decode_record(last.data)
+        yield last, record
+        while record.trail:
+            for found in await asyncio.gather(*map(self._stream.get, record.earlier_seqs)):
+                entry, later = await self._require(found, last), record
                 record = decode_record(entry.data)
-                newest_first += events_of(record)[::-1]
-        return newest_first[:wanted][::-1]
+                if record.revision != later.revision - 1:
+                    raise Damaged(f"Record {entry.seq} is not the one before revision {later.revision}.")
+                yield entry, record
+
+    async def record_at(self, seq: int, last: Entry) -> Record:
+        return decode_record((await self._require(await self._stream.get(seq), last)).data)
+
+    async def _require(self, earlier: Entry | None, last: Entry) -> Entry:
+        if earlier is not None and earlier.key == last.key:
+            return earlier
+        if await self._stream.get(last.seq) == last:
+            raise Damaged(f"A record before {last.seq} is missing.")
+        raise Purged(f"Room {last.key} was purged while it was being read.")

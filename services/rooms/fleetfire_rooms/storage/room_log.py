@@ -1,25 +1,43 @@
 """Every room's records, in one stream of the broker. Nothing outside this package sees that stream."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from time import perf_counter
 
-from msgspec import Raw
+import structlog
+from msgspec import Raw, to_builtins
 
-from fleetfire.protocol.room_code import RoomCode
-from fleetfire.server.broker import Broker, BrokerError
+from fleetfire.protocol.room_code import RoomCode, is_room_code
+from fleetfire.server.broker import Broker, BrokerError, Entry, Unavailable, Usage
 from fleetfire_rooms import metrics
 from fleetfire_rooms.room.change import Outcome
 from fleetfire_rooms.room.seating import no_such_room
-from fleetfire_rooms.storage.cache import RoomCache, Stored
-from fleetfire_rooms.storage.history import History
+from fleetfire_rooms.storage.cache import KeptEvents, RoomCache, Stored
+from fleetfire_rooms.storage.changes import changes
+from fleetfire_rooms.storage.damage import DamageList
+from fleetfire_rooms.storage.history import History, Purged
+from fleetfire_rooms.storage.packed import PackedRooms
 from fleetfire_rooms.storage.records import (
     RECORD_VERSION,
     ROOM_LOG,
     TRAIL_LENGTH,
+    Damaged,
     Record,
-    decode_record,
+    Snapshot,
     encode_record,
+    reading,
+    room_from,
 )
+
+log = structlog.get_logger(__name__)
+
+# A snapshot is due when the records since the last are this many times its size. In `classic` that is
+# every 30th record, so a room that is in no cache is read in three or four round trips.
+SNAPSHOT_SPACING = 10
+
+_TRIAL_KEY = "trial-write"
+# More than the largest record, so that the store does not pass for healed while it would refuse one.
+_TRIAL_BYTES = 32_000
 
 
 class RoomLog:
@@ -27,17 +45,30 @@ class RoomLog:
 
     def __init__(self, broker: Broker) -> None:
         self._stream = broker.stream(ROOM_LOG)
-        self.cache = RoomCache()
+        self.cache = RoomCache(broker)
         self.history = History(self._stream)
+        self.packed = PackedRooms(broker)
+        self.damage = DamageList()
+        # Nothing has been stored since the start, or since a write failed.
+        self.needs_trial_write = True
+        self._highest_seq = 0
 
     async def find(self, code: RoomCode) -> Stored | None:
-        """The room as the broker has it now. Raises `TooNew`."""
-        entry = await self._stream.last(code)
-        if entry is None:
+        """The room as the broker has it now, open or closed. Raises `TooNew` or `Damaged`."""
+        cached, epoch = self.cache.get(code), self.cache.epoch
+        try:
+            with suppress(Purged):
+                if entry := await self._stream.last(code):
+                    if cached and (cached.seq, cached.data) == (entry.seq, entry.data):
+                        cached.epoch = epoch
+                        return cached
+                    return self.cache.remember(await self._read(entry), epoch, in_place_of=cached)
             self.cache.forget(code)
-            return None
-        record = decode_record(entry.data)
-        return self.cache.remember(Stored(entry.seq, record, record.room))
+            return await self.packed.find(code)
+        except Damaged as damage:
+            self.cache.forget(code)
+            self.damage.note_room(code, damage.why)
+            raise
 
     async def load(self, code: RoomCode) -> Stored:
         """As `find`, but a missing room is a `Refusal`."""
@@ -53,38 +84,120 @@ class RoomLog:
         """
         records = [_record(previous, outcome) for previous, outcome in steps]
         appends = [
-            (record.room.setup.code, encode_record(record), record.trail[0] if record.trail else 0)
-            for record in records
+            (outcome.room.setup.code, encode_record(record), previous.seq if previous else 0)
+            for (previous, outcome), record in zip(steps, records, strict=True)
         ]
-        began = perf_counter()
+        began, epoch = perf_counter(), self.cache.epoch
         seqs = await self._stream.append_all(appends)
         seconds = perf_counter() - began
         results: list[Stored | BrokerError] = []
-        for seq, record in zip(seqs, records, strict=True):
+        for seq, (previous, outcome), record, (_, data, _) in zip(seqs, steps, records, appends, strict=True):
             if isinstance(seq, int):
                 metrics.COMMIT_SECONDS.observe(seconds)
-                results.append(self.cache.remember(Stored(seq, record, record.room)))
+                self._highest_seq = max(self._highest_seq, seq)
+                stored = _appended(previous, outcome, record, seq, data)
+                results.append(self.cache.remember(stored, epoch, in_place_of=previous))
             else:
+                self.needs_trial_write |= isinstance(seq, Unavailable)
                 results.append(seq)
         return results
 
     async def revisions(self) -> dict[RoomCode, int]:
-        """Every stored room, open or closed, with its number of records."""
-        return {RoomCode(key): count for key, count in (await self._stream.keys()).items()}
+        """Every room that has records, with their number."""
+        counts = await self._stream.keys()
+        counts.pop(_TRIAL_KEY, None)
+        self.damage.note_foreign_keys({key for key in counts if not is_room_code(key)})
+        return {RoomCode(key): count for key, count in counts.items() if is_room_code(key)}
 
     async def purge(self, code: RoomCode) -> None:
         await self._stream.purge(code)
+        self.cache.forget(code)
+
+    async def usage(self) -> Usage:
+        return await self._stream.usage()
 
     async def probe(self) -> None:
-        """Raises `Unavailable` unless the broker could take a record now."""
-        await self._stream.size()
+        """Raises `Unavailable` unless the stream has a leader that could take a record."""
+        reached = self._highest_seq
+        last_seq = await self._stream.last_seq()
+        if last_seq < reached:
+            log.warning("the store has gone back, as after a restore", last_seq=last_seq, was=reached)
+            self.cache.doubt_all()
+        self._highest_seq = last_seq if last_seq < reached else max(last_seq, self._highest_seq)
+
+    async def write_on_trial(self) -> None:
+        """Raises `Unavailable` unless the store takes a write."""
+        self.needs_trial_write = False
+        try:
+            await self._stream.append(_TRIAL_KEY, bytes(_TRIAL_BYTES))
+            await self._stream.purge(_TRIAL_KEY)
+        except Unavailable:
+            self.needs_trial_write = True
+            raise
+
+    async def _read(self, last: Entry) -> Stored:
+        entries: list[Entry] = []
+        records: list[Record] = []
+        async for entry, record in self.history.walk_back(last):
+            entries.insert(0, entry)
+            records.insert(0, record)
+            if snapshot := record.snapshot:
+                break
+        else:
+            raise Damaged("None of its records holds a whole state.")
+        with_setup = await self.history.record_at(snapshot.setup_seq, last) if snapshot.setup_seq else record
+        room = room_from(records, with_setup)
+        if room.setup.code != last.key:
+            raise Damaged("Its record is another room's.")
+        with reading():
+            texts = [text for record in records for text in record.event_texts]
+        return Stored(
+            room,
+            KeptEvents(room.head - len(texts), texts),
+            last.seq,
+            last.data,
+            records[-1].revision,
+            records[-1].trail,
+            setup_seq=snapshot.setup_seq or entries[0].seq,
+            size=snapshot.bytes_before + sum(len(entry.data) for entry in entries),
+            snapshot_at=_next_snapshot(snapshot, entries[0].data),
+        )
 
 
 def _record(previous: Stored | None, outcome: Outcome) -> Record:
-    return Record(
-        version=RECORD_VERSION,
-        revision=previous.record.revision + 1 if previous else 1,
-        trail=(previous.seq, *previous.record.trail[: TRAIL_LENGTH - 1]) if previous else (),
-        events=list(map(Raw, outcome.events)),
-        room=outcome.room,
+    events = list(map(Raw, outcome.events))
+    if previous is None:
+        return Record(RECORD_VERSION, 1, (), events, to_builtins(outcome.room), Snapshot(0, 0))
+    seq, older = previous.seq, previous.trail
+    trail = (seq, seq - older[0], *older[1 : TRAIL_LENGTH - 1]) if older else (seq,)
+    if previous.size < previous.snapshot_at:
+        return Record(
+            RECORD_VERSION, previous.revision + 1, trail, events, changes(previous.room, outcome.room)
+        )
+    state = to_builtins(outcome.room)
+    del state["setup"]
+    snapshot = Snapshot(previous.setup_seq, previous.size)
+    return Record(RECORD_VERSION, previous.revision + 1, trail, events, state, snapshot)
+
+
+def _appended(previous: Stored | None, outcome: Outcome, record: Record, seq: int, data: bytes) -> Stored:
+    previous = previous or Stored(outcome.room, KeptEvents(0, []), setup_seq=seq)
+    kept, head_before = previous.events, outcome.room.head - len(outcome.events)
+    if kept.after + len(kept.texts) != head_before:
+        kept = KeptEvents(head_before, [])
+    kept.texts += outcome.events
+    return Stored(
+        outcome.room,
+        kept,
+        seq,
+        data,
+        record.revision,
+        record.trail,
+        previous.setup_seq,
+        previous.size + len(data),
+        _next_snapshot(record.snapshot, data) if record.snapshot else previous.snapshot_at,
     )
+
+
+def _next_snapshot(snapshot: Snapshot, data: bytes) -> int:
+    return snapshot.bytes_before + (1 + SNAPSHOT_SPACING) * len(data)

@@ -4,12 +4,14 @@ import json
 from random import Random
 
 import pytest
+from msgspec.json import encode as to_json
 
 from fleetfire.games.seats import SEATS
 from fleetfire.protocol.events import Event, parse_server_frame
 from fleetfire.protocol.framing import encode
 from fleetfire.server.refusal import Refusal
-from fleetfire_rooms.storage.records import RECORD_VERSION, Record, decode_record, encode_record
+from fleetfire_rooms.storage.changes import apply, changes
+from fleetfire_rooms.storage.records import checked_room
 from tests.services.rooms.room.playroom import SECOND, Playroom
 
 
@@ -58,8 +60,9 @@ def play_at_random(seed):
                 room.new_fleets()
         except Refusal:
             assert room.room is before
-        record = Record(RECORD_VERSION, 1, (), [], room.room)
-        assert decode_record(encode_record(record)) == record
+        stored = json.loads(to_json(before))
+        apply(stored, json.loads(to_json(changes(before, room.room))))
+        assert checked_room(stored) == room.room
     room.wait(2 * 3600)
     return room
 

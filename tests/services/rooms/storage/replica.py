@@ -2,16 +2,20 @@
 
 import json
 
-from fleetfire.clock import now
+from msgspec.structs import replace
+
 from fleetfire.protocol.events import Chatted
 from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
 from fleetfire_rooms.limits import RoomQuota
 from fleetfire_rooms.room.change import Change, Outcome
 from fleetfire_rooms.storage.archive import Archive
+from fleetfire_rooms.storage.budget import Budget
 from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.room_log import RoomLog
 from tests.services.rooms.room.playroom import CODE, Playroom
+
+RETENTION = 60_000
 
 
 def chat(*texts):
@@ -29,24 +33,54 @@ def texts(events):
 
 
 class Replica:
-    def __init__(self, broker):
+    def __init__(self, broker, scene=None, may_pack=True, **settings):
         self.published = []
-        self._scene = Playroom()
+        self.scene = scene or Playroom()
         self.log = RoomLog(broker)
-        archive = Archive(broker, self.log, RoomQuota(broker, Settings(), now), retention=60_000)
-        self.committer = Committer(self.log, archive, self, lambda: self._scene.context, Tasks())
+        self.tasks = Tasks()
+        settings = Settings(**settings)
+        self.quota = RoomQuota(broker, settings, self.now)
+        self.archive = Archive(broker, self.log, self.quota, RETENTION, lambda: may_pack)
+        self.budget = Budget(settings, self.log, self.archive, self.quota, self.now)
+        self.committer = Committer(
+            self.log, self.archive, self.budget, self, lambda: self.scene.context, self.tasks
+        )
+
+    def now(self):
+        return self.scene.now
 
     def publish(self, before, outcome, asker=None):
         self.published += outcome.events
 
-    async def open(self):
-        await self.committer.create(
-            Outcome(self._scene.room, [json.dumps(e) for e in self._scene.events], [])
-        )
+    async def open(self, code=CODE):
+        room = replace(self.scene.room, setup=replace(self.scene.room.setup, code=code))
+        await self.committer.create(Outcome(room, [json.dumps(e) for e in self.scene.events], []))
         self.published.clear()
 
-    def change(self, decide):
-        return self.committer.change(CODE, decide)
+    def change(self, decide, code=CODE):
+        return self.committer.change(code, decide)
 
-    async def events_after(self, since):
-        return await self.log.history.after(await self.log.load(CODE), since)
+    async def close(self, code=CODE):
+        await self.committer.close(code)
+        await self.tasks.finish(within=30)
+
+    async def events_after(self, since, code=CODE):
+        return await self.log.history.after(await self.log.load(code), since)
+
+
+class Recording(Playroom):
+    """A room whose every step can be stored afterwards."""
+
+    def keep(self, outcome):
+        if outcome.room is not getattr(self, "room", None):
+            self.__dict__.setdefault("unstored", []).append(outcome)
+        return super().keep(outcome)
+
+    async def store_in(self, log):
+        """Returns the room as stored after each new step."""
+        stored, steps = await log.find(CODE), []
+        for outcome in self.unstored:
+            steps += await log.append([(stored, outcome)])
+            stored = steps[-1]
+        self.unstored = []
+        return steps

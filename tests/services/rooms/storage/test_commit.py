@@ -1,7 +1,9 @@
 import asyncio
+from shutil import copytree
 
 import pytest
 
+from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.server.refusal import Refusal
 from tests.services.rooms.storage.replica import Replica, chat, texts
 
@@ -36,3 +38,26 @@ async def test_mistake_in_one_change_reaches_its_caller_and_spares_the_rest_of_t
     with pytest.raises(ZeroDivisionError):
         await broken
     assert (await sound).room.head == 4
+
+
+@pytest.mark.parametrize("sign", ["a reconnect", "a lower sequence"])
+async def test_stale_cache_does_not_write_over_a_restored_room(tmp_path, sign):
+    broker = EmbeddedBroker(tmp_path / "live")
+    stale = Replica(broker)
+    await stale.open()
+    await broker.close()
+    copytree(tmp_path / "live", tmp_path / "copy")
+    await broker.connect()
+    await stale.change(chat("lost"))
+
+    await broker.close()
+    copytree(tmp_path / "copy", tmp_path / "live", dirs_exist_ok=True)
+    await broker.connect()
+    if sign == "a lower sequence":
+        broker.generation -= 1
+        await stale.log.probe()
+    # This record gets the sequence number that the lost one had.
+    await Replica(broker).change(chat("since"))
+    await stale.change(chat("now"))
+    assert texts(await stale.events_after(3)) == ["since", "now"]
+    await broker.close()

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from fleetfire.server.broker import Unavailable
 from fleetfire.server.refusal import Refusal
+from fleetfire_rooms.storage import cache
 from tests.services.rooms.room.playroom import CODE
 from tests.services.rooms.storage.replica import Replica, chat
 
@@ -26,8 +28,20 @@ async def test_long_history_that_is_kept_still_grows_and_serves_older_heads(repl
     assert numbers(await replica.log.history.after(earlier, 0)) == list(range(1, 404))
 
 
-async def test_room_that_is_purged_during_a_reading_is_gone(replica):
+async def test_events_that_were_let_go_are_read_again(replica, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_KEPT_EVENTS", 5)
+    stored = await replica.change(chat(*"x" * 10))
+    await replica.log.cache.trim()
+    assert stored.events.texts == []
+    await replica.change(chat("y"))
+    assert numbers(await replica.events_after(1)) == list(range(2, 15))
+
+
+async def test_room_that_is_purged_during_a_reading_is_asked_for_again_and_is_gone(replica):
     stored = await replica.change(chat("x"))
+    stored.events = cache.KeptEvents(stored.room.head, [])
     await replica.log.purge(CODE)
-    with pytest.raises(Refusal, match="no room"):
+    with pytest.raises(Unavailable):
         await replica.log.history.after(stored, 0)
+    with pytest.raises(Refusal, match="no room"):
+        await replica.events_after(0)

@@ -60,6 +60,9 @@ class Log:
     def size(self) -> int:
         return self._database.value("SELECT entries FROM streams WHERE name = ?", self._name) or 0
 
+    def last_seq(self) -> int:
+        return self._database.value("SELECT last_seq FROM streams WHERE name = ?", self._name) or 0
+
     def counts(self) -> dict[str, int]:
         query = "SELECT key, count(*) FROM entries WHERE stream = ? GROUP BY key"
         return dict(self._database.sql.execute(query, (self._name,)))

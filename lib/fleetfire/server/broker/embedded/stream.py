@@ -59,6 +59,9 @@ class EmbeddedStream:
     async def size(self) -> int:
         return await self._run(self._log.size)
 
+    async def last_seq(self) -> int:
+        return await self._run(self._log.last_seq)
+
     async def keys(self) -> dict[str, int]:
         return await self._run(self._log.counts)
 

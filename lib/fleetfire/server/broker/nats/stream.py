@@ -109,6 +109,10 @@ class NatsStream:
         size: int = (await self._info())["state"]["messages"]
         return size
 
+    async def last_seq(self) -> int:
+        last_seq: int = (await self._info())["state"]["last_seq"]
+        return last_seq
+
     async def keys(self) -> dict[str, int]:
         counts: dict[str, int] = {}
         offset = 0
