@@ -4,7 +4,7 @@ import asyncio
 import statistics
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from random import Random
 from typing import Any
 
@@ -74,10 +74,12 @@ async def _play(server: Server, changes: dict[str, Any]) -> Ticket:
     host = await server.create(rules=changes, name="Host", verified=True, turn_seconds=600)
     tickets = host, await server.join(host.room_code, name="Guest")
     async with server.connect(tickets[0]) as first, server.connect(tickets[1]) as second:
-        with suppress(ExceptionGroup if changes else ()):
+        try:
             async with asyncio.TaskGroup() as players:
                 for seat, script in zip((first, second), scripts, strict=True):
                     players.create_task(_Scripted(seat, fleet, script).play())
+        except* _OutOfShots:
+            assert changes, "The classic game did not end."
     return host
 
 
@@ -88,9 +90,11 @@ async def _close(server: Server, cluster: Cluster, ticket: Ticket) -> None:
     await eventually(lambda: nats.streams()["fleetfire-stream-rooms"]["state"]["messages"] == 0)
 
 
-async def _reconnect(server: Server, ticket: Ticket, since: int) -> None:
-    async with server.connect(ticket, since=since):
-        pass
+async def _reconnect(server: Server, ticket: Ticket, since: int) -> int:
+    async with server.connect(ticket, since=since) as seat:
+        while not seat.caught_up:
+            since = (await anext(seat)).n
+    return since
 
 
 async def sizes() -> list[Figure]:
@@ -108,7 +112,7 @@ async def sizes() -> list[Figure]:
                     head = (await seat.chat("hi")).n
             chatted = _stored(cluster)
             for _ in range(_REPEATS):
-                await _reconnect(server, ticket, head)
+                head = await _reconnect(server, ticket, head)
             reconnected = _stored(cluster)
     return [
         at_most(f"A classic game of {_SHOTS} shots a side, while open", live / 1000, 120, "KB"),

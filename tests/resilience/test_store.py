@@ -9,7 +9,7 @@ import pytest
 from nats.js.errors import APIError
 
 from devtools import RAISED_LIMITS, Cluster, eventually
-from devtools.nats import cluster_program
+from devtools.nats import SHIPPED_VERSION, nats_program
 from devtools.probes import fetch
 from tests.cli.test_admin import admin
 from tests.resilience.scenes import until_past
@@ -22,7 +22,7 @@ SETTINGS = RAISED_LIMITS | {"RECOVERY_GRACE_SECONDS": 1, "REAPER_INTERVAL_SECOND
 def small(tmp_path):
     cluster = Cluster(settings=SETTINGS, directory=tmp_path)
     cluster.nats.jetstream["max_file_store"] = "4MB"
-    cluster.nats.command[0] = cluster_program()
+    cluster.nats.command[0] = nats_program(SHIPPED_VERSION)
     with cluster:
         yield cluster
 
