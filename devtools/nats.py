@@ -3,9 +3,11 @@
 import json
 import re
 import shutil
+import signal
 import subprocess
 from contextlib import suppress
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +15,7 @@ from devtools.ports import free_port
 from devtools.probes import ask_jetstream, fetch
 from devtools.process import Process, check_logs, scratch_directory
 from devtools.programs import find_program
+from devtools.relay import Relay
 from devtools.waiting import wait_until
 
 SHIPPED_VERSION = "2.15"
@@ -79,6 +82,17 @@ class NatsNode(Process):
         return fetch(self.monitor_port, "/healthz")[0] == 200
 
     def start(self, *, wait: bool = True) -> Self:
+        self._write_config()
+        return super().start(wait=wait)
+
+    def reload(self) -> None:
+        """Apply a changed `config` without a restart."""
+        self._write_config()
+        reloads = self.log.count("Reloaded server configuration")
+        self.signal(signal.SIGHUP)
+        wait_until(lambda: self.log.count("Reloaded server configuration") > reloads)
+
+    def _write_config(self) -> None:
         options = ", ".join(f"{name}: {value}" for name, value in self.jetstream.items() if value is not None)
         lines = [
             f"server_name: {self.name}",
@@ -88,7 +102,6 @@ class NatsNode(Process):
             self.config,
         ]
         self._config_path.write_text("\n".join(lines) + "\n")
-        return super().start(wait=wait)
 
     def wipe(self) -> None:
         """Delete all that it has stored."""
@@ -107,7 +120,7 @@ class NatsNode(Process):
 
 
 class NatsCluster:
-    """`config` and `max_file_store` are each node's."""
+    """`config` and `max_file_store` are each node's. With `separable`, a node can be cut off."""
 
     def __init__(
         self,
@@ -117,19 +130,21 @@ class NatsCluster:
         version: str = SHIPPED_VERSION,
         max_file_store: int | str | None = None,
         config: str = "",
+        separable: bool = False,
     ) -> None:
         directory = directory or scratch_directory()
         ports = [free_port() for _ in range(size)]
-        routes = json.dumps([f"nats://127.0.0.1:{port}" for port in ports])
+        pairs = permutations(range(size), 2) if separable else ()
+        self._relays = {(source, target): Relay(ports[target]) for source, target in pairs}
         self.nodes = [
             NatsNode(
                 f"nats-{index}",
                 directory=directory,
                 version=version,
                 max_file_store=max_file_store,
-                config=f"cluster {{ name: fleetfire, listen: 127.0.0.1:{port}, routes: {routes} }}\n{config}",
+                config=f"{self._routing(index, ports)}\n{config}",
             )
-            for index, port in enumerate(ports)
+            for index in range(size)
         ]
         self.urls = [node.url for node in self.nodes]
 
@@ -145,6 +160,8 @@ class NatsCluster:
         self.kill()
         for node in self.nodes:
             node.wipe()
+        for relay in self._relays.values():
+            relay.close()
         check_logs(self.nodes)
 
     def start(self, *, wait: bool = True) -> Self:
@@ -175,6 +192,26 @@ class NatsCluster:
             return None
 
         return wait_until(find, what=f"a leader of {stream}")
+
+    def cut_off(self, node: NatsNode) -> None:
+        """Silence its links to the other nodes. Its clients still reach it."""
+        assert self._relays, "The cluster is not separable."
+        for pair, relay in self._relays.items():
+            if self.nodes.index(node) in pair:
+                relay.cut()
+
+    def mend(self) -> None:
+        for relay in self._relays.values():
+            relay.mend()
+
+    def _routing(self, index: int, ports: list[int]) -> str:
+        targets, advertise = ports, ""
+        if self._relays:
+            targets = [relay.port for (source, _), relay in self._relays.items() if source == index]
+            # Nodes tell each other where they listen. This port is closed, so they keep to the relays.
+            advertise = f', advertise: "127.0.0.1:{free_port()}"'
+        routes = json.dumps([f"nats://127.0.0.1:{port}" for port in targets])
+        return f"cluster {{ name: fleetfire, listen: 127.0.0.1:{ports[index]}, routes: {routes}{advertise} }}"
 
     def _found(self) -> None:
         """Now and then two new 2.10 nodes form a cluster and leave the third out. Then start afresh."""

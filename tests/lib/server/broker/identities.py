@@ -20,12 +20,16 @@ def certificate(directory, name):
     return cert, key
 
 
-def account():
-    """A server's configuration, and the text of a credentials file that it accepts."""
+def account(tier=None, **storage):
+    """A server's configuration, and the text of a credentials file that it accepts.
+
+    `storage` holds JetStream limits, for the account or for its one `tier`.
+    """
     operator, user = _key(nkeys.PREFIX_BYTE_OPERATOR), _key(nkeys.PREFIX_BYTE_USER)
     system, games = _key(nkeys.PREFIX_BYTE_ACCOUNT), _key(nkeys.PREFIX_BYTE_ACCOUNT)
     unlimited = dict.fromkeys(["subs", "data", "payload"], -1)
-    limits = unlimited | dict.fromkeys(["conn", "mem_storage", "disk_storage", "streams", "consumer"], -1)
+    storage = dict.fromkeys(["mem_storage", "disk_storage", "streams", "consumer"], -1) | storage
+    limits = unlimited | {"conn": -1} | ({"tiered_limits": {tier: storage}} if tier else storage)
     accounts = {
         system.public_key.decode(): _jwt(operator, system, type="account"),
         games.public_key.decode(): _jwt(operator, games, type="account", limits=limits),

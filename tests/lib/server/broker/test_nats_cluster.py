@@ -78,3 +78,22 @@ async def test_client_of_one_node_outlives_it_and_knows_when_the_majority_is_gon
             return (await tally([log.size()]))["stored"] == 0
 
         await eventually(probe_fails)
+
+
+async def test_clients_stay_where_they_are_while_a_leader_is_elected(tmp_path, connect):
+    with NatsCluster(directory=tmp_path) as cluster:
+        leader = cluster.nodes[0].monitor("/jsz")["meta_cluster"]["leader"]
+        followers = [node for node in cluster.nodes if node.name != leader]
+        brokers = [await connect(node.urls, replicas=3) for node in followers * 2]
+        next(node for node in cluster.nodes if node.name == leader).kill()
+
+        def requests():
+            return [node.monitor("/jsz")["api"]["total"] for node in followers]
+
+        # The new leader counts their questions: some three each outlast any decision to move.
+        goal = sum(requests()) + 3 * len(brokers)
+        await eventually(lambda: sum(requests()) >= goal)
+        assert any(node.monitor("/varz")["total_connections"] > 2 for node in followers), (
+            "Nobody looked around."
+        )
+        assert [broker.generation for broker in brokers] == [0] * 4

@@ -89,6 +89,17 @@ async def test_tls_checks_the_server(server, works, tmp_path):
     assert "Hostname mismatch" in await refusal(url.replace("127.0.0.1", "localhost"), ca_file=cert)
 
 
+async def test_tls_first_must_be_set_as_the_server_has_it(server, works, tmp_path):
+    cert, key = identities.certificate(tmp_path, "server")
+    files = f'cert_file: "{cert}", key_file: "{key}"'
+    url = server(f"tls {{ {files}, handshake_first: true }}", version="2.15").url
+    assert await works(url, ca_file=cert, tls_first=True)
+    assert "is not trusted" in await refusal(url, tls_first=True)
+    assert "set FLEETFIRE_NATS_TLS_FIRST=true" in await refusal(url, ca_file=cert)
+    usual = server(f"tls {{ {files} }}", name="usual").url
+    assert "unset FLEETFIRE_NATS_TLS_FIRST" in await refusal(usual, ca_file=cert, tls_first=True)
+
+
 async def test_mutual_tls_checks_the_client(server, works, tmp_path):
     ca, server_key = identities.certificate(tmp_path, "server")
     cert, key = identities.certificate(tmp_path, "client")

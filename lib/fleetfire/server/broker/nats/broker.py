@@ -9,6 +9,8 @@ from fleetfire.server.broker.nats.connection import NatsConnection
 from fleetfire.server.broker.nats.declaration import Declaration
 from fleetfire.server.broker.nats.names import Names
 from fleetfire.server.broker.nats.queue import NatsQueue, QueueDeclaration
+from fleetfire.server.broker.nats.reservation import Reservation
+from fleetfire.server.broker.nats.space import Space
 from fleetfire.server.broker.nats.stream import NatsStream, limits
 
 _NO_CREDENTIALS = NatsAccess()
@@ -30,8 +32,9 @@ class NatsBroker:
         self._replicas = replicas
         self._names = Names(prefix, domain)
         self._max_bytes = max_bytes
+        self._space = Space()
         self._connection = NatsConnection(
-            [servers] if isinstance(servers, str) else servers, replicas, access, self._names
+            [servers] if isinstance(servers, str) else servers, replicas, access, self._names, max_bytes
         )
 
     @property
@@ -66,14 +69,18 @@ class NatsBroker:
 
     def stream(self, spec: StreamSpec) -> Stream:
         check_stream(spec)
-        name, prefix = self._names.of("stream", spec.name)
+        names, reservation = self._names.of("stream", spec.name), Reservation(spec.share, self._max_bytes)
         declaration = Declaration(
-            self._connection, name, prefix + "*", self._replicas, limits(spec), "limits"
+            self._connection, names, self._replicas, reservation, limits(spec), "limits"
         )
-        return NatsStream(self._connection, declaration, prefix)
+        return NatsStream(self._connection, declaration, self._space, names.keys)
 
     def queue(self, spec: QueueSpec) -> Queue:
         check_queue(spec)
-        name, prefix = self._names.of("queue", spec.name)
-        declaration = QueueDeclaration(self._connection, spec, name, prefix + "*", self._replicas)
-        return NatsQueue(self._connection, declaration, prefix)
+        names, reservation = (
+            self._names.of("queue", spec.name),
+            Reservation(StreamSpec.share, self._max_bytes),
+        )
+        declaration = QueueDeclaration(self._connection, names, self._replicas, reservation, spec)
+        stream = NatsStream(self._connection, declaration, self._space, names.keys)
+        return NatsQueue(self._connection, declaration, stream)

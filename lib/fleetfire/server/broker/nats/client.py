@@ -30,6 +30,7 @@ Receiver = Callable[[bytes, bytes, bytes, bytes | None], None]
 SOCKET_ERRORS = (errors.Error, OSError, RuntimeError)
 
 _CONNECT_TIMEOUT_SECONDS = 2
+_HANDSHAKE_SECONDS = 1
 # A frozen server is given up after three to four seconds.
 _PING_SECONDS = 1
 _UNANSWERED_PINGS = 3
@@ -73,6 +74,10 @@ class OneConnectionClient(Client):
                 **client_options(address.access),
             )
         except SOCKET_ERRORS as error:
+            if await self._awaits_handshake(address):
+                raise Misconfigured(
+                    f"NATS at {address} expects TLS before its greeting: set FLEETFIRE_NATS_TLS_FIRST=true."
+                ) from None
             raise self._explain(self.last_fault or error, address) from None
         finally:
             # Python 3.11's `wait_for`, which the library uses, loses a cancellation that meets a result.
@@ -121,6 +126,21 @@ class OneConnectionClient(Client):
         self._receivers.pop(sid, None)
         super()._remove_sub(sid, max_msgs)
 
+    async def _awaits_handshake(self, address: ServerUrl) -> bool:
+        """A server with `handshake_first` is as silent as a frozen one, until it is spoken to in TLS."""
+        was_silent = (
+            self._current_server is not None and self._status == Client.CONNECTING and not self.greeting
+        )
+        if address.access.tls_first or not was_silent:
+            return False
+        try:
+            async with asyncio.timeout(_HANDSHAKE_SECONDS):
+                _, writer = await asyncio.open_connection(address.host, address.port, ssl=True)
+        except OSError as error:
+            return isinstance(error, ssl.SSLCertVerificationError)
+        writer.transport.abort()
+        return True
+
     def _explain(self, error: Exception, address: ServerUrl) -> Misconfigured | Unavailable:
         if "authorization violation" in str(error).lower():
             return Misconfigured(
@@ -130,6 +150,11 @@ class OneConnectionClient(Client):
         if isinstance(error, errors.SecureConnWantedError):
             return Misconfigured(
                 f"NATS at {address} does not offer TLS: turn it on there, or use nats:// with no TLS files."
+            )
+        if address.access.tls_first and isinstance(error, ssl.SSLError) and "WRONG_VERSION" in str(error):
+            return Misconfigured(
+                f"NATS at {address} greets before TLS: "
+                "set handshake_first in its tls block, or unset FLEETFIRE_NATS_TLS_FIRST."
             )
         if isinstance(error, ssl.SSLCertVerificationError):
             return Misconfigured(

@@ -12,7 +12,7 @@ from fleetfire.server.broker.interface import Misconfigured, Unavailable
 from fleetfire.server.broker.nats.access import NatsAccess
 from fleetfire.server.broker.nats.names import Names
 from fleetfire.server.broker.nats.requirements import (
-    check_jetstream,
+    check_account,
     check_replicas,
     check_server,
     known_fault,
@@ -20,6 +20,7 @@ from fleetfire.server.broker.nats.requirements import (
 from fleetfire.server.broker.nats.socket import NatsSocket
 from fleetfire.server.broker.nats.subscription import NatsSubscription
 from fleetfire.server.broker.nats.urls import ServerUrl, parse_urls
+from fleetfire.server.broker.nats.watch import find_better_node
 
 log = structlog.get_logger()
 
@@ -27,12 +28,15 @@ _RETRY_SECONDS = 0.2
 
 
 class NatsConnection:
-    def __init__(self, servers: Sequence[str], replicas: int, access: NatsAccess, names: Names) -> None:
+    def __init__(
+        self, servers: Sequence[str], replicas: int, access: NatsAccess, names: Names, max_bytes: int | None
+    ) -> None:
         self.sockets_made = 0
         self._servers = servers
         self._replicas = replicas
         self._access = access
         self._names = names
+        self._max_bytes = max_bytes
         self._socket: NatsSocket | None = None
         self._faults_told: set[str] = set()
         self._subscriptions: set[NatsSubscription] = set()
@@ -88,11 +92,15 @@ class NatsConnection:
     async def _stay_connected(self, configured: list[ServerUrl]) -> None:
         while True:
             socket = self.socket
-            await socket.client.ended.wait()
+            better = await _wait_to_leave(socket, configured)
             self._socket = None
-            log.warning("lost NATS, reconnecting", server=str(socket.address))
+            if better:
+                log.warning("leaving a NATS node that cannot reach JetStream", server=str(socket.address))
+            else:
+                log.warning("lost NATS, reconnecting", server=str(socket.address))
             await socket.close()
-            await self._reach_any(_next_choices(socket, configured), starting=False)
+            others = sorted(_other_nodes(socket, configured), key=lambda address: address != better)
+            await self._reach_any([*others, socket.address], starting=False)
 
     async def _reach_any(self, addresses: list[ServerUrl], *, starting: bool) -> None:
         """A mistake in the set-up stops a start. Later it is waited out, since games are at stake."""
@@ -126,7 +134,7 @@ class NatsConnection:
             check_server(socket, self._replicas)
             # Not on a reconnect: messages and most streams work while a cluster elects its API's leader.
             if starting:
-                await check_jetstream(socket)
+                await check_account(socket, self._replicas, self._max_bytes)
             attached: set[NatsSubscription] = set()
             while missing := self._subscriptions - attached:
                 for subscription in missing:
@@ -143,12 +151,24 @@ class NatsConnection:
             log.warning("old NATS", reason=fault)
 
 
-def _next_choices(lost: NatsSocket, configured: list[ServerUrl]) -> list[ServerUrl]:
-    """The servers that we were given, those that the cluster announced, and last the one that failed."""
+async def _wait_to_leave(socket: NatsSocket, configured: list[ServerUrl]) -> ServerUrl | None:
+    """A node that is better than this socket's, or None once the socket has ended."""
+    ended = asyncio.create_task(socket.client.ended.wait())
+    better = asyncio.create_task(find_better_node(socket, lambda: _other_nodes(socket, configured)))
+    try:
+        done, _ = await asyncio.wait([ended, better], return_when=asyncio.FIRST_COMPLETED)
+        return better.result() if better in done else None
+    finally:
+        ended.cancel()
+        better.cancel()
+        await asyncio.wait([ended, better])
+
+
+def _other_nodes(socket: NatsSocket, configured: list[ServerUrl]) -> list[ServerUrl]:
+    """The servers that we were given, and then those that the cluster announced."""
     announced = [
-        replace(lost.address, host=url.hostname, port=url.port)
-        for url in lost.client.discovered_servers
+        replace(socket.address, host=url.hostname, port=url.port)
+        for url in socket.client.discovered_servers
         if url.hostname and url.port
     ]
-    others = dict.fromkeys(address for address in (*configured, *announced) if address != lost.address)
-    return [*others, lost.address]
+    return list(dict.fromkeys(address for address in (*configured, *announced) if address != socket.address))

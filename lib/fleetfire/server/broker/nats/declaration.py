@@ -7,9 +7,20 @@ from typing import TypeVar
 
 import structlog
 
-from fleetfire.server.broker.interface import Unavailable
-from fleetfire.server.broker.nats.api import NAME_IN_USE, NO_LEADER, NO_STREAM, JetStreamError, Json, call
+from fleetfire.server.broker.interface import NoSpace, Unavailable
+from fleetfire.server.broker.nats.account import read_account
+from fleetfire.server.broker.nats.api import (
+    MAX_BYTES_REQUIRED,
+    NAME_IN_USE,
+    NO_LEADER,
+    NO_STREAM,
+    JetStreamError,
+    Json,
+    call,
+)
 from fleetfire.server.broker.nats.connection import NatsConnection
+from fleetfire.server.broker.nats.names import StreamNames
+from fleetfire.server.broker.nats.reservation import HOW_MUCH, Reservation
 from fleetfire.server.broker.nats.socket import REQUEST_TIMEOUT_SECONDS, NatsSocket, NoResponders
 
 log = structlog.get_logger()
@@ -30,14 +41,13 @@ def _is_absence(error: Unavailable) -> bool:
     )
 
 
-async def read_config(socket: NatsSocket, method: str) -> Json:
-    """A stream's or consumer's configuration. A cluster drops the question while it is creating the thing."""
+async def read_info(socket: NatsSocket, method: str) -> Json:
+    """A stream's or consumer's description. A cluster drops the question while it is creating the thing."""
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            config: Json = (await call(socket, method))["config"]
+            return await call(socket, method)
     except TimeoutError:
         raise NoResponders("JetStream is not answering.") from None
-    return config
 
 
 class Declaration:
@@ -48,18 +58,25 @@ class Declaration:
     def __init__(
         self,
         connection: NatsConnection,
-        name: str,
-        subjects: str,
+        names: StreamNames,
         replicas: int,
+        reservation: Reservation,
         limits: Json,
         retention: str,
     ) -> None:
-        self.name = name
+        self.name = names.stream
         self.done = False
+        self.is_reserved = False
         self._connection = connection
         self._replicas = replicas
+        self._reservation = reservation
         self._limits = limits
-        self._identity = {"name": name, "subjects": [subjects], "storage": "file", "retention": retention}
+        self._identity = {
+            "name": self.name,
+            "subjects": [names.keys + "*"],
+            "storage": "file",
+            "retention": retention,
+        }
         self._attempt: asyncio.Task[None] | None = None
         self._last_refusal: str | None = None
 
@@ -101,9 +118,12 @@ class Declaration:
             log.warning("cannot declare stream", stream=self.name, reason=error.description)
 
     async def _declare(self, socket: NatsSocket) -> None:
-        config = await self._find_or_create(socket)
+        info = await self._find_or_create(socket)
+        config = info["config"]
         if not self.done:
+            config = await self._update_reservation(socket, config, info["state"]["bytes"])
             await self._update(socket, config)
+        self.is_reserved = config["max_bytes"] > 0
         await self._complete(socket)
         self.done = True
 
@@ -112,17 +132,45 @@ class Declaration:
 
     async def _find_or_create(self, socket: NatsSocket) -> Json:
         try:
-            return await read_config(socket, f"STREAM.INFO.{self.name}")
+            return await read_info(socket, f"STREAM.INFO.{self.name}")
         except JetStreamError as refusal:
             if refusal.code != NO_STREAM:
                 raise
+        config = self._identity | self._limits | {"num_replicas": self._replicas}
+        account = await read_account(socket, self._replicas)
+        if account.must_reserve:
+            config["max_bytes"] = self._reservation.size_in(account)
+            if config["max_bytes"] is None:
+                raise JetStreamError(MAX_BYTES_REQUIRED, HOW_MUCH.rstrip("."))
         try:
-            config = self._identity | self._limits | {"num_replicas": self._replicas}
-            return await self._config(socket, "CREATE", config)
+            return await self._change(socket, "CREATE", config)
         except JetStreamError as refusal:
             if refusal.code != NAME_IN_USE:
                 raise
-        return await read_config(socket, f"STREAM.INFO.{self.name}")
+        return await read_info(socket, f"STREAM.INFO.{self.name}")
+
+    async def _update_reservation(self, socket: NatsSocket, config: Json, used: int) -> Json:
+        """Only the setting changes a reservation, so a process without it never undoes one that has it."""
+        if config["max_bytes"] > 0 and self._reservation.total is None:
+            return config
+        account = await read_account(socket, max(self._replicas, config["num_replicas"]))
+        size = self._reservation.size_in(account)
+        if not account.must_reserve or size in (None, config["max_bytes"]):
+            return config
+        assert size is not None
+        # NATS drops the oldest entries to fit a lower limit, and others are writing meanwhile.
+        if size < 2 * used and not 0 < config["max_bytes"] < size:
+            reason = f"it holds {used} bytes, too near the {size} that it would get"
+        else:
+            try:
+                changed: Json = (
+                    await self._change(socket, "UPDATE", config | {"max_bytes": size, "discard": "new"})
+                )["config"]
+                return changed
+            except NoSpace as refusal:
+                reason = str(refusal)
+        log.warning("stream keeps its size", stream=self.name, reason=reason)
+        return config
 
     async def _update(self, socket: NatsSocket, config: Json) -> None:
         wanted = self._limits | {"num_replicas": max(self._replicas, config["num_replicas"])}
@@ -131,10 +179,9 @@ class Declaration:
             return
         # 2.9 trims keys when their limit falls, but not when they get their first: give it one to fall from.
         if config["max_msgs_per_subject"] < 0 < wanted.get("max_msgs_per_subject", -1):
-            await self._config(socket, "UPDATE", config | {"max_msgs_per_subject": _HUGE_COUNT})
+            await self._change(socket, "UPDATE", config | {"max_msgs_per_subject": _HUGE_COUNT})
         # The window for duplicates, which we do not use, may not outlast the age limit: 0 makes it fit.
-        await self._config(socket, "UPDATE", config | wanted | {"duplicate_window": 0})
+        await self._change(socket, "UPDATE", config | wanted | {"duplicate_window": 0})
 
-    async def _config(self, socket: NatsSocket, verb: str, body: Json | None = None) -> Json:
-        config: Json = (await call(socket, f"STREAM.{verb}.{self.name}", body))["config"]
-        return config
+    async def _change(self, socket: NatsSocket, verb: str, config: Json) -> Json:
+        return await call(socket, f"STREAM.{verb}.{self.name}", config)

@@ -9,7 +9,9 @@ import msgspec
 from fleetfire.server.broker.interface import Conflict, Job, QueueSpec, Unavailable
 from fleetfire.server.broker.nats import api
 from fleetfire.server.broker.nats.connection import NatsConnection
-from fleetfire.server.broker.nats.declaration import Declaration, read_config
+from fleetfire.server.broker.nats.declaration import Declaration, read_info
+from fleetfire.server.broker.nats.names import StreamNames
+from fleetfire.server.broker.nats.reservation import Reservation
 from fleetfire.server.broker.nats.socket import (
     REQUEST_TIMEOUT_SECONDS,
     NatsSocket,
@@ -25,14 +27,19 @@ _PULL_SECONDS = 1.0
 
 class QueueDeclaration(Declaration):
     def __init__(
-        self, connection: NatsConnection, spec: QueueSpec, name: str, subjects: str, replicas: int
+        self,
+        connection: NatsConnection,
+        names: StreamNames,
+        replicas: int,
+        reservation: Reservation,
+        spec: QueueSpec,
     ) -> None:
-        super().__init__(connection, name, subjects, replicas, {}, "workqueue")
+        super().__init__(connection, names, replicas, reservation, {"discard": "new"}, "workqueue")
         self._ack_wait = api.nanoseconds(spec.lease_seconds)
 
     async def _complete(self, socket: NatsSocket) -> None:
         try:
-            config = await read_config(socket, f"CONSUMER.INFO.{self.name}.{_CONSUMER}")
+            config = (await read_info(socket, f"CONSUMER.INFO.{self.name}.{_CONSUMER}"))["config"]
         except api.JetStreamError as refusal:
             if refusal.code != api.NO_CONSUMER:
                 raise
@@ -68,10 +75,10 @@ class NatsJob:
 
 
 class NatsQueue:
-    def __init__(self, connection: NatsConnection, declaration: QueueDeclaration, prefix: str) -> None:
+    def __init__(self, connection: NatsConnection, declaration: QueueDeclaration, stream: NatsStream) -> None:
         self._connection = connection
         self._declaration = declaration
-        self._stream = NatsStream(connection, declaration, prefix)
+        self._stream = stream
 
     async def put(self, key: str, data: bytes) -> None:
         with suppress(Conflict):

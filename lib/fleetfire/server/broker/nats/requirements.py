@@ -1,7 +1,9 @@
 """What Fleetfire needs of a server."""
 
 from fleetfire.server.broker.interface import MAX_PAYLOAD, Misconfigured, Unavailable
+from fleetfire.server.broker.nats.account import Account, read_account
 from fleetfire.server.broker.nats.api import JetStreamError, call
+from fleetfire.server.broker.nats.reservation import HOW_MUCH, Reservation
 from fleetfire.server.broker.nats.socket import NatsSocket, NoResponders
 
 # Earlier servers cannot refuse an append for one key's count.
@@ -55,9 +57,18 @@ def known_fault(socket: NatsSocket) -> str | None:
     return fault and f"NATS {_dotted(version)} has a known fault: {fault}. Upgrade it to 2.15 or later."
 
 
-async def check_jetstream(socket: NatsSocket) -> None:
+async def check_account(socket: NatsSocket, replicas: int, max_bytes: int | None) -> None:
+    account = await _read_account(socket, replicas)
+    if account.must_reserve and Reservation(1, max_bytes).size_in(account) is None:
+        # Once the streams exist, a command such as `admin list` need not be told.
+        ours = await call(socket, "STREAM.NAMES", {"subject": f"{socket.names.prefix}.>"})
+        if not ours["streams"]:
+            raise Misconfigured(HOW_MUCH)
+
+
+async def _read_account(socket: NatsSocket, replicas: int) -> Account:
     try:
-        await call(socket, "INFO")
+        return await read_account(socket, replicas)
     except Unavailable as error:
         expected = socket.names.domain or socket.client.greeting.get("jetstream")
         absent = isinstance(error, NoResponders) and not expected

@@ -1,7 +1,7 @@
 """A stream on JetStream. Reads go through the stream's leader, since direct gets can be seconds stale."""
 
 from base64 import b64decode
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from fleetfire.server.broker.checks import check_name, check_payload
 from fleetfire.server.broker.interface import (
@@ -16,14 +16,20 @@ from fleetfire.server.broker.interface import (
     Usage,
 )
 from fleetfire.server.broker.nats import api
-from fleetfire.server.broker.nats.api import JetStreamError, Json
+from fleetfire.server.broker.nats.allowance import Allowance
+from fleetfire.server.broker.nats.api import JetStreamError, JetStreamFull, Json
 from fleetfire.server.broker.nats.connection import NatsConnection
 from fleetfire.server.broker.nats.declaration import Declaration
 from fleetfire.server.broker.nats.socket import NatsSocket, NoResponders
+from fleetfire.server.broker.nats.space import Space, drops_entries_when_full
 
 # Followers answer their leader every second, but a leader without them takes over ten to step down.
 _SILENT_FOLLOWER_NANOSECONDS = api.nanoseconds(4)
 _ONLY_AFTER = b"NATS/1.0\r\nNats-Expected-Last-Subject-Sequence: %d\r\n\r\n"
+# An entry's frame and header on disk, without its subject.
+_ENTRY_OVERHEAD = 100
+# With less than this free, a purge on 2.9 goes entry by entry.
+_PLENTY = 2**30
 
 
 def limits(spec: StreamSpec) -> Json:
@@ -37,8 +43,12 @@ def limits(spec: StreamSpec) -> Json:
 
 
 class NatsStream:
-    def __init__(self, connection: NatsConnection, declaration: Declaration, prefix: str) -> None:
+    def __init__(
+        self, connection: NatsConnection, declaration: Declaration, space: Space, prefix: str
+    ) -> None:
         self._connection = connection
+        self._space = space
+        self._allowance = Allowance(self.usage)
         self._declaration = declaration
         self._prefix = prefix
 
@@ -55,6 +65,8 @@ class NatsStream:
         results: dict[int, int | BrokerError] = {}
 
         async def send_the_rest(socket: NatsSocket) -> None:
+            if self._must_stop_short(socket):
+                results.update(await self._refuse_excess(appends, results))
             replies = {
                 index: socket.request(self._prefix + key, data, b"" if after is None else _ONLY_AFTER % after)
                 for index, (key, data, after) in enumerate(appends)
@@ -63,9 +75,12 @@ class NatsStream:
             for index, reply in replies.items():
                 try:
                     results[index] = api.parse_reply(await reply)["seq"]
+                    self._space.note_write()
                 except NoResponders:
                     continue
                 except Unavailable as error:
+                    if isinstance(error, JetStreamFull) and error.is_servers:
+                        self._space.note_refusal()
                     results[index] = _why_not_stored(error, appends[index])
             if len(results) < len(appends):
                 # Nothing took those, so it is safe for the declaration to create the stream and try again.
@@ -92,18 +107,18 @@ class NatsStream:
 
     async def remove(self, seq: int) -> None:
         # A cluster never answers a request to delete past the stream's end.
-        if await self.get(seq) is None:
-            return
-        try:
-            await self._call("MSG.DELETE", {"seq": seq, "no_erase": True})
-        except JetStreamError as refusal:
-            # Someone may have been quicker, and one code for that is also the code of any failed deletion.
-            if refusal.code not in (api.NO_SEQUENCE, api.DELETE_FAILED) or await self.get(seq):
-                raise
+        if await self.get(seq) is not None:
+            await self._delete(seq)
 
     async def purge(self, key: str) -> None:
         check_name(key)
-        await self._call("PURGE", {"filter": self._prefix + key})
+        if await self._purge_would_waste_space():
+            start = 1
+            while entry := await self.first(key, start=start):
+                await self._delete(entry.seq)
+                start = entry.seq + 1
+        else:
+            await self._call("PURGE", {"filter": self._prefix + key})
 
     async def size(self) -> int:
         size: int = (await self._info())["state"]["messages"]
@@ -125,7 +140,42 @@ class NatsStream:
                 return counts
 
     async def usage(self) -> Usage:
-        return Usage((await self._info())["state"]["bytes"], None)
+        info = await self._info()
+        return Usage(info["state"]["bytes"], await self._space.free(self._connection.socket, info))
+
+    def _must_stop_short(self, socket: NatsSocket) -> bool:
+        if self._declaration.is_reserved:
+            return drops_entries_when_full(socket)
+        # A domain may be a cluster's, whatever kind of server we are connected to.
+        return bool(socket.client.greeting.get("cluster") or socket.names.domain)
+
+    async def _refuse_excess(self, appends: Sequence[Append], settled: Container[int]) -> dict[int, NoSpace]:
+        sizes = {
+            index: _ENTRY_OVERHEAD + len(self._prefix) + len(key) + len(data)
+            for index, (key, data, _) in enumerate(appends)
+            if index not in settled
+        }
+        await self._allowance.prepare(sum(sizes.values()))
+        return {
+            index: NoSpace("NATS is all but at its storage limit.")
+            for index, size in sizes.items()
+            if not self._allowance.spend(size)
+        }
+
+    async def _purge_would_waste_space(self) -> bool:
+        """Until it restarts, 2.9 counts what was purged as stored. What was deleted it does not."""
+        if self._connection.socket.client.version >= (2, 10):
+            return False
+        free = (await self.usage()).free
+        return free is not None and free < _PLENTY
+
+    async def _delete(self, seq: int) -> None:
+        try:
+            await self._call("MSG.DELETE", {"seq": seq, "no_erase": True})
+        except JetStreamError as refusal:
+            # Someone may have been quicker, and one code for that is also the code of any failed deletion.
+            if refusal.code not in (api.NO_SEQUENCE, api.DELETE_FAILED) or await self.get(seq):
+                raise
 
     async def _read(self, query: Json) -> Entry | None:
         try:
@@ -156,8 +206,6 @@ def _why_not_stored(error: Unavailable, append: Append) -> BrokerError:
     if isinstance(error, JetStreamError):
         if error.code in (api.WRONG_LAST_SEQUENCE, api.WRITE_IN_FLIGHT):
             return Conflict(f"The last entry of {key} is not {after}.")
-        if error.code == api.NO_RESOURCES:
-            return NoSpace(str(error))
         # A failing disk has the same code.
         if error.code == api.STORE_FAILED and "maximum messages" in error.description:
             return Full(f"There is no room for another entry of {key}.")
