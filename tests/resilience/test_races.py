@@ -6,11 +6,9 @@ from collections import Counter
 import pytest
 
 from devtools import eventually
-from fleetfire.clock import now
 from fleetfire.server.rpc.client import FIRST_WAIT_SECONDS
 from fleetfire_rooms.requests.handlers import Handlers
-from fleetfire_rooms.room.presence import CLOCK_SKEW_MS
-from tests.resilience.scenes import statuses, until_past
+from tests.resilience.scenes import statuses
 
 
 def by_both_gateways(table, method, path, count):
@@ -102,9 +100,6 @@ async def test_late_hello_from_a_frozen_gateway_unseats_nobody(deployment, table
     await stuck.send("HELLO", token=ticket["token"], **late)
     if hangs_up:
         stuck.drop()
-    if "attempt" not in late:
-        # Without `attempt`, only the gateways' clocks can tell which came first.
-        await until_past(now() + CLOCK_SKEW_MS + 100)
     host = await table.sit(ticket, gateway=1, **newer)
 
     deployment.gateways[0].thaw()

@@ -14,10 +14,9 @@ from structlog.testing import capture_logs
 
 from fleetfire.games.seats import SEATS
 from fleetfire.server.broker import StreamSpec
-from fleetfire_gateway.sockets import v2_session
 from fleetfire_rooms.storage.room_log import RoomLog
 from tests.simulation.sailor import RULES, Sailor
-from tests.simulation.virtual_time import VirtualTimeLoop, virtual_now
+from tests.simulation.virtual_time import VirtualTimeLoop
 from tests.simulation.world import World
 
 ROOMS = 6
@@ -68,7 +67,6 @@ async def simulate(seed):
 def run(seed, monkeypatch):
     names = Random(seed)
     monkeypatch.setattr(secrets, "token_hex", lambda size: names.randbytes(size).hex())
-    monkeypatch.setattr(v2_session, "now", virtual_now)
     with capture_logs() as logs, asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:
         world = runner.run(simulate(seed))
     assert [line for line in logs if line["log_level"] == "error"] == []

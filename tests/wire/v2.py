@@ -3,7 +3,7 @@
 from tests.wire.connection import Connection
 from tests.wire.fleet import Sea
 
-_NOTICES = ("WELCOME", "PONG", "ERROR")
+_NOTICES = ("WELCOME", "PONG", "OUTAGE", "ERROR")
 
 
 class V2Client(Connection):

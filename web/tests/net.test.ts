@@ -67,3 +67,13 @@ test("after a reconnect, a command is sent again only if the room never took it"
   expect(written).toEqual(["RESIGN 8", "RESIGN 8"]);
   expect(await verdict).toEqual({ accepted: true });
 });
+
+test("after a restore, moves are dropped and chat goes out under a new id", async () => {
+  const { outbox, written } = outboxAfter(7);
+  const move = outbox.add({ type: "RESIGN" });
+  outbox.add({ type: "CHAT", text: "Hello?" });
+  outbox.dropMoves("Lost.");
+  outbox.resume(3);
+  expect(await move).toEqual({ accepted: false, reason: "Lost." });
+  expect(written).toEqual(["RESIGN 8", "CHAT 9"]);
+});

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from fleetfire import Connection, Player, Refused, Secret, Table
+from fleetfire.client.errors import MOVES_LOST
 from fleetfire.client.secret import unpredictable_fleet
 from fleetfire.games.moves import Move
 from fleetfire.games.naval.fleet import Fleet
@@ -14,6 +15,7 @@ from fleetfire.protocol import events
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.bots.bot import Bot
 from fleetfire_cli.bots.seat_file import SeatFile
+from fleetfire_cli.connection_news import tell_of_trouble
 
 T = TypeVar("T")
 
@@ -28,15 +30,22 @@ class BotPlayer(Player):
         self._begun_for: int | None = None
 
     async def play(self) -> Table:
+        watching = asyncio.create_task(tell_of_trouble(self, say))
         try:
             return await super().play()
         except Refused as refusal:
             if self.table.duty in ("FIRE", "DRAW") and refusal.code in ("VALIDATION", "CONFLICT"):
                 raise self._bot.blame(str(refusal)) from None
             raise
+        finally:
+            watching.cancel()
 
     def notice(self, event: events.Event) -> None:
-        if isinstance(event, events.Joined) and event.seat == other(self._seat):
+        if isinstance(event, events.Restored):
+            # The bot starts afresh, since it may remember shots that no longer count.
+            self._begun_for = None
+            say(f"{MOVES_LOST} Play goes on from there.")
+        elif isinstance(event, events.Joined) and event.seat == other(self._seat):
             say(f"Playing {self.table.opened.game} against {event.name or 'a player with no name'}.")
         elif isinstance(event, events.Finished) and len(self.table.players) == 2:
             say(f"Round {self.table.round.number}: {self._summary(event)}.")
@@ -52,12 +61,12 @@ class BotPlayer(Player):
 
     async def keep(self, round_number: int, secret: Secret) -> Secret:
         if self._seat_file and (saved := self._seat_file.saved):
-            self._seat_file.save(saved.model_copy(update={"round": round_number, "secret": secret}))
+            self._seat_file.save(saved.with_secret(round_number, secret))
         return secret
 
     async def recall(self, round_number: int) -> Secret | None:
         saved = self._seat_file.saved if self._seat_file else None
-        return saved.secret if saved and saved.round == round_number else None
+        return saved.secret_of(round_number) if saved else None
 
     async def _ask_bot(self, question: Callable[[], T]) -> T:
         number = self.table.round.number

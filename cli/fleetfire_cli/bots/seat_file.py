@@ -6,7 +6,9 @@ Read docs/reference/formats.md before changing it.
 import os
 import tempfile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import Field
 
 from fleetfire import Secret, Ticket
 from fleetfire.games.model import Model
@@ -14,8 +16,9 @@ from fleetfire.protocol.text import clean_text
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.paths import with_home
 
-# Ten times the largest.
+# Twice the largest.
 _MAX_BYTES = 50_000
+_EARLIER_ROUNDS = 4
 
 
 class SavedSeat(Model):
@@ -24,6 +27,16 @@ class SavedSeat(Model):
     ticket: Ticket
     round: int = 0
     secret: Secret | None = None
+    # By round. A server that is restored from an older copy may go back to one.
+    earlier: dict[int, Secret] = Field(default_factory=dict)
+
+    def secret_of(self, round_number: int) -> Secret | None:
+        return self.secret if round_number == self.round else self.earlier.get(round_number)
+
+    def with_secret(self, round_number: int, secret: Secret) -> Self:
+        numbers = range(round_number - _EARLIER_ROUNDS, round_number)
+        earlier = {number: kept for number in numbers if (kept := self.secret_of(number))}
+        return self.model_copy(update={"round": round_number, "secret": secret, "earlier": earlier})
 
 
 class SeatFile:

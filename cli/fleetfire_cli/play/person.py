@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any, TypeVar
 
 from fleetfire import Connection, Ended, Player, Refused, RuleError
+from fleetfire.client.errors import MOVES_LOST
 from fleetfire.games.moves import Move
 from fleetfire.games.naval.fleet import Fleet
-from fleetfire.protocol.events import Event, Finished
+from fleetfire.protocol.events import Event, Finished, Readied, Restored
 from fleetfire.strategies.line.view import LineView
+from fleetfire_cli.connection_news import tell_of_trouble
 from fleetfire_cli.play import wording
 from fleetfire_cli.play.console import Console, Page
 from fleetfire_cli.play.notation import plain_words
@@ -22,7 +25,6 @@ T = TypeVar("T")
 _PAGES: dict[str, Page] = {"help": "help", "?": "help", "rules": "help", "log": "log", "board": "board"}
 _SURRENDERS = ("end", "surrender", "resign")
 _GOODBYES = ("quit", "exit", "leave", "q")
-_WATCH_SECONDS = 0.25
 
 
 class Quit(Exception):
@@ -43,14 +45,15 @@ class Person(Player):
         self._tasks = asyncio.TaskGroup()
         # A move typed before its turn.
         self._ahead: str | None = None
+        # After a restore, the events up to this one come again, and are no news.
+        self._retold_to = 0
 
     async def sit(self) -> None:
         """Play until the room has no more to offer, or raise `Quit`."""
         try:
             async with self._tasks:
-                chores = [
-                    self._tasks.create_task(chore) for chore in (self._listen(), self._watch_connection())
-                ]
+                watching = tell_of_trouble(self, partial(self._console.tell, "note"))
+                chores = [self._tasks.create_task(chore) for chore in (self._listen(), watching)]
                 await self.play()
                 for chore in chores:
                     chore.cancel()
@@ -58,10 +61,19 @@ class Person(Player):
             raise failures.exceptions[0] from None
 
     def notice(self, event: Event) -> None:
-        if isinstance(event, Finished):
+        if isinstance(event, Finished | Restored):
             self._ahead = None
-        if news := self.scene.notice(event):
-            self._console.tell(*news)
+        if isinstance(event, Restored):
+            self._retold_to = event.head
+        elif isinstance(event, Readied) and event.seat == self._seat:
+            secret = self._secrets_by_commitment.get(event.commitment or "")
+            self.scene.fleet = secret.fleet if secret else self.scene.fleet
+        news = self.scene.notice(event)
+        if event.n > self._retold_to:
+            if news:
+                self._console.tell(*news)
+        elif event.n == self._retold_to:
+            self._console.tell("fault", f"{MOVES_LOST} Play goes on from there.")
         if self.connection.caught_up:
             self._console.refresh()
         self._changed.set()
@@ -190,15 +202,6 @@ class Person(Player):
             await command
         except (Refused, Ended) as error:
             self._console.tell("fault", str(error))
-
-    async def _watch_connection(self) -> None:
-        was_connected = True
-        while True:
-            await asyncio.sleep(_WATCH_SECONDS)
-            if self.connection.connected != was_connected and self.table.closed is None:
-                was_connected = not was_connected
-                lost = "The connection is lost. Reconnecting; your seat is kept."
-                self._console.tell("note", "Connected again." if was_connected else lost)
 
     async def _change(self) -> None:
         self._changed.clear()

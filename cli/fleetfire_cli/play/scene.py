@@ -77,12 +77,14 @@ class Scene:
     def status(self, width: int) -> StyledLine:
         table, now = self.table, self._connection.now
         style, headline = "bar", wording.headline(table, self.seat)
-        if not self._connection.connected and table.closed is None and not table.round.over:
-            style, headline = "bar,alarm", "Reconnecting"
+        is_out = self._connection.outage
+        if (is_out or not self._connection.connected) and table.closed is None and not table.round.over:
+            style, headline = "bar,alarm", "Waiting for the server" if is_out else "Reconnecting"
         elif self.question is not None and not table.round.over:
             style, headline = "bar,turn", "Place your fleet" if table.duty == "READY" else "Your turn"
         facts = []
-        if table.opened.turn_seconds and self.has_opponent and table.next and table.next.deadline:
+        has_clock = table.opened.turn_seconds and self.has_opponent and not is_out
+        if has_clock and table.next and table.next.deadline:
             facts.append(f"clock {wording.minutes_and_seconds(table.next.deadline - now + 999)}")
         if table.round.number > 1:
             winners = [result.winner for result in table.results]

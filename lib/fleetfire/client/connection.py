@@ -32,6 +32,7 @@ class _Chat(Move):
 class Connection:
     """Iterate over it for every event, once and in order, until the room closes. It reconnects by itself.
 
+    If the server goes back to an older copy of the room, the iteration yields `Restored`, and starts again.
     A command returns its own event, which the iteration yields too, or raises `Refused`. Commands from
     several tasks go one at a time. One that is cancelled after it was sent may still take effect.
     """
@@ -46,6 +47,17 @@ class Connection:
     def connected(self) -> bool:
         """False between sockets. Commands then wait for the next one."""
         return self._session.connected
+
+    @property
+    def outage(self) -> bool:
+        """Whether the server has said that it cannot take moves for now. Commands wait until it can."""
+        return self._session.outage
+
+    @property
+    def is_restore_next(self) -> bool:
+        """Whether the next event is `Restored`, so that all which has been read is out of date."""
+        inbox = self._session.inbox
+        return bool(inbox) and isinstance(inbox[0], events.Restored)
 
     @property
     def caught_up(self) -> bool:

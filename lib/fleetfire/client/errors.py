@@ -33,5 +33,13 @@ class FleetLost(ClientError):
     """The seat has placed a fleet that this `Player` cannot recall, so it cannot answer for it."""
 
 
+# What a player is told when a room has been restored from an older copy, and when the server cannot serve it.
+MOVES_LOST = "The server has gone back to an earlier copy of this game, so the last moves were lost."
+SERVER_IN_TROUBLE = (
+    "The server is in trouble. Your game is kept, and you cannot run out of time meanwhile."
+    " Play goes on by itself."
+)
+
+
 def needs_update(cause: str = "That room has rules") -> ClientError:
     return ClientError(f"{cause} that this version of Fleetfire does not know. Update Fleetfire to play it.")

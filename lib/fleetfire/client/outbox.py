@@ -36,7 +36,7 @@ _CHAT_PATIENCE_SECONDS = 1
 _TIMER_GRAIN_SECONDS = 0.001
 
 
-@dataclass
+@dataclass(eq=False)
 class _Command:
     kind: str
     fields: dict[str, Any]
@@ -107,6 +107,15 @@ class Outbox:
             self._end_flight()
         elif error.id == command.id:
             self._settle(Refused(clean_text(error.detail), error.code, wait))
+
+    def refuse_moves(self, refusal: Refused) -> None:
+        """After a restore, and while detached. Chat and leaving make sense in any position, so they stay."""
+        for command in list(self._queue):
+            command.id = 0
+            if command.kind not in ("CHAT", "LEAVE"):
+                self._queue.remove(command)
+                if not command.answer.cancelled():
+                    command.answer.set_exception(refusal)
 
     def fail(self, error: ClientError) -> None:
         self.detach()

@@ -15,7 +15,7 @@ from fleetfire.games.moves import Move, Ready
 from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
-from fleetfire.protocol.events import Event
+from fleetfire.protocol.events import Event, Restored
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.levels import Strategy, placement_for, strategy_for
 
@@ -27,7 +27,7 @@ _EXPLANATION_SECONDS = 1
 
 
 class _Overtaken(Exception):
-    """The round ended, or the room closed, while the player was making up its mind."""
+    """The round ended, or the room closed or was restored, while the player was making up its mind."""
 
 
 class Player:
@@ -49,7 +49,9 @@ class Player:
         self._strategy = strategy
         self._rounds = rounds
         self._rng = Random()
-        self._secret: tuple[int, Secret] | None = None
+        # Of every round: a restore may bring an earlier one back.
+        self._secrets_by_commitment: dict[str, Secret] = {}
+        self._restores_read = 0
         self._live = True
 
     def notice(self, event: Event) -> None:
@@ -99,7 +101,7 @@ class Player:
 
     async def _act(self) -> bool:
         """Do what the room awaits, or wait for an event. False when there is no more to play."""
-        table, send = self.table, self.connection.send
+        table, send = self.table, self._send_unless_restored
         match table.duty:
             case "READY":
                 await send(Ready(commitment=commitment_to(await self._in_time(self._hide()))))
@@ -115,8 +117,11 @@ class Player:
             case str():
                 raise needs_update("The game asks for a move")
             case _ if table.round.result is not None and self._seat not in table.round.rematch_offers:
+                stage = self._stage()
                 await self._show_fleet()
-                return await self._catch_up() and await self._in_time(self.again()) and await self._offer()
+                if not await self._catch_up():
+                    return False
+                return self._stage() != stage or (await self._in_time(self.again()) and await self._offer())
             case _:
                 await self._take_event()
         return True
@@ -128,22 +133,26 @@ class Player:
         assert isinstance(rules, NavalRules)
         return rules
 
+    async def _send_unless_restored(self, move: Move) -> None:
+        if self.connection.is_restore_next:
+            raise _Overtaken
+        await self.connection.send(move)
+
     async def _hide(self) -> Secret:
-        number = self.table.round.number
         secret = await self._known_secret() or await self.keep(
-            number, seal(self._naval_rules, await self.place())
+            self.table.round.number, seal(self._naval_rules, await self.place())
         )
-        self._secret = (number, secret)
+        self._secrets_by_commitment[commitment_to(secret)] = secret
         return secret
 
     async def _known_secret(self) -> Secret | None:
-        number = self.table.round.number
-        if self._secret is not None and self._secret[0] == number:
-            return self._secret[1]
-        secret = await self.recall(number)
-        if secret is None or self.table.round.placed.get(self._seat) not in (None, commitment_to(secret)):
+        placed = self.table.round.placed.get(self._seat)
+        if placed is not None and placed in self._secrets_by_commitment:
+            return self._secrets_by_commitment[placed]
+        secret = await self.recall(self.table.round.number)
+        if secret is None or placed not in (None, commitment_to(secret)):
             return None
-        self._secret = (number, secret)
+        self._secrets_by_commitment[commitment_to(secret)] = secret
         return secret
 
     async def _placed_secret(self) -> Secret:
@@ -158,14 +167,14 @@ class Player:
         if wanted and self._seat in past.placed and self._seat not in past.revealed:
             # Nothing depends on it any more, and a seat that let a claim lapse is refused.
             with suppress(FleetLost, Refused):
-                await self.connection.send(await self._placed_secret())
+                await self._send_unless_restored(await self._placed_secret())
 
     async def _offer(self) -> bool:
         try:
             await self.connection.rematch()
         except Refused:
             # The opponent speaks v1, or the room has held all the rounds that it can.
-            return False
+            return self.connection.is_restore_next
         return True
 
     async def _in_time(self, decision: Coroutine[Any, Any, T]) -> T:
@@ -191,8 +200,8 @@ class Player:
                 return True
         return False
 
-    def _stage(self) -> tuple[int, bool]:
-        return self.table.round.number, self.table.round.over
+    def _stage(self) -> tuple[int, int, bool]:
+        return self._restores_read, self.table.round.number, self.table.round.over
 
     def _progress(self) -> object:
         past = self.table.round
@@ -215,3 +224,8 @@ class Player:
         else:
             self.table.apply(event)
             self.notice(event)
+            if isinstance(event, Restored):
+                self._restores_read += 1
+                # They are all at hand, so nothing else sees the table half built.
+                while self.table.n < event.head:
+                    await self._take_event()

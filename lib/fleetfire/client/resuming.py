@@ -5,6 +5,7 @@ from itertools import count
 from fleetfire.client.route import Identity
 from fleetfire.client.timing import Timing
 from fleetfire.protocol.closes import Close
+from fleetfire.protocol.events import Event
 from fleetfire.protocol.frames import Hello
 from fleetfire.protocol.framing import encode
 
@@ -25,6 +26,8 @@ class Resumption:
         self._failures = 0
         # The `n` of the last event accepted, and of the room's newest when the server last said.
         self.seen = self.head = since
+        # That last event, if its owner keeps it here. Each new socket then asks for it again, to compare.
+        self.latest: Event | None = None
 
     @property
     def caught_up(self) -> bool:
@@ -32,8 +35,20 @@ class Resumption:
 
     def hello(self) -> str:
         """The first frame for a new socket."""
-        attempt = next(self._attempts)
-        return encode(Hello(token=self._token, since=self.seen, client=self._client, attempt=attempt))
+        since = self.seen if self.latest is None else self.seen - 1
+        return encode(
+            Hello(token=self._token, since=since, client=self._client, attempt=next(self._attempts))
+        )
+
+    def differs_from(self, event: Event) -> bool:
+        """Whether the room has another event in the place of our last, as it may after a restore."""
+        latest = self.latest
+        return (
+            latest is not None and event.n == latest.n and (event.type, event.at) != (latest.type, latest.at)
+        )
+
+    def start_over(self) -> None:
+        self.seen, self.latest = 0, None
 
     def welcomed(self, head: int) -> None:
         self.head, self._failures = head, 0

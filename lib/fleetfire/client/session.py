@@ -7,15 +7,20 @@ from collections import deque
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from fleetfire.client.api import unreachable
-from fleetfire.client.errors import ClientError, Ended, Refused, Replaced, Unreachable
+from fleetfire.client.errors import MOVES_LOST, ClientError, Ended, Refused, Replaced, Unreachable
 from fleetfire.client.outbox import Outbox
 from fleetfire.client.resuming import EventsSkipped, Resumption
 from fleetfire.client.route import Identity, Route
 from fleetfire.client.socket import Socket
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.closes import FINAL, Close
-from fleetfire.protocol.events import Closed, Event
-from fleetfire.protocol.frames import Error, Welcome
+from fleetfire.protocol.events import Closed, Event, Restored
+from fleetfire.protocol.frames import Error, Outage, Welcome
+
+_ROOM_GONE = "The server no longer has this room. It has closed, or was lost when the server was restored."
+_SEAT_GONE = (
+    "The server has gone back to an earlier copy of this room, from before you joined. Join it again."
+)
 
 
 class _Lost(Exception):
@@ -38,6 +43,10 @@ class Session:
         self.changed = asyncio.Event()
         self.welcomes = 0
         self.connected = False
+        # From the server's word of an outage until its end, across sockets.
+        self.outage = False
+        # After a restore: the room's events so far. The program gets them together, once all have come.
+        self._retold: list[Event] | None = None
         # How far the server's clock is ahead of ours.
         self.clock_lead_ms = 0.0
         self.ending: ClientError | None = None
@@ -82,7 +91,7 @@ class Session:
                 while not isinstance(welcome := await socket.receive(), Welcome):
                     pass
             self._begin(socket, welcome)
-            await self._listen(socket)
+            await self._listen(socket, welcome)
         except ConnectionClosed as closed:
             self._pause()
             await self._after_close(closed)
@@ -107,39 +116,68 @@ class Session:
                     await socket.close()
 
     def _begin(self, socket: Socket, welcome: Welcome) -> None:
-        seen = self.resumption.seen
-        if self._seat is not None and welcome.head < seen:
-            raise ClientError(f"The room has {welcome.head} events, but this client has seen {seen}.")
-        self.resumption.welcomed(welcome.head)
+        resumption = self.resumption
+        resumption.welcomed(welcome.head)
+        # A spectator may ask to start at an event that is yet to come.
+        if welcome.head < resumption.seen and (self._seat is not None or resumption.latest is not None):
+            raise self._start_over()
         self.clock_lead_ms = welcome.now - time.time() * 1000
         self.welcomes += 1
-        self.connected = True
+        self.connected, self.outage = True, False
         self.changed.set()
         socket.keep_watch()
-        self.outbox.attach(socket, welcome)
+
+    def _start_over(self) -> _Lost:
+        """The room has been restored from an older copy. The next socket asks for all of its events."""
+        self.resumption.start_over()
+        self.inbox.clear()
+        self._retold = []
+        return _Lost(Unreachable(MOVES_LOST), Close.RESTARTING)
 
     def _pause(self) -> None:
         self.connected = False
         self.outbox.detach()
         self.changed.set()
 
-    async def _listen(self, socket: Socket) -> None:
+    async def _listen(self, socket: Socket, welcome: Welcome) -> None:
+        # No command goes out until the room is known to be the one that it was meant for.
+        if self.resumption.latest is not None:
+            self._take(await self._next_event(socket))
+        while self._retold is not None:
+            self._take(await self._next_event(socket))
+        if self.ending is None:
+            self.outbox.attach(socket, welcome)
         while self.ending is None:
-            frame = await socket.receive()
-            if isinstance(frame, Event):
-                self._take(frame)
-            elif isinstance(frame, Error):
+            self._take(await self._next_event(socket))
+
+    async def _next_event(self, socket: Socket) -> Event:
+        while not isinstance(frame := await socket.receive(), Event):
+            if isinstance(frame, Error):
                 self.outbox.refuse(frame)
+            elif isinstance(frame, Outage):
+                self.outage = not frame.over
+        return frame
 
     def _take(self, event: Event) -> None:
+        resumption = self.resumption
         try:
-            if not self.resumption.accept(event.n):
+            if not resumption.accept(event.n):
+                if resumption.differs_from(event):
+                    raise self._start_over()
                 return
         except EventsSkipped:
             raise _Lost(Unreachable("The server skipped some of the room's events.")) from None
-        self.inbox.append(event)
+        resumption.latest = event
+        if self._retold is None:
+            self.inbox.append(event)
+            self.outbox.notice(event, own=event.id is not None and getattr(event, "seat", None) == self._seat)
+        else:
+            self._retold.append(event)
+            if resumption.caught_up:
+                self.inbox += [Restored(head=event.n, at=event.at), *self._retold]
+                self._retold = None
+                self.outbox.refuse_moves(Refused(MOVES_LOST, "CONFLICT"))
         self.changed.set()
-        self.outbox.notice(event, own=event.id is not None and getattr(event, "seat", None) == self._seat)
         if isinstance(event, Closed):
             self.end(Ended("The room has closed."))
 
@@ -150,6 +188,8 @@ class Session:
         if code == Close.REPLACED:
             raise Replaced("Another client has taken over this seat.")
         if code == Close.UNAUTHORIZED:
+            if self.welcomes and self._seat is not None:
+                raise Refused(_SEAT_GONE, "bad-token")
             why = (
                 "That room cannot be watched."
                 if self._seat is None
@@ -172,10 +212,14 @@ class Session:
         except Refused as refusal:
             if refusal.code == "rate-limited":
                 raise _Lost(refusal) from None
+            if refusal.code == "no-such-room" and self.welcomes:
+                raise Refused(_ROOM_GONE, refusal.code) from None
             raise
         if not (events and isinstance(events[-1], Closed)):
             # A replay lacks the text of chat, so a room that lives is read from a socket.
             raise _Lost(Unreachable("The server keeps closing the connection."))
+        if self.resumption.latest is not None and events[-1].n < self.resumption.seen:
+            raise self._start_over()
         self.resumption.welcomed(events[-1].n)
         self.welcomes += 1
         for event in events:

@@ -35,6 +35,10 @@ class Table:
 
     def __init__(self, seat: Seat | None = None) -> None:
         self.seat = seat
+        self._opened: events.Opened | None = None
+        self._clear()
+
+    def _clear(self) -> None:
         self.n = 0
         self.next: Next | None = None
         self.players: dict[Seat, events.Joined] = {}
@@ -42,7 +46,6 @@ class Table:
         self.round = Round()
         self.results: list[events.Finished] = []
         self.closed: events.Closed | None = None
-        self._opened: events.Opened | None = None
         self._view: View | None = None
 
     @property
@@ -70,6 +73,9 @@ class Table:
 
     def apply(self, event: Event) -> None:
         if event.n != self.n + 1:
+            if isinstance(event, events.Restored):
+                self._clear()
+                return
             raise ValueError(f"The table needs event {self.n + 1} next, not {event.n}.")
         self.n, self.next = event.n, event.next
         match event:

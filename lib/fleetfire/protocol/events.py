@@ -55,6 +55,14 @@ class UnknownGame(Event):
     """How a client reads an OPENED whose rules it does not wholly understand."""
 
 
+class Restored(Event):
+    """A client's own word that the room has gone back to an earlier copy. All of its events follow."""
+
+    type: Literal["RESTORED"] = "RESTORED"
+    head: int
+    """The last of the events that tell where the room now stands."""
+
+
 class Joined(Event):
     type: Literal["JOINED"] = "JOINED"
     seat: Seat
@@ -189,6 +197,19 @@ _decode_type = json.Decoder(_Typed).decode
 
 def type_of(event: str) -> str:
     return _decode_type(event).type
+
+
+class _Mark(Struct):
+    type: str
+    at: int
+
+
+_decode_mark = json.Decoder(_Mark).decode
+
+
+def is_same_event(one: str, another: str) -> bool:
+    """For two with the same `n`. They differ only if the room has been restored, and has gone another way."""
+    return one == another or _decode_mark(one) == _decode_mark(another)
 
 
 def for_spectator(event: str) -> str:

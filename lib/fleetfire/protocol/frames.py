@@ -93,6 +93,13 @@ class Pong(_Frame):
     type: Literal["PONG"] = "PONG"
 
 
+class Outage(_Frame):
+    """The server cannot take moves for now. It keeps the game, and lets no clock run out."""
+
+    type: Literal["OUTAGE"] = "OUTAGE"
+    over: bool
+
+
 class Error(_Frame):
     type: Literal["ERROR"] = "ERROR"
     id: int | None
@@ -104,7 +111,7 @@ class Error(_Frame):
 
 Command = Ready | Fire | Report | Draw | Reveal | Chat | Resign | Rematch | Leave
 ClientFrame = Hello | Ping | Command
-Notice = Welcome | Pong | Error
+Notice = Welcome | Pong | Outage | Error
 
 _CLIENT_FRAMES: dict[str, type[ClientFrame]] = by_type(ClientFrame)
 _COMMANDS: dict[str, type[Command]] = by_type(Command)

@@ -4,15 +4,19 @@ import asyncio
 import math
 from dataclasses import dataclass
 
+import structlog
+
 from fleetfire.client.connection import Connection
 from fleetfire.client.player import Player
 from fleetfire.client.secret import Secret
 from fleetfire.client.server import Server
 from fleetfire.games.moves import Move
 from fleetfire.games.naval.fleet import Fleet
-from fleetfire.protocol.events import Event
+from fleetfire.protocol.events import Event, Restored
 from fleetfire_ai.fleets import Fleets
 from fleetfire_ai.thinking import Thinking
+
+log = structlog.get_logger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class AiPlayer(Player):
         self._is_late = inherited
 
     def notice(self, event: Event) -> None:
+        if isinstance(event, Restored):
+            log.warning("AI goes on from an earlier copy of its room", room=self.connection.room_code)
         if self.table.round.rematch_offers:
             self._rematch_offered.set()
         else:

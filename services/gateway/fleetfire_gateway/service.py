@@ -22,7 +22,7 @@ class Gateway:
     ) -> None:
         self._tasks = Tasks()
         self._uplink = uplink = Uplink(broker)
-        self._sockets = SocketRegistry(Backend(settings, uplink.rooms, uplink.feeds))
+        self._sockets = SocketRegistry(Backend(settings, uplink.rooms, uplink.feeds, uplink.clock.now))
         app = create_app(settings, RoomsApi(settings, broker, uplink.rooms), lan_url)
         self._server = HttpServer(app, listener, self._sockets.new_socket)
         self._stopping = False
@@ -46,6 +46,10 @@ class Gateway:
         await self._uplink.stop()
 
     async def _tend_sockets(self) -> None:
+        self._sockets.tell_of_outage(is_on=self._uplink.is_out)
         if self._uplink.is_cut_off:
-            self._sockets.send_v2_elsewhere()
+            self._sockets.have_v2_reconnect("The server cannot reach its rooms just now.")
+        elif self._uplink.take_clock_jump():
+            # A client learns the time from its WELCOME, and counts down to each deadline by it.
+            self._sockets.have_v2_reconnect("The server's clock has been set.")
         self._sockets.tick(asyncio.get_running_loop().time())

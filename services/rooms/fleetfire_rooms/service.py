@@ -19,6 +19,7 @@ from fleetfire.server.rpc.messages import (
     decode_envelope,
     inbox_of,
 )
+from fleetfire.server.rpc.shared_clock import SharedClock
 from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
 from fleetfire_rooms import metrics
@@ -61,11 +62,13 @@ class Rooms:
         self._declared = False
         self._stopping = False
 
+        self._clock = SharedClock(broker, self.id, wall=clock)
+        clock = self._clock.now
         self._batcher = Batcher(broker, self.id)
         self._outages = outages = OutageTracker(Policy.of(settings), clock, rng or SystemRandom())
         self._log = log = RoomLog(broker)
         self._limits = limits = SharedLimits(broker, settings, clock)
-        self._peers = peers = Peers(broker, self.id)
+        self._peers = peers = Peers(broker, self.id, clock)
         retention = millis(settings.replay_retention_minutes * 60)
         archive = Archive(broker, log, limits.quota, retention, may_pack=lambda: not peers.has_older)
         self._budget = budget = Budget(settings, log, archive, limits.quota, clock)
@@ -89,12 +92,19 @@ class Rooms:
 
     async def start(self) -> None:
         REGISTRY.register(self._live_rooms)
-        self._subscriptions = [
-            await self._broker.subscribe(REPLICA_BEATS, self._peers.hear),
-            await self._broker.subscribe(GATEWAY_BEATS, self._hear_gateway),
-            await self._broker.subscribe(inbox_of(self.id), self._receive),
-            await self._broker.subscribe(ANY_REPLICA, self._receive, group=ANY_REPLICA),
-        ]
+        await self._clock.start()
+        self._periodic.spawn(self._begin())
+
+    async def _begin(self) -> None:
+        """Nothing is decided by a clock that may yet prove wrong."""
+        await self._clock.is_set.wait()
+        for subject, handler, group in (
+            (REPLICA_BEATS, self._peers.hear, None),
+            (GATEWAY_BEATS, self._hear_gateway, None),
+            (inbox_of(self.id), self._receive, None),
+            (ANY_REPLICA, self._receive, ANY_REPLICA),
+        ):
+            self._subscriptions.append(await self._broker.subscribe(subject, handler, group=group))
         self._background.spawn(self._batcher.run())
         self._periodic.repeat(self._probe, every=PROBE_SECONDS)
         self._periodic.repeat(self._beat, every=BEAT_SECONDS)
@@ -113,6 +123,7 @@ class Rooms:
         for subscription in self._subscriptions:
             await subscription.cancel()
         await self._in_flight.finish(within=FINISH_SECONDS)
+        await self._clock.stop()
         await self._background.cancel()
         await self._batcher.flush()
 
@@ -126,7 +137,7 @@ class Rooms:
 
     def _hear_gateway(self, data: bytes) -> None:
         beat = msgpack.decode(data, type=Beat)
-        self._outages.heard_gateway(beat.sender)
+        self._outages.heard_gateway(beat.sender, None if beat.heard is None else beat.heard.get(self.id, 0))
 
     async def _probe(self) -> None:
         if self._generation != self._broker.generation:

@@ -168,3 +168,13 @@ def test_seat_that_cannot_be_saved_leaves_no_copy_of_its_token(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["seat.json"]
     with pytest.raises(CommandError, match="Cannot remove the used seat"):
         seat_file.discard()
+
+
+def test_seat_file_keeps_the_fleets_of_the_last_rounds_for_a_restore(tmp_path):
+    seat = SeatFile(Path(__file__).with_name("seat-1.json")).saved
+    secrets = {number: seat.secret.model_copy(update={"salt": f"{number}" * 32}) for number in range(1, 8)}
+    for number, secret in secrets.items():
+        seat = seat.with_secret(number, secret)
+    SeatFile(tmp_path / "seat.json").save(seat)
+    saved = SeatFile(tmp_path / "seat.json").saved
+    assert [saved.secret_of(number) for number in range(2, 9)] == [None, *list(secrets.values())[2:], None]

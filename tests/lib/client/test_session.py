@@ -45,12 +45,13 @@ async def test_repeats_are_dropped_and_a_gap_is_asked_for_again():
             await tell(socket, n)
 
     async def carry_on(socket):
+        await tell(socket, 2)
         await tell(socket, 3)
         await tell(socket, 4, "CLOSED", reason="left")
 
     async with scripted(stumble, carry_on) as (seat, hellos):
         assert [event.n async for event in seat] == [1, 2, 3, 4]
-    assert [(hello.get("since", 0), hello["attempt"]) for hello in hellos] == [(0, 1), (2, 2)]
+    assert [(hello.get("since", 0), hello["attempt"]) for hello in hellos] == [(0, 1), (1, 2)]
     assert hellos[0]["client"] == hellos[1]["client"]
 
 

@@ -6,7 +6,7 @@ import pytest
 from fleetfire.games.facts import Next, Result
 from fleetfire.protocol import events
 from fleetfire.protocol.events import for_spectator, parse_server_frame, stamp
-from fleetfire.protocol.frames import Limits, Pong, Welcome
+from fleetfire.protocol.frames import Limits, Outage, Pong, Welcome
 from fleetfire.protocol.framing import encode
 from tests.lib.games.examples import SALT, placed, rules_with
 
@@ -55,6 +55,7 @@ def test_event_has_the_documented_form():
     "notice",
     [
         Pong(),
+        Outage(over=False),
         Welcome(seat=None, head=0, last_id=0, now=1, limits=Limits(messages_per_second=10, message_burst=20)),
     ],
 )

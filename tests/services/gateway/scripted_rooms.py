@@ -8,8 +8,8 @@ from fleetfire_gateway.sockets.feeds import Feeds
 CODE = "ABC234"
 
 
-def events(first, last):
-    return [f'{{"type":"AWAY","n":{n}}}' for n in range(first, last + 1)]
+def events(first, last, at=0):
+    return [f'{{"type":"AWAY","n":{n},"at":{at}}}' for n in range(first, last + 1)]
 
 
 async def settle():
@@ -21,6 +21,7 @@ async def settle():
 class ScriptedRooms:
     def __init__(self):
         self.asked = []
+        self.outages = 0
         self.tasks = Tasks()
         self.feeds = Feeds(self, self.tasks)
 

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Push, Sync, Synced, Unseat
 from tests.services.gateway.scripted_rooms import CODE, events, settle
@@ -8,14 +10,17 @@ from tests.services.gateway.scripted_rooms import CODE, events, settle
 class Reader:
     def __init__(self, rooms, number=1, seat="host", seen=3):
         self.number, self.seat, self.seen = number, seat, seen
+        self.latest, self.dated, self.checked = None, 100, 0
         self.got, self.refusals = [], []
-        rooms.feeds.enter(CODE, self)
+        self._feeds = rooms.feeds
+        self._feeds.enter(CODE, self)
 
     def deliver(self, events):
         self.got += events
 
     def turn_away(self, refusal):
         self.refusals.append(refusal.reason)
+        self._feeds.leave(CODE, self)
 
 
 async def test_repeated_and_overlapping_pushes_are_delivered_once(rooms):
@@ -42,7 +47,7 @@ async def test_push_that_overtakes_the_answer_to_hello_is_fetched_afterwards(roo
     rooms.feeds.receive(Push(CODE, 4, events(4, 4)))
     host.seen = 0
     rooms.feeds.offer(CODE, 3, events(1, 3))
-    await rooms.answer(Synced(4, 1, events(4, 4), []))
+    await rooms.answer(Synced(4, 2, events(3, 4), []))
     assert host.got == events(1, 4)
 
 
@@ -76,3 +81,24 @@ async def test_room_is_forgotten_with_its_last_socket(rooms):
     rooms.feeds.leave(CODE, host)
     rooms.feeds.receive(Push(CODE, 4, events(4, 4)))
     assert (len(rooms.feeds), host.got) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("synced", "refusals", "got"),
+    [
+        (Synced(5, 2, events(4, 5), []), [], events(4, 5)),
+        (Synced(3, 0, [], []), ["internal-error"], events(4, 4)),
+        (Synced(5, 2, events(4, 5, at=9), []), ["internal-error"], events(4, 4)),
+        (Synced(4, 1, events(4, 4), [1], {"host": 99}), ["internal-error"], events(4, 4)),
+        (Synced(4, 1, events(4, 4), [1], {}), ["internal-error"], events(4, 4)),
+        (Synced(4, 1, events(4, 4), [1], {"host": 101}), ["replaced"], events(4, 4)),
+    ],
+    ids=["the same", "shorter", "grown another way", "older holder", "no holder", "newer holder"],
+)
+async def test_after_an_outage_a_socket_goes_on_only_in_the_room_that_it_saw(rooms, synced, refusals, got):
+    host = Reader(rooms)
+    rooms.feeds.receive(Push(CODE, 4, events(4, 4)))
+    rooms.outages += 1
+    rooms.feeds.receive(Push(CODE, 5, events(5, 5, at=9)))
+    assert (await rooms.answer(synced)).since == 3
+    assert (host.refusals, host.got) == (refusals, got)

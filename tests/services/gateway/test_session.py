@@ -6,7 +6,7 @@ import pytest
 from fleetfire.protocol.closes import Close
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.client import unavailable
-from fleetfire.server.rpc.messages import Attached, Detach, Done, Push
+from fleetfire.server.rpc.messages import Attached, Detach, Done, Push, Synced
 from fleetfire.settings import Settings
 from fleetfire_gateway.sockets.session import Backend
 from fleetfire_gateway.sockets.v2_session import V2Session
@@ -100,3 +100,21 @@ async def test_closed_room_ends_the_socket_and_needs_no_word_of_it(rooms, host):
     rooms.feeds.receive(Push(CODE, 3, ['{"n":3,"type":"CLOSED"}']))
     await settle()
     assert (host.heard(), host.closed_with, rooms.asked) == (["CLOSED"], Close.NORMAL, [])
+
+
+async def test_command_that_an_outage_held_up_is_sent_again_once_the_room_proves_the_same(rooms, host):
+    await host.say("RESIGN", id=1)
+    rooms.outages += 1
+    first = await rooms.answer(unavailable())
+    await rooms.answer(Synced(2, 1, events(2, 2), []))
+    again = await rooms.answer(Done(2))
+    assert (again.serial, again.is_retry, host.is_open) == (first.serial, True, True)
+
+
+async def test_command_never_reaches_a_room_that_has_gone_another_way(rooms, host):
+    await host.say("RESIGN", id=1)
+    rooms.outages += 1
+    await rooms.answer(unavailable())
+    await rooms.answer(Synced(2, 1, events(2, 2, at=9), []))
+    assert host.closed_with == Close.INTERNAL_ERROR
+    assert await rooms.answer(Done(2)) == Detach(CODE, 7, our_fault=True)

@@ -5,7 +5,8 @@ export const NO_SUCH_ROOM = 4004;
 /** What a browser reports for a socket that broke, and what we report for one that fell silent. */
 export const BROKEN = 1006;
 const RESTARTING = 1012;
-const UNAUTHORIZED = 4401;
+const TRY_AGAIN_LATER = 1013;
+export const UNAUTHORIZED = 4401;
 const TOO_MANY_CONNECTIONS = 4029;
 
 const MISUNDERSTOOD: Disconnection = {
@@ -31,6 +32,17 @@ const PRIVATE: Disconnection = {
   remedy: "menu",
 };
 
+// For a page that was in the room until now.
+export const ROOM_GONE: Disconnection = {
+  sentence: "The server no longer has this room. It has closed, or was lost when the server was restored.",
+  remedy: "menu",
+};
+export const SEAT_GONE: Disconnection = {
+  sentence:
+    "The server has gone back to an earlier copy of this room, from before you joined. Open your invitation again.",
+  remedy: "menu",
+};
+
 /** Null for a code after which the client should connect again, as it does after any that it does not know. */
 export function disconnectionFor(code: number, isWatching = false): Disconnection | null {
   if (isWatching && code === UNAUTHORIZED) return PRIVATE;
@@ -40,6 +52,9 @@ export function disconnectionFor(code: number, isWatching = false): Disconnectio
 export function retrySentence(code: number): string {
   if (code === TOO_MANY_CONNECTIONS) return "Too many connections from your network. Trying again shortly.";
   if (code === RESTARTING) return "The server is restarting. Your game is safe.";
+  if (code === TRY_AGAIN_LATER) {
+    return "The server is busy or in trouble. Your game is kept, and goes on as soon as it can.";
+  }
   return "The connection was lost. Your game goes on as soon as it is back.";
 }
 

@@ -1,15 +1,25 @@
 import { randomHex } from "../chance";
 import type { Command, ErrorFrame, GameEvent, ServerFrame, Welcome } from "../protocol";
 import { parseReplay } from "../replay/file";
-import type { Disconnection, Transport, TransportListener, Verdict } from "../table/transport";
+import type { Disconnection, Mark, Transport, TransportListener, Verdict } from "../table/transport";
 import { socketUrl } from "./address";
 import { fetchReplay } from "./api";
-import { BROKEN, disconnectionFor, NO_SUCH_ROOM, retryDelayMs, retrySentence } from "./close-codes";
+import {
+  BROKEN,
+  disconnectionFor,
+  NO_SUCH_ROOM,
+  ROOM_GONE,
+  retryDelayMs,
+  retrySentence,
+  SEAT_GONE,
+  UNAUTHORIZED,
+} from "./close-codes";
 import { Outbox } from "./outbox";
 import { asProblem } from "./problem";
 import { Socket } from "./socket";
 
 const NOT_CONNECTED = "You are no longer connected to this room.";
+const MOVE_LOST = "That move was lost.";
 
 /** The transport to a room on the server. When a socket breaks, it opens another and misses no event. */
 export class Connection implements Transport {
@@ -19,18 +29,23 @@ export class Connection implements Transport {
   private socket: Socket | null = null;
   private welcome: Welcome | null = null;
   private live = false;
-  /** The number of the last event received. A new socket asks for those after it. */
+  /** The number of the last event received. A new socket asks for it again, to compare, and for the rest. */
   private since = 0;
+  /** Whether this socket has shown that the room still holds `latest`. */
+  private isChecked = false;
+  /** Whether the backlog tells of the room from its start, in place of all that was delivered. */
+  private isRetelling = false;
   private backlog: GameEvent[] = [];
   private attempt = 0;
   private failures = 0;
   private retryTimer: number | undefined;
 
-  /** Without a token, it watches. */
+  /** Without a token, it watches. `latest` is the last event that this browser has had of the room. */
   constructor(
     private readonly roomCode: string,
     private readonly token: string | null,
     private readonly listener: TransportListener,
+    public latest: Mark | null = null,
   ) {
     const { signal } = this.stopped;
     window.addEventListener("online", () => this.checkSocket(), { signal });
@@ -53,7 +68,8 @@ export class Connection implements Transport {
 
   private connect(): void {
     clearTimeout(this.retryTimer);
-    const { client, since } = this;
+    const [client, since] = [this.client, Math.max(this.since - 1, 0)];
+    this.isChecked = !this.latest;
     this.socket = new Socket(
       socketUrl(this.roomCode),
       { type: "HELLO", token: this.token ?? undefined, since, client, attempt: ++this.attempt },
@@ -70,22 +86,50 @@ export class Connection implements Transport {
   private receive(frame: ServerFrame): void {
     if ("n" in frame) this.receiveEvent(frame);
     else if (frame.type === "ERROR") this.receiveError(frame);
+    else if (frame.type === "OUTAGE") this.listener.outage(!frame.over);
     else if (frame.type === "WELCOME") {
       this.welcome = frame;
       this.socket?.pace(frame.limits);
       this.listener.clock(frame.now);
-      this.catchUp(frame);
+      this.listener.outage(false);
+      if (this.latest && frame.head < this.latest.n) this.startOver();
+      else this.catchUp(frame);
     }
   }
 
+  /** The room has been restored from an older copy. */
+  private forget(): void {
+    this.since = 0;
+    this.latest = null;
+    this.backlog = [];
+    this.isRetelling = true;
+  }
+
+  private startOver(): void {
+    this.forget();
+    this.outbox.dropMoves(MOVE_LOST);
+    this.socket?.close();
+    this.connect();
+  }
+
   private receiveEvent(event: GameEvent): void {
-    if (!this.welcome || event.n <= this.since) return;
+    if (!this.welcome) return;
+    if (!this.isChecked && this.latest?.n === event.n) {
+      if (!isMarked(event, this.latest)) {
+        this.startOver();
+        return;
+      }
+      this.isChecked = true;
+      this.catchUp(this.welcome);
+    }
+    if (event.n <= this.since) return;
     // An event is missing. The next socket will be sent it.
     if (event.n > this.since + 1) {
       this.socket?.fail(BROKEN);
       return;
     }
     this.since = event.n;
+    if (this.isChecked) this.latest = { n: event.n, type: event.type, at: event.at };
     this.backlog.push(event);
     if (this.live) this.deliver();
     else this.catchUp(this.welcome);
@@ -97,7 +141,7 @@ export class Connection implements Transport {
 
   /** Missed events are held back until the last has come, so that nobody acts on a stale turn. */
   private catchUp(welcome: Welcome): void {
-    if (this.since < welcome.head) return;
+    if (!this.isChecked || this.since < welcome.head) return;
     this.live = true;
     this.failures = 0;
     this.deliver();
@@ -106,6 +150,10 @@ export class Connection implements Transport {
   }
 
   private deliver(): void {
+    if (this.isRetelling && this.backlog.length > 0) {
+      this.isRetelling = false;
+      this.listener.restored();
+    }
     this.listener.events(this.backlog.splice(0));
   }
 
@@ -130,15 +178,20 @@ export class Connection implements Transport {
       this.retryTimer = window.setTimeout(() => this.connect(), delayMs);
       this.listener.connection({ state: "reconnecting", sentence: retrySentence(code) });
     } else if (code === NO_SUCH_ROOM) void this.finishFromReplay(disconnection);
-    else this.end(disconnection);
+    else this.end(code === UNAUTHORIZED && this.token && this.latest ? SEAT_GONE : disconnection);
   }
 
   /** The room closed while we were away. Its replay, if still kept, says how the game ended. */
   private async finishFromReplay(fallback: Disconnection): Promise<void> {
     this.close();
     const replay = await fetchReplay(this.roomCode, this.token).then(parseReplay).catch(asProblem);
-    if (Array.isArray(replay)) this.backlog.push(...replay.filter((event) => event.n > this.since));
-    this.end(this.backlog.at(-1)?.type === "CLOSED" ? null : fallback);
+    if (Array.isArray(replay)) {
+      const { latest } = this;
+      if (latest && !replay.some((event) => isMarked(event, latest))) this.forget();
+      this.backlog.push(...replay.filter((event) => event.n > this.since));
+    }
+    const isGone = !Array.isArray(replay) && replay.type === "no-such-room" && this.welcome;
+    this.end(this.backlog.at(-1)?.type === "CLOSED" ? null : isGone ? ROOM_GONE : fallback);
   }
 
   private end(disconnection: Disconnection | null): void {
@@ -146,4 +199,8 @@ export class Connection implements Transport {
     this.listener.connection({ state: "ended", disconnection });
     this.deliver();
   }
+}
+
+function isMarked(event: GameEvent, mark: Mark): boolean {
+  return event.n === mark.n && event.type === mark.type && event.at === mark.at;
 }

@@ -46,6 +46,14 @@ export class Outbox {
     this.write({ ...entry.command, id: entry.id });
   }
 
+  /** After a restore. Chat and leaving make sense in any position, so they stay, to be numbered afresh. */
+  dropMoves(reason: string): void {
+    for (const { command, settle } of this.queue.splice(0)) {
+      if (command.type === "CHAT" || command.type === "LEAVE") this.queue.push({ command, settle });
+      else settle({ accepted: false, reason });
+    }
+  }
+
   abandon(reason: string): void {
     for (const entry of this.queue.splice(0)) entry.settle({ accepted: false, reason });
   }

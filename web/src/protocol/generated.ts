@@ -2,7 +2,7 @@
 
 export interface Protocol {
   clientFrame: Hello | Ping | Ready | Fire | Report | Draw | Reveal | Chat | Resign | Rematch | Leave;
-  notice: Welcome | Pong | Error;
+  notice: Welcome | Pong | Outage | Error;
   event:
     | Opened
     | Joined
@@ -133,6 +133,14 @@ export interface Limits {
 export interface Pong {
   v?: 2;
   type: "PONG";
+}
+/**
+ * The server cannot take moves for now. It keeps the game, and lets no clock run out.
+ */
+export interface Outage {
+  v?: 2;
+  type: "OUTAGE";
+  over: boolean;
 }
 export interface Error {
   v?: 2;

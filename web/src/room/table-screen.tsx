@@ -63,7 +63,7 @@ function RoomView({ table, room }: GameProps) {
         {isInviting && <Invite roomCode={room.opened.roomCode} />}
         <div class="play-area">
           <Status table={table} room={room} />
-          <game.Screen table={table} room={room} />
+          <game.Screen key={table.restores.value} table={table} room={room} />
         </div>
         {hasChat && <Chat table={table} room={room} isOpen={isChatOpen} />}
       </main>

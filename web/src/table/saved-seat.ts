@@ -1,5 +1,6 @@
 import type { Seat, Ticket } from "../protocol";
 import * as storage from "../storage";
+import type { Mark } from "./transport";
 
 /** Format 1, described in docs/internals/web-app.md. Every later release must open it. */
 export interface SavedSeat {
@@ -12,6 +13,8 @@ export interface SavedSeat {
   secret: unknown;
   /** True while it waits in a quick match. */
   seeking?: boolean;
+  /** The last event that this browser had when it left the page, by which it notices a restore. */
+  latest?: Mark | null;
 }
 
 // Far beyond a room's default lifetime and its replay's retention.

@@ -28,6 +28,10 @@ export class Table {
   readonly connection = signal<ConnectionState>({ state: "connecting" });
   /** Why the last command was refused. */
   readonly refusal = signal<string | null>(null);
+  /** Whether the server has said that it cannot take moves for now. */
+  readonly outage = signal(false);
+  /** How often the room has gone back to an earlier copy. */
+  readonly restores = signal(0);
   private readonly ownSeat: Seat | null;
   private readonly movesInFlight = signal(0);
   private readonly transport: Transport;
@@ -56,19 +60,25 @@ export class Table {
       connection: (connection) => {
         this.connection.value = connection;
       },
+      restored: () => {
+        this.restores.value++;
+      },
+      outage: (isOn) => {
+        this.outage.value = isOn;
+      },
       clock: (now) => {
         this.clockSkewMs = now - Date.now();
       },
     });
 
     // One try for each state of the room, so that a refused move cannot loop.
-    let triedAt = 0;
+    let tried: Room | null = null;
     this.stopAutomaticMoves = effect(() => {
       const room = this.room.value;
-      if (!this.canAct.value || !room || !seat || room.closed || room.n === triedAt) return;
+      if (!this.canAct.value || !room || !seat || room.closed || room === tried) return;
       const command = automaticMove(room, seat, secret.value);
       if (!command) return;
-      triedAt = room.n;
+      tried = room;
       void this.send(command);
     });
   }

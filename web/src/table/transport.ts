@@ -13,6 +13,9 @@ export type ConnectionState =
   /** `disconnection` is null when the room's own last event says why. */
   | { state: "ended"; disconnection: Disconnection | null };
 
+/** Enough of an event to tell it from another that has its number after a restore. */
+export type Mark = Pick<GameEvent, "n" | "type" | "at">;
+
 export type Verdict = { accepted: true } | { accepted: false; reason: string };
 
 export interface TransportListener {
@@ -20,6 +23,10 @@ export interface TransportListener {
   events(events: readonly GameEvent[]): void;
   /** "live" promises that every event so far has been delivered. */
   connection(state: ConnectionState): void;
+  /** The room has gone back to an earlier copy. The next events start again from the first. */
+  restored(): void;
+  /** Whether the server has said that it cannot take moves for now. */
+  outage(isOn: boolean): void;
   /** The referee's time, in epoch milliseconds. */
   clock(now: number): void;
 }

@@ -57,6 +57,8 @@ class _Question(Struct, eq=False):
     give_up_at: float | None
     asked_at: float
     quick_retries: int
+    # The client's count when it was asked.
+    outages: int
     # One number for each copy sent.
     numbers: list[int] = field(default_factory=list)
     attempts: int = 0
@@ -85,6 +87,11 @@ class RoomsClient:
     def reachable(self) -> bool:
         return self._broker.connected and len(self.replicas) > 0
 
+    @property
+    def outages(self) -> int:
+        """Rises with each spell without the broker or any replica: a store may have been restored in one."""
+        return self._broker.generation + self.replicas.outages
+
     async def start(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._subscriptions = [
@@ -105,13 +112,16 @@ class RoomsClient:
     def ask(self, request: Request, expected: type[R], *, patience: float | None = None) -> asyncio.Future[R]:
         """The reply, or a `Refusal`. Without `patience`, in seconds, it never gives up.
 
+        But an `Act` ends as `unavailable` at an outage: its room may no longer be the one that it was for.
         `expected` tells the type checker which reply this request has.
         """
         now = self._loop.time()
         # Only these are repeated early: a second copy of any other request would count against a limit.
         is_quick = isinstance(request, (Act, Sync)) and self._usual_seconds < QUICK_WAIT_SECONDS / 4
         give_up_at, quick_retries = patience and now + patience, QUICK_RETRIES if is_quick else 0
-        question = _Question(request, self._loop.create_future(), give_up_at, now, quick_retries)
+        question = _Question(
+            request, self._loop.create_future(), give_up_at, now, quick_retries, self.outages
+        )
         if patience and not self._broker.connected:
             question.answer.set_exception(unavailable())
         else:
@@ -149,7 +159,9 @@ class RoomsClient:
         for question in list(self._open):
             if question.answer.done():
                 self._close(question)
-            elif question.give_up_at is not None and now >= question.give_up_at:
+            elif (question.give_up_at is not None and now >= question.give_up_at) or (
+                isinstance(question.request, Act) and question.outages != self.outages
+            ):
                 self._fail(question, unavailable())
             elif now >= question.retry_at or (self.replicas and question.subject not in self.replicas):
                 self._send(question, now)

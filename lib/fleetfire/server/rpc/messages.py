@@ -16,11 +16,16 @@ RPC_VERSION = 1
 ANY_REPLICA = "rooms"
 REPLICA_BEATS = "beats.rooms"
 GATEWAY_BEATS = "beats.gateway"
+CLOCKS = "clocks"
 BEAT_SECONDS = 0.5
 
 
 def inbox_of(process_id: str) -> str:
     return f"inbox.{process_id}"
+
+
+def clock_inbox_of(process_id: str) -> str:
+    return f"{CLOCKS}.{process_id}"
 
 
 class Envelope(Struct, array_like=True):
@@ -44,6 +49,32 @@ class Beat(Struct, array_like=True):
     leaving: bool = False
     # Of a rooms replica: the newest version of a room record that it can read.
     record_version: int = 1
+    # Of a rooms replica: its time.
+    at: Millis = 0
+    # Of a gateway: the `at` of the last beat that it has heard from each replica. Release 0.1 sends none.
+    heard: dict[str, Millis] | None = None
+
+
+class TimeQuestion(Struct, array_like=True):
+    """From each gateway and rooms replica to all of them."""
+
+    sender: str
+    asked_at: Millis
+    # The sender has just started.
+    is_first: bool
+    # False for a question out of turn, which a newcomer has caused.
+    is_round: bool
+
+
+class TimeAnswer(Struct, array_like=True):
+    sender: str
+    # The question's, by the asker's clock.
+    asked_at: Millis
+    # The clock of the sender's host, and what the sender adds to it.
+    wall: Millis
+    offset: Millis
+    # The sender has run for only a moment, so its offset is no guide.
+    is_new: bool
 
 
 class _Message(Struct, array_like=True, frozen=True):
@@ -193,6 +224,8 @@ class Backlog(_Message, tag="Backlog", frozen=True):
 class Synced(Backlog, tag="Synced", frozen=True):
     # Those of the gateway's connections that no longer hold their seat.
     unseated: list[int]
+    # For each seat that has had a connection, the `at` of the newest one's `Attach`. Release 0.1 sends none.
+    held_at: dict[Seat, Millis] | None = None
 
 
 class Attached(Backlog, tag="Attached", frozen=True):

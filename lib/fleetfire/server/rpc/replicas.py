@@ -2,6 +2,7 @@
 
 import zlib
 
+from fleetfire.clock import Millis
 from fleetfire.server.rpc.messages import ANY_REPLICA, BEAT_SECONDS, Beat, inbox_of
 
 # Three missed beats. Being wrong is cheap: another replica serves the rooms for a moment.
@@ -22,6 +23,8 @@ class Replicas:
         self._newest = 0
         # Rises whenever a replica comes, goes or recovers: pushes may have been lost, and rooms have moved.
         self.changes = 0
+        # Rises when the last replica goes, and again when one comes.
+        self.outages = 0
 
     def __len__(self) -> int:
         return len(self._inboxes)
@@ -32,6 +35,11 @@ class Replicas:
     @property
     def has_older(self) -> bool:
         return self._newest < len(self._inboxes)
+
+    @property
+    def last_beats(self) -> dict[str, Millis]:
+        """When each sent the last beat that we have heard, by its own clock."""
+        return {sender: beat.at for sender, (_, beat) in self._heard.items()}
 
     def hear(self, beat: Beat, now: float) -> None:
         before = self._heard.pop(beat.sender, None)
@@ -56,6 +64,7 @@ class Replicas:
 
     def _changed(self) -> None:
         ranked = sorted((-beat.record_version, inbox_of(beat.sender)) for _, beat in self._heard.values())
+        self.outages += bool(ranked) != bool(self._inboxes)
         self._inboxes = [inbox for _, inbox in ranked]
         self._newest = sum(rank == ranked[0][0] for rank, _ in ranked)
         self.changes += 1

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from fleetfire import ClientError, Refused
+from fleetfire.client.errors import MOVES_LOST
 from fleetfire.games.board import Cell
 from fleetfire.strategies.line.view import LineView
 from fleetfire_bridges.line.room import PLAYERS, SharedRoom
@@ -101,4 +102,6 @@ def _ending(room: SharedRoom, kind: ReplyKind) -> PageReply:
         return PageReply(kind, _GAME_OVER, f"{PLAYERS[result.winner]} Wins!")
     if result is not None and result.reason == "timed_out":
         return PageReply(kind, _GAME_OVER, f"Time ran out. {_AGAIN}")
+    if room.has_lost_moves:
+        return PageReply(kind, _GAME_OVER, f"{MOVES_LOST} {_AGAIN}")
     return PageReply(kind, _GAME_OVER, f"This game has been closed. {_AGAIN}")

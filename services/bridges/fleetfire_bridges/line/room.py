@@ -10,6 +10,7 @@ from fleetfire.games.board import Cell
 from fleetfire.games.seats import Seat
 from fleetfire.server.tasks import Tasks
 from fleetfire_bridges.leaving import seated
+from fleetfire_bridges.restores import MovesLost, unless_restored
 
 log = structlog.get_logger(__name__)
 
@@ -35,6 +36,10 @@ class SharedRoom:
     @property
     def over(self) -> bool:
         return self.table.round.over or self._holding.done()
+
+    @property
+    def has_lost_moves(self) -> bool:
+        return isinstance(self._trouble, MovesLost)
 
     async def opened(self) -> None:
         await self._until(lambda: self.table.next is not None)
@@ -63,7 +68,7 @@ class SharedRoom:
                 log.info("game bridged", room=ticket.room_code)
                 self._seats = {"host": host, "guest": guest}
                 async for event in host:
-                    self.table.apply(event)
+                    self.table.apply(unless_restored(event))
                     if event.next is not None:
                         (self.mover,) = event.next.seats
                     self._changed.set()

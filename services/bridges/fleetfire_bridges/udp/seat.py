@@ -7,6 +7,7 @@ from contextlib import suppress
 from fleetfire import Answer, ClientError, Connection, Fire, Ready, Refused, Report, Table
 from fleetfire.games.board import Cell
 from fleetfire.protocol import events
+from fleetfire_bridges.restores import unless_restored
 from fleetfire_bridges.udp import wire
 from fleetfire_bridges.udp.wire import Message, Result, Shot, Word
 
@@ -53,7 +54,7 @@ class ClientSeat:
         obeying = asyncio.create_task(self._obey(connection))
         try:
             async for event in connection:
-                self._table.apply(event)
+                self._table.apply(unless_restored(event))
                 self._relay(event, connection.room_code)
         finally:
             obeying.cancel()

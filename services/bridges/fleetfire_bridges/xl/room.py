@@ -16,6 +16,7 @@ from fleetfire.games.naval.presets import XL
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import Event
 from fleetfire_bridges.leaving import best_effort
+from fleetfire_bridges.restores import unless_restored
 from fleetfire_bridges.xl.pilot_seat import PilotSeat
 
 PILOT: Seat = "host"
@@ -61,7 +62,7 @@ class XlRoom:
             self._apply(event)
 
     def _apply(self, event: Event) -> None:
-        self.table.apply(event)
+        self.table.apply(unless_restored(event))
         if event.next is not None and event.next.action == "FIRE":
             self.shooter = event.next.seats[0]
         self.notify()

@@ -2,12 +2,18 @@
 
 Rooms pushes each event once, and a push may be lost or repeated. So each socket's last `n` is noted, and on a
 gap the gateway *syncs*: it asks rooms for all that came after that `n`.
+
+A store that is restored from an older copy may lack events that a socket has had, or hold others under their
+numbers. So a sync also fetches each socket's last event, to compare. After an outage, a socket gets no event
+and gives no command until that is done.
 """
 
 import asyncio
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from fleetfire.clock import Millis
 from fleetfire.games.seats import Seat
+from fleetfire.protocol.events import is_same_event
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.client import RoomsClient
@@ -26,10 +32,24 @@ class Subscriber(Protocol):
     seat: Seat | None
     # The last `n` that it has been given. None until it is attached.
     seen: int | None
+    # That event, unless its client had it from another socket.
+    latest: str | None
+    # The `at` of its `Attach`.
+    dated: Millis
+    # The count of outages when the room was last known to hold all that it has been given.
+    checked: int
 
     def deliver(self, events: list[str]) -> None: ...
 
     def turn_away(self, refusal: Refusal) -> None: ...
+
+
+class _Place(NamedTuple):
+    """How far a subscriber had come when rooms was asked. It may go further before the answer."""
+
+    subscriber: Subscriber
+    seen: int
+    latest: str | None
 
 
 class Feed:
@@ -88,17 +108,25 @@ class Feeds:
             return
         feed.head = max(feed.head, head)
         feed.heard_at = self._now
-        before = head - len(events)
+        before, outages = head - len(events), self._rooms.outages
         for subscriber in tuple(feed.subscribers):
             seen = subscriber.seen
             if seen is None:
                 continue
-            if before <= seen < head:
-                subscriber.seen = head
+            if before <= seen < head and subscriber.checked == outages:
+                subscriber.seen, subscriber.latest = head, events[-1]
                 subscriber.deliver(events[seen - before :])
                 seen = head
             if seen < feed.head:
                 self._sync_soon(feed)
+
+    async def check(self, code: RoomCode, subscriber: Subscriber) -> None:
+        """Return once the room is known to be as the subscriber saw it. Raises `Refusal` if it is not."""
+        while subscriber.checked != (outages := self._rooms.outages):
+            [place] = places = _places_of([subscriber])
+            if refusal := _fault(place, await self._rooms.ask(_sync_from(code, places), Synced), outages):
+                raise refusal
+            subscriber.checked = outages
 
     def sync(self, code: RoomCode) -> None:
         if feed := self._feeds.get(code):
@@ -132,34 +160,58 @@ class Feeds:
             feed.is_syncing = False
 
     async def _sync_once(self, feed: Feed) -> None:
-        subscribers = [subscriber for subscriber in feed.subscribers if subscriber.seen is not None]
-        if not subscribers:
+        places = _places_of(feed.subscribers)
+        if not places:
             return
-        request = Sync(
-            feed.code,
-            since=min(subscriber.seen or 0 for subscriber in subscribers),
-            seats=[(subscriber.seat, subscriber.number) for subscriber in subscribers if subscriber.seat],
-            has_spectators=any(subscriber.seat is None for subscriber in subscribers),
-        )
-        known_head = feed.head
+        known_head, outages = feed.head, self._rooms.outages
         SYNCS.inc()
         try:
-            synced = await self._rooms.ask(request, Synced, patience=PATIENCE_SECONDS)
+            synced = await self._rooms.ask(_sync_from(feed.code, places), Synced, patience=PATIENCE_SECONDS)
         except Refusal as refusal:
             if refusal.reason == "unavailable":
                 # Give the turn to another room: this one may be waiting for a newer replica.
                 await asyncio.sleep(RETRY_SECONDS)
                 feed.wants_sync = True
             else:
-                for subscriber in subscribers:
-                    subscriber.turn_away(refusal)
+                for place in places:
+                    place.subscriber.turn_away(refusal)
             return
-        for subscriber in subscribers:
-            if subscriber.number in synced.unseated:
-                subscriber.turn_away(_replaced())
-            elif synced.head < known_head:
-                subscriber.turn_away(Refusal("internal-error", "The server has lost this room's last moves."))
+        for place in places:
+            if fault := _fault(place, synced, outages):
+                place.subscriber.turn_away(fault)
+            else:
+                place.subscriber.checked = max(place.subscriber.checked, outages)
+        if synced.head < known_head:
+            # It has gone back. Ask once more, for whatever has been pushed since this answer.
+            feed.head, feed.wants_sync = synced.head, True
         self.offer(feed.code, synced.head, synced.events)
+
+
+def _places_of(subscribers: list[Subscriber]) -> list[_Place]:
+    return [_Place(each, each.seen, each.latest) for each in subscribers if each.seen is not None]
+
+
+def _sync_from(code: RoomCode, places: list[_Place]) -> Sync:
+    subscribers = [place.subscriber for place in places]
+    return Sync(
+        code,
+        since=min(place.seen - (place.latest is not None) for place in places),
+        seats=[(subscriber.seat, subscriber.number) for subscriber in subscribers if subscriber.seat],
+        has_spectators=any(subscriber.seat is None for subscriber in subscribers),
+    )
+
+
+def _fault(place: _Place, synced: Synced, outages: int) -> Refusal | None:
+    """Why a socket cannot go on, if it cannot. After `restored`, its client connects again."""
+    subscriber, seen, latest = place
+    restored = Refusal("internal-error", "The server has gone back to an earlier copy of this room.")
+    if subscriber.seat and subscriber.number in synced.unseated:
+        # An older connection than this one holds the seat only in a copy from before this one came.
+        is_older = synced.held_at is not None and synced.held_at.get(subscriber.seat, 0) < subscriber.dated
+        return restored if is_older and subscriber.checked != outages else _replaced()
+    if synced.head < seen or (latest and not is_same_event(latest, synced.events[seen - synced.head - 1])):
+        return restored
+    return None
 
 
 def _replaced() -> Refusal:

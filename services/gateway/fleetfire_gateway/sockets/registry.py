@@ -43,6 +43,7 @@ class SocketRegistry:
         self._before_hello: dict[V2Session, str | None] = {}
         self._before_hello_count: Counter[str | None] = Counter()
         self._closing = False
+        self._has_told_of_outage = False
         SOCKET_CAP.set(self._settings.max_sockets)
 
     def new_socket(self) -> Socket:
@@ -58,11 +59,18 @@ class SocketRegistry:
                 count_refusal("hello_timeout")
                 session.socket.close(Close.TRY_AGAIN_LATER, "No HELLO came in time.")
 
-    def send_v2_elsewhere(self) -> None:
-        """v1 seats cannot resume, so they wait here for the rooms service to come back."""
+    def tell_of_outage(self, *, is_on: bool) -> None:
+        if is_on or self._has_told_of_outage:
+            self._has_told_of_outage = is_on
+            for session in self._sessions:
+                if isinstance(session, V2Session):
+                    session.tell_of_outage(is_on=is_on)
+
+    def have_v2_reconnect(self, reason: str) -> None:
+        """v1 seats cannot resume, so they stay."""
         for session in self._sessions:
             if isinstance(session, V2Session):
-                session.interrupt(Close.TRY_AGAIN_LATER, "The server cannot reach its rooms just now.")
+                session.interrupt(Close.TRY_AGAIN_LATER, reason)
 
     async def close(self, *, within: float) -> None:
         self._closing = True

@@ -10,8 +10,9 @@ from time import perf_counter
 from typing import TypeVar
 
 import structlog
+from msgspec.structs import replace
 
-from fleetfire.clock import Millis
+from fleetfire.clock import Clock, Millis, now
 from fleetfire.games.seats import Seat
 from fleetfire.protocol import frames, v1
 from fleetfire.protocol.closes import Close
@@ -51,6 +52,7 @@ class Backend:
     settings: Settings
     rooms: RoomsClient
     feeds: Feeds
+    clock: Clock = now
     arrivals: AdmissionQueue = field(default_factory=AdmissionQueue)
     departures: AdmissionQueue = field(default_factory=AdmissionQueue)
 
@@ -70,6 +72,9 @@ class Session(ABC):
         self.code = code
         self.seat: Seat | None = None
         self.seen: int | None = None
+        self.latest: str | None = None
+        self.dated: Millis = 0
+        self.checked = 0
         self._backend = backend
         self._loop = asyncio.get_running_loop()
         self.opened_at = self._loop.time()
@@ -135,6 +140,8 @@ class Session(ABC):
     def turn_away(self, refusal: Refusal) -> None:
         if refusal.reason == "replaced":
             self._may_hold_seat = False
+        elif refusal.reason == "internal-error":
+            self._our_fault = True
         self._close(REFUSAL_CODES[refusal.reason].close, refusal.detail)
 
     def interrupt(self, code: Close, reason: str) -> None:
@@ -194,7 +201,7 @@ class Session(ABC):
 
     def _catch_up(self, attached: Attached) -> None:
         assert self.code is not None
-        self.seen = attached.head - attached.count
+        self.seen, self.checked = attached.head - attached.count, self._backend.rooms.outages
         self._backend.feeds.offer(self.code, attached.head, attached.events)
 
     async def _act(self, command: str | None, v1_frame: str | None = None, *, concedes: bool = False) -> None:
@@ -205,7 +212,7 @@ class Session(ABC):
         request = Act(code, self.seat, self.number, self._serial, command, v1_frame, concedes)
         began = perf_counter()
         try:
-            done = await self._backend.rooms.ask(request, Done)
+            done = await self._insist(request)
         except Refusal as refusal:
             if error := REFUSAL_CODES[refusal.reason].error:
                 raise FrameError(error, refusal.detail) from None
@@ -218,6 +225,19 @@ class Session(ABC):
                 feeds.offer(code, done.head, [])
         finally:
             COMMAND_SECONDS.observe(perf_counter() - began)
+
+    async def _insist(self, request: Act) -> Done:
+        """Through any outage, unless it leaves the room other than the player saw it."""
+        rooms = self._backend.rooms
+        while True:
+            await self._backend.feeds.check(request.code, self)
+            outages = rooms.outages
+            try:
+                return await rooms.ask(request, Done)
+            except Refusal as refusal:
+                if refusal.reason != "unavailable" or outages == rooms.outages:
+                    raise
+            request = replace(request, is_retry=True)
 
     async def _detach(self) -> None:
         if self._may_hold_seat and self.code is not None:

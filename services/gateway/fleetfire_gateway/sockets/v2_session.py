@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fleetfire.clock import Millis, millis, now
+from fleetfire.clock import Millis, millis
 from fleetfire.protocol import frames
 from fleetfire.protocol.closes import Close
 from fleetfire.protocol.events import for_spectator, type_of
@@ -23,6 +23,13 @@ class V2Session(Session):
     METRICS = SocketMetrics("v2", by_type(frames.ClientFrame))
 
     on_hello: Callable[["V2Session"], None]
+    _knows_of_outage = False
+
+    def tell_of_outage(self, *, is_on: bool) -> None:
+        """Only after its WELCOME, which a client may expect to come first."""
+        if is_on != self._knows_of_outage and self.seen is not None:
+            self._knows_of_outage = is_on
+            self._send(encode(frames.Outage(over=not is_on)))
 
     def deliver(self, events: list[str]) -> None:
         for event in events:
@@ -66,13 +73,13 @@ class V2Session(Session):
         self.on_hello(self)
         feeds = self._backend.feeds
         # Dated by its socket's opening: a HELLO that we read after a freeze may have been sent long before.
-        opened_at = now() - millis(self._loop.time() - self.opened_at)
+        self.dated = self._backend.clock() - millis(self._loop.time() - self.opened_at)
         attached = await self._attach(
             Attach(
                 self.code,
                 str(self.address),
                 self.number,
-                opened_at,
+                self.dated,
                 None if hello.token is None else hash_token(hello.token),
                 hello.since,
                 hello.client,

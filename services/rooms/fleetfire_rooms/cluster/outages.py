@@ -1,16 +1,34 @@
 """Whether this replica has been able to serve players, and since when."""
 
 from random import Random
+from typing import NamedTuple
 
 from fleetfire.clock import MINUTE_MS, Clock, Millis
 from fleetfire_rooms.room.context import Contact, Context, Policy
 
 # Signs of life come at least every second. A longer gap is an outage: a gateway's, the broker's or ours.
 GAP_MS = 3000
+# A beat waits up to half a second to be answered. A round trip that takes longer than this was slowed.
+SLOW_MS = 1500
+
+
+def _is_fresh(contact: Contact, now: Millis) -> bool:
+    """A clock that jumps, either way, counts as an outage too."""
+    return abs(now - contact.last) <= GAP_MS
 
 
 def _renewed(contact: Contact | None, now: Millis) -> Contact:
-    return Contact(contact.since if contact and now - contact.last <= GAP_MS else now, now)
+    return Contact(contact.since, now) if contact and _is_fresh(contact, now) else Contact(now, now)
+
+
+class _Link(NamedTuple):
+    """What a gateway's beats show of the way there and back."""
+
+    # The time of our last beat that it had heard.
+    heard: Millis
+    # The slowest round trip of late, and when it was seen.
+    slowest: Millis = 0
+    slowest_at: Millis = 0
 
 
 class OutageTracker:
@@ -21,16 +39,17 @@ class OutageTracker:
         self._broker: Contact | None = None
         self._any_gateway: Contact | None = None
         self._gateways: dict[str, Contact] = {}
+        self._links: dict[str, _Link] = {}
 
     @property
     def has_broker(self) -> bool:
-        return self._broker is not None and self._clock() - self._broker.last <= GAP_MS
+        return self._broker is not None and _is_fresh(self._broker, self._clock())
 
     @property
     def is_steady(self) -> bool:
         """Whether players can reach us: there is the broker, and at least one gateway."""
         gateway = self._any_gateway
-        return self.has_broker and gateway is not None and self._clock() - gateway.last <= GAP_MS
+        return self.has_broker and gateway is not None and _is_fresh(gateway, self._clock())
 
     @property
     def epoch(self) -> int:
@@ -40,20 +59,40 @@ class OutageTracker:
     def heard_broker(self) -> None:
         now = self._clock()
         self._broker = _renewed(self._broker, now)
-        self._gateways = {name: c for name, c in self._gateways.items() if now - c.last < MINUTE_MS}
+        self._gateways = {name: c for name, c in self._gateways.items() if abs(now - c.last) < MINUTE_MS}
+        self._links = {name: link for name, link in self._links.items() if name in self._gateways}
 
     def lost_broker(self) -> None:
         self._broker = None
 
-    def heard_gateway(self, gateway: str) -> None:
+    def heard_gateway(self, gateway: str, has_heard: Millis | None = None) -> None:
+        """`has_heard` is from its beat: the time of our last beat that had reached it, or 0 for none."""
         now = self._clock()
         self._any_gateway = _renewed(self._any_gateway, now)
-        self._gateways[gateway] = _renewed(self._gateways.get(gateway), now)
+        contact = _renewed(self._gateways.get(gateway), now)
+        link = self._links.get(gateway)
+        if has_heard is not None:
+            link = self._links[gateway] = self._link_after(link, contact, has_heard)
+        if link is not None:
+            contact = contact._replace(lag=max(now - link.heard, link.slowest))
+        self._gateways[gateway] = contact
+
+    def _link_after(self, link: _Link | None, contact: Contact, heard: Millis) -> _Link:
+        """A link that has been slow held up a player's events, so it counts as slow for another minute."""
+        now, unbroken_since = contact.last, max(contact.since, self.epoch)
+        # A gateway forgets a replica that it has not heard for a while.
+        heard = heard or (link.heard if link else 0)
+        if link is None or not max(now - MINUTE_MS, unbroken_since) <= link.slowest_at <= now:
+            link = _Link(heard)
+        # What spans an outage is no round trip, and an outage has its own remedy.
+        if heard >= unbroken_since and now - heard >= max(link.slowest, SLOW_MS):
+            return _Link(heard, now - heard, now)
+        return link._replace(heard=heard)
 
     def context(self) -> Context:
         now = self._clock()
         broker, gateway = self._broker, self._any_gateway
         steady_since = now
-        if broker and gateway and now - broker.last <= GAP_MS and now - gateway.last <= GAP_MS:
+        if broker and gateway and _is_fresh(broker, now) and _is_fresh(gateway, now):
             steady_since = max(broker.since, gateway.since)
         return Context(now, self._rng, self.policy, steady_since, self._gateways)

@@ -4,6 +4,7 @@ import asyncio
 
 from msgspec import msgpack
 
+from fleetfire.clock import Clock
 from fleetfire.server.broker import Broker
 from fleetfire.server.rpc.messages import REPLICA_BEATS, Beat, inbox_of
 from fleetfire.server.rpc.replicas import SILENT_SECONDS, Replicas
@@ -13,9 +14,10 @@ from fleetfire_rooms.storage.records import RECORD_VERSION
 class Peers:
     """A room is ours when gateways send its requests here. This only shares out work."""
 
-    def __init__(self, broker: Broker, own_id: str) -> None:
+    def __init__(self, broker: Broker, own_id: str, clock: Clock) -> None:
         self._broker = broker
         self._id = own_id
+        self._clock = clock
         self._inbox = inbox_of(own_id)
         self._replicas = Replicas()
         self._known_at = float("inf")
@@ -45,5 +47,5 @@ class Peers:
         self._replicas.forget_silent(asyncio.get_running_loop().time())
 
     async def beat(self, epoch: int = 0, *, leaving: bool = False) -> None:
-        beat = Beat(self._id, epoch, leaving, record_version=RECORD_VERSION)
+        beat = Beat(self._id, epoch, leaving, record_version=RECORD_VERSION, at=self._clock())
         await self._broker.publish(REPLICA_BEATS, msgpack.encode(beat))

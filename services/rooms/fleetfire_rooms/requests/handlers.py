@@ -69,7 +69,8 @@ class Handlers:
         )
         room, events = stored.room, await self._log.history.after(stored, request.since)
         unseated = [n for seat, n in request.seats if not presence.holder(room, seat, gateway, n)]
-        return Synced(room.head, len(events), events, unseated)
+        held_at = {seat: player.connection.at for seat, player in room.players.items() if player.connection}
+        return Synced(room.head, len(events), events, unseated, held_at)
 
     async def _attach(self, gateway: str, request: messages.Attach) -> Attached:
         found = await self._log.find(request.code)

@@ -43,6 +43,8 @@ class Contact(NamedTuple):
 
     since: Millis
     last: Millis
+    # Of a gateway: how long an event may have taken to reach it, and the answering move to come back.
+    lag: Millis = 0
 
 
 class Context(NamedTuple):

@@ -63,8 +63,8 @@ def expire(room: Room, context: Context) -> Outcome:
     if deadline.is_clock:
         for gateway in _awaited_gateways(room):
             contact = context.gateways.get(gateway)
-            if contact is None or contact.last < deadline.due:
-                # The gateway may have died with the move in its hands. Its next beat, or its silence, tells.
+            if contact is None or contact.last - contact.lag < deadline.due:
+                # The move may be on a slow link, or in a dead gateway's hands. Its beats, or silence, tell.
                 return unchanged(room)
             steady_since = max(steady_since, contact.since)
     # A wait that an outage interrupted is not over until players have had time to come back.

@@ -14,8 +14,8 @@ from fleetfire_rooms.room.seating import require_open
 from fleetfire_rooms.room.state import Connection, Player, Room
 from fleetfire_rooms.room.waits import with_clock_restarted
 
-# How far gateways' clocks may differ before one's new connection looks older than another's.
-CLOCK_SKEW_MS = 1000
+# A connection that is dated further ahead than this was dated by another clock than ours.
+AHEAD_MS = 1000
 # A gateway that has missed this many heartbeats is the likely reason that its player went elsewhere.
 DOUBTFUL_MS = 2000
 
@@ -27,7 +27,7 @@ def attach(room: Room, seat: Seat, gateway: str, hello: Attach, context: Context
     if held and held.is_same(gateway, hello.connection):
         return unchanged(room)
     if held:
-        _refuse_if_late(held, hello)
+        _refuse_if_late(held, gateway, hello, now)
     recent = tuple(at for at in player.recent_connects if at > now - MINUTE_MS)
     if len(recent) >= context.policy.connects_per_minute or player.connects >= MAX_CONNECTS:
         raise Refusal("rate-limited", "This seat has reconnected too often.", limit="seat_connects")
@@ -117,13 +117,21 @@ def _restart_clock(change: Change, seat: Seat, *, least: Millis = 0) -> bool:
     return change.room is not before
 
 
-def _refuse_if_late(held: Connection, hello: Attach) -> None:
+def _refuse_if_late(held: Connection, gateway: str, hello: Attach, now: Millis) -> None:
     """A HELLO that was held up on its way must not unseat the socket that has replaced it."""
     same_client = hello.client is not None and hello.client == held.client
     if same_client and hello.attempt is not None and held.attempt is not None:
         if hello.attempt < held.attempt:
             raise Refusal("replaced", "A newer connection holds this seat.")
-    elif hello.at < held.at - CLOCK_SKEW_MS:
+        return
+    # A gateway numbers its sockets in order. Two gateways share a clock, to within the time that a message
+    # takes. No margin is given: a newer socket that is refused in error connects again, and an unseated one
+    # does not.
+    if gateway == held.gateway:
+        is_late = hello.connection < held.number
+    else:
+        is_late = hello.at < held.at <= now + AHEAD_MS
+    if is_late:
         raise Refusal("unavailable", "This connection took too long to arrive.")
 
 

@@ -67,7 +67,8 @@ def with_clock_restarted(room: Room, now: Millis, *, not_before: Millis = 0) -> 
 
 def time_used(room: Room, seat: Seat, now: Millis) -> Millis:
     waiting = now - room.wait.since if room.wait and seat in room.wait.seats else 0
-    return room.player(seat).time_used + waiting
+    # The clock may have been set back.
+    return room.player(seat).time_used + max(waiting, 0)
 
 
 def _is_automatic(room: Room, action: Action) -> bool:

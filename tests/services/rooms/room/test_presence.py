@@ -26,10 +26,24 @@ def test_older_attempt_of_the_same_client_is_turned_away():
     assert room.connect("host", "west", client="other tab", attempt=1) == []
 
 
-def test_hello_that_was_held_up_for_seconds_is_turned_away_even_without_an_attempt():
+def test_older_hello_from_another_gateway_is_turned_away_even_without_an_attempt():
     room = Playroom()
     room.connect("host")
-    assert refusal_of(room.connect, "host", "west", at=room.now - 5000) == "unavailable"
+    assert refusal_of(room.connect, "host", "west", at=room.now - 1) == "unavailable"
+
+
+def test_older_socket_of_the_same_gateway_is_turned_away_whatever_its_date():
+    room = Playroom()
+    room.numbers = 7
+    room.connect("host")
+    room.numbers = 6
+    assert refusal_of(room.connect, "host", at=room.now + 500) == "unavailable"
+
+
+def test_connection_dated_by_a_clock_that_was_ahead_does_not_lock_its_seat():
+    room = Playroom()
+    room.connect("host", at=room.now + 300_000)
+    assert room.connect("host", "west") == []
 
 
 def test_sync_cannot_revive_a_socket_that_has_closed():

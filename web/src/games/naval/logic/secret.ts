@@ -8,12 +8,27 @@ export interface Secret {
   round: number;
   salt: string;
   fleet: Fleet;
+  /** Those of the rounds before, newest first. A server that is restored may go back to one. */
+  earlier?: Secret[];
+}
+
+const EARLIER_ROUNDS = 4;
+
+function secretsIn(saved: unknown): Secret[] {
+  const { earlier, ...newest } = (saved ?? {}) as Partial<Secret>;
+  return [newest, ...(Array.isArray(earlier) ? earlier : [])].filter(
+    (secret): secret is Secret => typeof secret?.salt === "string" && Array.isArray(secret.fleet),
+  );
+}
+
+/** What to store, now that a round's secret is `secret`. */
+export function withSecret(saved: unknown, secret: Secret): Secret {
+  const earlier = secretsIn(saved).filter(({ round }) => round < secret.round);
+  return earlier.length > 0 ? { ...secret, earlier: earlier.slice(0, EARLIER_ROUNDS) } : secret;
 }
 
 export function secretFor(room: Room, saved: unknown): Secret | null {
-  const secret = saved as Partial<Secret> | null;
-  const isWhole = typeof secret?.salt === "string" && Array.isArray(secret.fleet);
-  return isWhole && secret.round === room.round.number ? (secret as Secret) : null;
+  return secretsIn(saved).find(({ round }) => round === room.round.number) ?? null;
 }
 
 /** Null unless it is the very fleet that the seat committed to: answers from another would be lies. */

@@ -17,7 +17,7 @@ import {
 import { emptyFleet, type Fleet, isPlaced } from "../logic/fleet";
 import type { Notation } from "../logic/notation";
 import { randomFleet } from "../logic/random-fleet";
-import { type Secret, secretFor } from "../logic/secret";
+import { type Secret, secretFor, withSecret } from "../logic/secret";
 import { parseShape, shapeOf, turned } from "../logic/shapes";
 import { shipTitle } from "../logic/titles";
 
@@ -30,7 +30,7 @@ export function usePlacement(table: Table, room: Room, rules: NavalRules, notati
   useLayoutEffect(
     () =>
       placement.secret.subscribe((secret) => {
-        table.secret.value = secret;
+        table.secret.value = withSecret(table.secret.peek(), secret);
       }),
     [table],
   );

@@ -1,0 +1,43 @@
+from random import Random
+
+import pytest
+
+from fleetfire.settings import Settings
+from fleetfire_rooms.cluster.outages import OutageTracker
+from fleetfire_rooms.room.context import Policy
+
+
+class Replica:
+    def __init__(self):
+        self.now = 1_000_000
+        self.tracker = OutageTracker(Policy.of(Settings()), lambda: self.now, Random(0))
+
+    def run(self, seconds, has_heard=lambda now: now - 100):
+        """Returns the gateway's lag."""
+        for _ in range(seconds * 2):
+            self.now += 500
+            self.tracker.heard_broker()
+            self.tracker.heard_gateway("east", has_heard(self.now))
+        return self.tracker.context().gateways["east"].lag
+
+
+def test_link_that_stalled_one_way_counts_as_slow_for_a_minute():
+    replica = Replica()
+    assert replica.run(5) == 100
+    assert replica.run(4, lambda _: 0) == 4100
+    assert replica.run(50) == 4100
+    assert replica.run(11) == 100
+
+
+def test_released_gateway_that_tells_nothing_of_its_link_has_no_lag():
+    assert Replica().run(5, lambda _: None) == 0
+
+
+@pytest.mark.parametrize("jump", [300_000, -300_000])
+def test_clock_that_jumps_is_an_outage(jump):
+    replica = Replica()
+    replica.run(5)
+    replica.now += jump
+    assert not replica.tracker.is_steady
+    assert replica.run(1) == 100
+    assert replica.tracker.context().steady_since == replica.now - 500
