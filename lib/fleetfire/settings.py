@@ -107,6 +107,7 @@ Port = Annotated[int, Field(ge=0, le=65535)]
 Seconds = Annotated[float, Field(gt=0, le=_YEAR_SECONDS)]
 SecondsOrZero = Annotated[float, Field(ge=0, le=_YEAR_SECONDS)]
 Minutes = Annotated[float, Field(gt=0, le=_YEAR_SECONDS // 60)]
+Hours = Annotated[float, Field(gt=0, le=_YEAR_SECONDS // 3600)]
 MinutesOrZero = Annotated[float, Field(ge=0, le=_YEAR_SECONDS // 60)]
 MillisecondsOrZero = Annotated[float, Field(ge=0, le=60_000)]
 File = Annotated[Path, AfterValidator(_existing_file)]
@@ -148,6 +149,10 @@ class Settings(BaseSettings):
     max_rooms: Count = 500
     # Room for a school behind one address, yet one address cannot hold every room.
     max_rooms_per_address: Count = 100
+    # Awake or asleep. Together they can store about 4 GB.
+    max_relaxed_rooms: Count = 20_000
+    # A school's games of a week.
+    max_relaxed_rooms_per_address: Count = 500
     # There are 32^6 codes, so only a broken source of randomness uses these up.
     room_code_attempts: Annotated[int, Field(ge=1, le=10_000)] = 64
     # Sixty pupils behind one address pair up in a minute: 30 rooms, and a look-up and a join for each.
@@ -177,6 +182,10 @@ class Settings(BaseSettings):
     room_idle_timeout_seconds: Seconds = 120
     # Several times the length of a slow game.
     room_max_lifetime_minutes: Minutes = 60
+    # Outlasts a holiday.
+    relaxed_wait_hours: Hours = 168
+    # The friend may be asleep.
+    relaxed_join_hours: Hours = 24
     # Time to download a replay after the game.
     replay_retention_minutes: MinutesOrZero = 60
     # The sweep is a safety net: timers fire the deadlines.

@@ -65,6 +65,8 @@ async def list_rooms(broker: Broker, *, stuck_after: float | None, watch: bool, 
         rooms = await inspector.live_rooms()
         if inspector.too_new:
             Console(stderr=True).print(f"Left out: {inspector.too_new} rooms that a later release wrote.")
+        if inspector.asleep:
+            Console(stderr=True).print(f"Left out: {inspector.asleep} relaxed rooms that are asleep.")
         if inspector.foreign_keys:
             Console(stderr=True).print(f"Left out: {inspector.foreign_keys} keys that are no room's.")
         if stuck_after is None:

@@ -59,6 +59,7 @@ class Server:
         read_seconds: float | None = None,
         verified: bool = False,
         watchable: bool = False,
+        pace: str = "live",
     ) -> Ticket:
         """Open a room and take the host's seat."""
         body = _body(
@@ -71,6 +72,7 @@ class Server:
             read_seconds=read_seconds,
             verified=verified,
             watchable=watchable,
+            pace=pace,
         )
         return await self._api.take_seat("/rooms", body)
 

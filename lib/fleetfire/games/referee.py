@@ -59,3 +59,7 @@ class Referee(Protocol[Position]):
     def audit(self, position: Position, seat: Seat, reveal: Reveal) -> bool:
         """Whether a revealed secret is legal, is the one committed to, and bears out every answer."""
         raise Malformed("This game has nothing to reveal.")
+
+    def is_beaten(self, position: Position, seat: Seat, reveal: Reveal) -> bool:
+        """Whether a secret that has passed `audit` has lost, counting what its owner has yet to answer."""
+        return False

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from fleetfire.games import facts
 from fleetfire.games.catalog import Rules
 from fleetfire.games.facts import Ending, Fact, Next
-from fleetfire.games.model import OR_NEWER
+from fleetfire.games.model import OR_NEWER, Model
 from fleetfire.games.moves import PlacedShip
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.features import GameTerms
@@ -19,6 +19,23 @@ from fleetfire.protocol.framing import by_type
 REPLAY_FORMAT = 1
 
 Closing = Literal["left", "expired", "no_show", "operator"]
+Pace = Literal["live", "relaxed"]
+# A limit on time that has ended a round.
+TimeLimit = Literal["away", "answer", "placing", "turn", "proof", "lifetime", "join"]
+
+
+class Expiries(Model):
+    """When each limit on time that now applies will run out, in epoch milliseconds."""
+
+    join: int | None = None
+    """The room closes unless a guest has come."""
+    round: int | None = None
+    """The round's lifetime ends."""
+    host: int | None = None
+    """The host, who is away, forfeits."""
+    guest: int | None = None
+    room: int | None = None
+    """The room closes: both seats are away, or its result has been kept for long enough."""
 
 
 def _require_envelope(schema: dict[str, Any]) -> None:
@@ -36,6 +53,8 @@ class Event(Fact):
     next: Next | None = None
     id: int | None = None
     """On the first event that a command caused: that command's."""
+    expires: Expiries | None = None
+    """Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game."""
 
 
 class Opened(Event):
@@ -49,6 +68,9 @@ class Opened(Event):
     verified: bool
     watchable: bool
     quick_match: bool
+    pace: Annotated[Pace, OR_NEWER] = "live"
+    away_seconds: int | float | None = None
+    """In a live room: how long a seat may be away."""
 
 
 class UnknownGame(Event):
@@ -134,6 +156,7 @@ class Claimed(Event):
     type: Literal["CLAIMED"] = "CLAIMED"
     winner: Seat | None
     reason: Annotated[Ending, OR_NEWER]
+    limit: Annotated[TimeLimit, OR_NEWER] | None = None
 
 
 class Revealed(Event):
@@ -148,6 +171,7 @@ class Finished(Event):
     type: Literal["FINISHED"] = "FINISHED"
     winner: Seat | None
     reason: Annotated[Ending, OR_NEWER]
+    limit: Annotated[TimeLimit, OR_NEWER] | None = None
 
 
 class Closed(Event):

@@ -1,13 +1,15 @@
 """The bodies of the HTTP API."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, model_validator
 
 from fleetfire.games.catalog import Rules
+from fleetfire.games.facts import Ending, Next
 from fleetfire.games.model import OR_NEWER, Model
 from fleetfire.games.naval.layouts import Layout
 from fleetfire.games.seats import Seat
+from fleetfire.protocol.events import Pace, TimeLimit
 from fleetfire.protocol.text import Name
 
 Level = Literal["easy", "medium", "hard", "expert"]
@@ -30,6 +32,14 @@ class CreateRoom(Model):
     """How long a connected seat may take to REPORT or REVEAL."""
     verified: bool = False
     watchable: bool = False
+    pace: Pace = "live"
+    """In a relaxed room being away never loses, and whoever is awaited has days."""
+
+    @model_validator(mode="after")
+    def _has_no_clock_if_relaxed(self) -> Self:
+        if self.pace == "relaxed" and self.turn_seconds is not None:
+            raise ValueError("a relaxed room has no clock: leave out turnSeconds, or pace")
+        return self
 
 
 class TakeSeat(Model):
@@ -54,6 +64,12 @@ class Names(Model):
     guest: str | None
 
 
+class RoundResult(Model):
+    winner: Seat | None
+    reason: Annotated[Ending, OR_NEWER]
+    limit: Annotated[TimeLimit, OR_NEWER] | None = None
+
+
 class RoomInfo(Model):
     room_code: str
     game: str
@@ -64,6 +80,11 @@ class RoomInfo(Model):
     turn_seconds: int | float | None
     verified: bool
     watchable: bool
+    pace: Annotated[Pace, OR_NEWER] = "live"
+    round: int | None = None
+    """With `next` and `result`, told only to one who gives a seat's token."""
+    next: Next | None = None
+    result: RoundResult | None = None
 
 
 class GameInfo(Model):

@@ -1,4 +1,4 @@
-"""The job by which a gateway asks the AI service to take a seat. Its key is the room's code."""
+"""The job by which the AI service is asked to take a seat. Its key is the room's code."""
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ JOB_VERSION = 1
 AI_SEATS = QueueSpec("ai_seats", lease_seconds=5)
 
 
-class SeatJob(Struct, frozen=True):
+class SeatJob(Struct, frozen=True, omit_defaults=True):
     """Written as JSON. A replica leaves a job of a newer version to the others."""
 
     version: int
@@ -18,3 +18,5 @@ class SeatJob(Struct, frozen=True):
     level: str
     token: str
     queued_at: int
+    # In a relaxed room, whose AI comes and goes. `queued_at` stays, since it names the fleet.
+    summoned_at: int | None = None

@@ -2,6 +2,8 @@
 
 import asyncio
 import math
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import structlog
@@ -18,6 +20,9 @@ from fleetfire_ai.thinking import Thinking
 
 log = structlog.get_logger(__name__)
 
+# Outlasts the reload of a page.
+LINGER_SECONDS = 2
+
 
 @dataclass(frozen=True)
 class SeatResources:
@@ -27,6 +32,10 @@ class SeatResources:
     fleets: Fleets
     thinking: Thinking
     move_delay_seconds: float
+
+
+class Unneeded(Exception):
+    """The room is relaxed, its person is away, and nothing is awaited of the AI."""
 
 
 class AiPlayer(Player):
@@ -42,8 +51,23 @@ class AiPlayer(Player):
         self._rematch_offered = asyncio.Event()
         # Its opponent has already waited for the replica before this one.
         self._is_late = inherited
+        self._leaving: asyncio.Timeout | None = None
+
+    @asynccontextmanager
+    async def until_unneeded(self) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(None) as self._leaving:
+                yield
+        except TimeoutError:
+            if self._leaving and self._leaving.expired():
+                raise Unneeded from None
+            raise
 
     def notice(self, event: Event) -> None:
+        table, leaving = self.table, self._leaving
+        if leaving and not leaving.expired() and table.n and table.opened.pace == "relaxed":
+            is_idle = "host" in table.away and table.duty is None
+            leaving.reschedule(asyncio.get_running_loop().time() + LINGER_SECONDS if is_idle else None)
         if isinstance(event, Restored):
             log.warning("AI goes on from an earlier copy of its room", room=self.connection.room_code)
         if self.table.round.rematch_offers:

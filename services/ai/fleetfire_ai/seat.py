@@ -1,4 +1,4 @@
-"""One job: a seat that this replica holds until the room is gone, or another replica has it."""
+"""One job: a seat that this replica holds until the room is gone or asleep, or another replica has it."""
 
 import structlog
 
@@ -10,12 +10,13 @@ from fleetfire.server.ai_jobs import SeatJob
 from fleetfire.server.broker import Job
 from fleetfire_ai import metrics
 from fleetfire_ai.fleets import NewerFleet
-from fleetfire_ai.player import AiPlayer, SeatResources
+from fleetfire_ai.player import AiPlayer, SeatResources, Unneeded
 
 log = structlog.get_logger(__name__)
 
 # Each delivery has a range of attempts above every earlier one's, and more than it can use up.
 _ATTEMPTS_PER_DELIVERY = 2**24
+_ASLEEP = "asleep"
 
 
 class HeldSeat:
@@ -29,15 +30,17 @@ class HeldSeat:
         self._log = log.bind(room=order.room_code)
 
     async def hold(self) -> None:
-        """Unless the room is gone, the job is left for its lease to run out, and is then delivered again."""
+        """Unless the room is gone or asleep, the job is delivered again when its lease runs out."""
         self._log.info("AI took its seat", ai=self._order.level, delivery=self.job.delivery)
         if self.job.delivery == 1:
-            metrics.QUEUE_WAIT_SECONDS.observe(max(now() - self._order.queued_at, 0) / 1000)
+            asked_at = self._order.summoned_at or self._order.queued_at
+            metrics.QUEUE_WAIT_SECONDS.observe(max(now() - asked_at, 0) / 1000)
         else:
             metrics.TAKEOVERS.inc()
         try:
             reason = await self._play_to_the_end()
-            await self._resources.fleets.discard(self._fleet_key)
+            if reason != _ASLEEP:
+                await self._resources.fleets.discard(self._fleet_key)
         except Replaced:
             metrics.REPLACED.inc()
             self._log.info("AI seat has passed to another replica")
@@ -70,14 +73,19 @@ class HeldSeat:
         order = self._order
         ticket = Ticket(room_code=order.room_code, seat="guest", token=order.token)
         # Every replica is the same client, so one that wakes from a freeze is an old attempt, and is refused.
-        identity = Identity(f"ai-{order.room_code}", delivery * _ATTEMPTS_PER_DELIVERY)
+        # Deliveries are counted for each job, and a relaxed room has a new job each time that it wakes.
+        name = f"ai-{order.room_code}" + (f"-{order.summoned_at}" if order.summoned_at else "")
+        identity = Identity(name, delivery * _ATTEMPTS_PER_DELIVERY)
         async with self._resources.server.connect(ticket, identity=identity) as connection:
             player = AiPlayer(
                 connection, self._resources, order.level, self._fleet_key, inherited=delivery > 1
             )
             while True:
                 try:
-                    closed = (await player.play()).closed
+                    async with player.until_unneeded():
+                        closed = (await player.play()).closed
+                except Unneeded:
+                    return _ASLEEP
                 except FleetLost:
                     self._log.error("resigning, because the stored fleet is gone")
                     await connection.resign()

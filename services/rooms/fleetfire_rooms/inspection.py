@@ -9,7 +9,8 @@ from msgspec import Struct
 from fleetfire.clock import Millis, now
 from fleetfire.protocol.events import for_spectator
 from fleetfire.protocol.room_code import RoomCode
-from fleetfire.server.broker import Broker
+from fleetfire.server.broker import Broker, StreamSpec
+from fleetfire_rooms.limits.quota import AWAKE, RELAXED
 from fleetfire_rooms.room.state import Player, Room
 from fleetfire_rooms.storage.archive import UNPACKED
 from fleetfire_rooms.storage.records import Damaged, TooNew
@@ -47,13 +48,17 @@ class RoomReport(Struct, rename="camel"):
 class Inspector:
     def __init__(self, broker: Broker) -> None:
         self._log = RoomLog(broker)
+        self._relaxed = broker.stream(StreamSpec(RELAXED, keeps_limits=True))
+        self._awake = broker.stream(AWAKE)
         self._closed = broker.stream(UNPACKED)
-        # Left out of the last listing: rooms that a later release has written, and keys that are no room's.
-        self.too_new = self.foreign_keys = 0
+        # Left out of the last listing: a later release's rooms, keys that are no room's, and sleeping rooms.
+        self.too_new = self.foreign_keys = self.asleep = 0
 
     async def live_rooms(self) -> list[RoomReport]:
         """Damaged rooms first, and then the longest wait."""
-        codes = sorted((await self._log.revisions()).keys() - (await self._closed.keys()).keys())
+        stored = (await self._log.revisions()).keys() - (await self._closed.keys()).keys()
+        asleep = stored & ((await self._relaxed.keys()).keys() - (await self._awake.keys()).keys())
+        codes, self.asleep = sorted(stored - asleep), len(asleep)
         self.too_new, self.foreign_keys = 0, len(self._log.damage.foreign_keys)
         found: list[RoomReport | None] = []
         for start in range(0, len(codes), READS_AT_ONCE):

@@ -19,6 +19,7 @@ from fleetfire_rooms.room.change import Outcome
 from fleetfire_rooms.room.state import Room
 
 ROOM_CAP = Gauge("fleetfire_rooms_limit", "The most rooms that may be live in the whole cluster.")
+RELAXED_ROOMS = Gauge("fleetfire_rooms_relaxed", "Relaxed rooms in the whole cluster, awake or asleep.")
 RESUMES = Counter("fleetfire_resumes_total", "Connections to a seat that had had one before.")
 COMMIT_SECONDS = Histogram(
     "fleetfire_commit_duration_seconds", "Time for the broker to store a record.", buckets=LATENCY_BUCKETS
@@ -103,7 +104,8 @@ class LiveRooms(Collector):
             if room.wait and room.full:
                 for seat in room.wait.seats:
                     key = (room.wait.action, "ai" if room.player(seat).bot else "person")
-                    longest[key] = max(longest[key], now - room.wait.since)
+                    if key[1] == "ai" or not room.setup.relaxed:
+                        longest[key] = max(longest[key], now - room.wait.since)
         waits = GaugeMetricFamily(
             "fleetfire_longest_wait_seconds",
             "The longest that a room with two seats has now been waiting.",

@@ -16,10 +16,11 @@ from fleetfire.server.broker import Conflict
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Create
 from fleetfire.settings import Settings
-from fleetfire_rooms.limits import SharedLimits
+from fleetfire_rooms.limits.shared import SharedLimits
 from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.seating import newcomer, open_room
 from fleetfire_rooms.room.state import Player, Room, Setup
+from fleetfire_rooms.storage.alarms import Alarms
 from fleetfire_rooms.storage.budget import Budget
 from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import Damaged
@@ -37,6 +38,7 @@ class Opener:
         committer: Committer,
         limits: SharedLimits,
         budget: Budget,
+        alarms: Alarms,
         context: Callable[[], Context],
     ) -> None:
         self._settings = settings
@@ -45,6 +47,7 @@ class Opener:
         self._creates = limits.creates
         self._quota = limits.quota
         self._budget = budget
+        self._alarms = alarms
         self._context = context
 
     async def find(self, token_hash: str) -> Room | None:
@@ -82,24 +85,29 @@ class Opener:
             rules = await _rules_for(options)
         except Malformed as error:
             raise Refusal("bad-request", str(error)) from None
-        cap_entry, share_entry = await self._quota.take(code, client)
+        relaxed = options.pace == "relaxed"
+        places = self._quota.places(relaxed=relaxed)
+        cap_entry, share_entry = await self._quota.take(code, client, relaxed=relaxed)
         try:
             await self._budget.admit(rules.board.area)
         except Refusal:
-            await self._quota.give_back(code, cap_entry, share_entry)
+            await places.give_back(code, cap_entry, share_entry)
             raise
         context = self._context()
+        read_seconds = options.read_seconds or self._settings.read_timeout_seconds
         setup = Setup(
             code=code,
             opened_by=request.token_hash,
             opened_at=context.now,
             game=options.game,
             rules=rules.model_dump_json(),
-            read_ms=millis(options.read_seconds or self._settings.read_timeout_seconds),
+            read_ms=millis(self._settings.relaxed_wait_hours * 3600 if relaxed else read_seconds),
             turn_ms=millis(options.turn_seconds) if options.turn_seconds else None,
             verified=options.verified,
             watchable=options.watchable,
             quick_match=quick_match,
+            relaxed=relaxed,
+            ai_job=request.ai_job,
             cap_entry=cap_entry,
             share_entry=share_entry,
         )
@@ -108,11 +116,14 @@ class Opener:
             players["host"] = newcomer(request.token_hash, options.name, context.now)
         if request.ai_token_hash is not None:
             players["guest"] = newcomer(request.ai_token_hash, f"AI ({options.ai})", context.now, bot=True)
+        if relaxed:
+            # First, so that no room is ever without one.
+            await self._alarms.set(code, context.now + min(context.policy.relaxed_join, setup.read_ms))
         try:
             await self._committer.create(open_room(setup, players, context))
         except Conflict:
             # The cap has one entry for each code, so that one is the winner's too.
-            await self._quota.give_back(code, None, share_entry)
+            await places.give_back(code, None, share_entry)
             raise
 
 

@@ -23,12 +23,13 @@ from fleetfire.server.rpc.shared_clock import SharedClock
 from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
 from fleetfire_rooms import metrics
+from fleetfire_rooms.cluster import alarm_clock, sleep
 from fleetfire_rooms.cluster.deadlines import TICK_SECONDS, DeadlineWatcher
 from fleetfire_rooms.cluster.outages import OutageTracker
 from fleetfire_rooms.cluster.peers import Peers
 from fleetfire_rooms.cluster.reaper import Reaper
 from fleetfire_rooms.cluster.store_check import StoreCheck
-from fleetfire_rooms.limits import SharedLimits
+from fleetfire_rooms.limits.shared import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.opening import Opener
 from fleetfire_rooms.publishing import Publisher
@@ -36,6 +37,7 @@ from fleetfire_rooms.requests.dispatch import Dispatcher
 from fleetfire_rooms.requests.handlers import Handlers
 from fleetfire_rooms.room.context import Policy
 from fleetfire_rooms.room.state import Room
+from fleetfire_rooms.storage.alarms import Alarms
 from fleetfire_rooms.storage.archive import Archive
 from fleetfire_rooms.storage.budget import Budget
 from fleetfire_rooms.storage.commit import Committer
@@ -75,7 +77,8 @@ class Rooms:
         self._store_check = StoreCheck(log)
         publisher = Publisher(self._batcher)
         committer = Committer(log, archive, budget, publisher, outages.context, self._in_flight)
-        opener = Opener(settings, log, committer, limits, budget, outages.context)
+        alarms = Alarms(broker)
+        opener = Opener(settings, log, committer, limits, budget, alarms, outages.context)
         matchmaker = Matchmaker(broker, opener, committer, clock)
         handlers = Handlers(settings, clock, log, committer, opener, matchmaker, limits, archive)
         self._dispatcher = Dispatcher(handlers, committer, log, self._batcher, self._in_flight)
@@ -83,6 +86,8 @@ class Rooms:
         self._reaper = Reaper(
             log, archive, limits.quota, peers, clock, millis(settings.reaper_interval_seconds)
         )
+        self._sleep = sleep.SleepWatcher(broker, log, limits.quota, clock)
+        self._alarm_clock = alarm_clock.AlarmClock(alarms, committer, limits.quota, outages, peers, clock)
         self._live_rooms = metrics.LiveRooms(self._own_rooms, clock)
         metrics.ROOM_CAP.set(settings.max_rooms)
 
@@ -109,6 +114,8 @@ class Rooms:
         self._periodic.repeat(self._probe, every=PROBE_SECONDS)
         self._periodic.repeat(self._beat, every=BEAT_SECONDS)
         self._periodic.repeat(self._deadlines.tick, every=TICK_SECONDS)
+        self._periodic.repeat(self._sleep.tick, every=sleep.TICK_SECONDS)
+        self._periodic.repeat(self._alarm_clock.tick, every=alarm_clock.TICK_SECONDS)
         self._periodic.repeat(self._reaper.sweep_if_due, every=TICK_SECONDS)
         self._periodic.repeat(self._reaper.tidy_if_due, every=TICK_SECONDS)
         self._periodic.repeat(self._budget.review, every=REVIEW_SECONDS)

@@ -155,6 +155,10 @@ export interface Error {
 }
 export interface Opened extends EventFields {
   type: "OPENED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   format: number;
   roomCode: string;
   game: string;
@@ -164,6 +168,33 @@ export interface Opened extends EventFields {
   verified: boolean;
   watchable: boolean;
   quickMatch: boolean;
+  pace?: "live" | "relaxed";
+  /**
+   * In a live room: how long a seat may be away.
+   */
+  awaySeconds?: number | null;
+}
+/**
+ * When each limit on time that now applies will run out, in epoch milliseconds.
+ */
+export interface Expiries {
+  /**
+   * The room closes unless a guest has come.
+   */
+  join?: number | null;
+  /**
+   * The round's lifetime ends.
+   */
+  round?: number | null;
+  /**
+   * The host, who is away, forfeits.
+   */
+  host?: number | null;
+  guest?: number | null;
+  /**
+   * The room closes: both seats are away, or its result has been kept for long enough.
+   */
+  room?: number | null;
 }
 export interface NavalRules {
   size: number;
@@ -243,30 +274,54 @@ export interface Next {
 }
 export interface Joined extends EventFields {
   type: "JOINED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
   name: string | null;
   bot: boolean;
 }
 export interface Started extends EventFields {
   type: "STARTED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   round: number;
   first: "host" | "guest";
 }
 export interface Away extends EventFields {
   type: "AWAY";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
 }
 export interface Back extends EventFields {
   type: "BACK";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
 }
 export interface Readied extends EventFields {
   type: "READIED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
   commitment?: string | null;
 }
 export interface Fired extends EventFields {
   type: "FIRED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
   /**
    * All that the defender must answer.
@@ -285,6 +340,10 @@ export interface Fired extends EventFields {
 export interface Reported extends EventFields {
   type: "REPORTED";
   /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
+  /**
    * The defender.
    */
   seat: "host" | "guest";
@@ -297,12 +356,20 @@ export interface Result {
 }
 export interface Drew extends EventFields {
   type: "DREW";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
   from: string;
   to: string;
 }
 export interface Chatted extends EventFields {
   type: "CHATTED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
   /**
    * Withheld from spectators and replays.
@@ -311,14 +378,26 @@ export interface Chatted extends EventFields {
 }
 export interface Resigned extends EventFields {
   type: "RESIGNED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
 }
 export interface RematchOffered extends EventFields {
   type: "REMATCH_OFFERED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
 }
 export interface Left extends EventFields {
   type: "LEFT";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
 }
 /**
@@ -326,14 +405,27 @@ export interface Left extends EventFields {
  */
 export interface Extended extends EventFields {
   type: "EXTENDED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
 }
 export interface Claimed extends EventFields {
   type: "CLAIMED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   winner: ("host" | "guest") | null;
   reason: "sunk" | "last_line" | "out_of_ammo" | "resigned" | "timed_out" | "abandoned" | "cheated";
+  limit?: ("away" | "answer" | "placing" | "turn" | "proof" | "lifetime" | "join") | null;
 }
 export interface Revealed extends EventFields {
   type: "REVEALED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   seat: "host" | "guest";
   salt: string;
   fleet: PlacedShip[];
@@ -341,11 +433,20 @@ export interface Revealed extends EventFields {
 }
 export interface Finished extends EventFields {
   type: "FINISHED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   winner: ("host" | "guest") | null;
   reason: "sunk" | "last_line" | "out_of_ammo" | "resigned" | "timed_out" | "abandoned" | "cheated";
+  limit?: ("away" | "answer" | "placing" | "turn" | "proof" | "lifetime" | "join") | null;
 }
 export interface Closed extends EventFields {
   type: "CLOSED";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
   reason: "left" | "expired" | "no_show" | "operator";
 }
 export interface CreateRoom {
@@ -368,6 +469,10 @@ export interface CreateRoom {
   readSeconds?: number | null;
   verified?: boolean;
   watchable?: boolean;
+  /**
+   * In a relaxed room being away never loses, and whoever is awaited has days.
+   */
+  pace?: "live" | "relaxed";
 }
 export interface TakeSeat {
   name?: string | null;
@@ -394,10 +499,22 @@ export interface RoomInfo {
   turnSeconds: number | null;
   verified: boolean;
   watchable: boolean;
+  pace?: "live" | "relaxed";
+  /**
+   * With `next` and `result`, told only to one who gives a seat's token.
+   */
+  round?: number | null;
+  next?: Next | null;
+  result?: RoundResult | null;
 }
 export interface Names {
   host: string | null;
   guest: string | null;
+}
+export interface RoundResult {
+  winner: ("host" | "guest") | null;
+  reason: "sunk" | "last_line" | "out_of_ammo" | "resigned" | "timed_out" | "abandoned" | "cheated";
+  limit?: ("away" | "answer" | "placing" | "turn" | "proof" | "lifetime" | "join") | null;
 }
 export interface GameList {
   games: GameInfo[];

@@ -25,7 +25,6 @@ class NavalReferee(Referee[NavalPosition]):
 
     def __init__(self, rules: NavalRules) -> None:
         self.rules, self.board, self.first = rules, rules.board, rules.first
-        self._board = rules.board
         self._ship_names = [ship.ship for ship in rules.fleet]
         self._fleet_cells = rules.fleet_cells
         self._largest_salvo = rules.salvo if isinstance(rules.salvo, int) else len(rules.fleet)
@@ -39,7 +38,7 @@ class NavalReferee(Referee[NavalPosition]):
     def awaited(self, position: NavalPosition) -> Next:
         shooter = position.shooter
         if position.pending:
-            return announcements.report_awaited(self._board, other(shooter), position.pending)
+            return announcements.report_awaited(self.board, other(shooter), position.pending)
         if not (position.host.ready and position.guest.ready):
             return Next(action="READY", seats=[seat for seat in SEATS if not position.sea(seat).ready])
         ammo = self._ammo(position, shooter)
@@ -76,7 +75,7 @@ class NavalReferee(Referee[NavalPosition]):
         ships = len(self._ship_names)
         for seat in SEATS:
             sea = position.sea(seat)
-            if sea.misses.bit_count() > self._board.area - self._fleet_cells:
+            if sea.misses.bit_count() > self.board.area - self._fleet_cells:
                 return Verdict(other(seat), "cheated")
             if len(sea.hits) >= self._fleet_cells or (len(sea.sinkings) >= ships and sea.ships_lost >= ships):
                 return Verdict(other(seat), "sunk")
@@ -94,6 +93,11 @@ class NavalReferee(Referee[NavalPosition]):
             raise Illegal("You placed no fleet in this round.")
         return is_honest(self.rules, position.sea(seat), reveal)
 
+    def is_beaten(self, position: NavalPosition, seat: Seat, reveal: Reveal) -> bool:
+        unanswered = position.pending if seat != position.shooter else ()
+        struck = {*position.sea(seat).hits, *unanswered}
+        return all(self.board.index(cell) in struck for ship in reveal.fleet for cell in ship.cells)
+
     def give_turn(self, position: NavalPosition, seat: Seat) -> NavalPosition:
         """Let a seat fire out of turn, or after the end, to measure its attack. No room does this."""
         return replace(position, shooter=seat)
@@ -104,7 +108,7 @@ class NavalReferee(Referee[NavalPosition]):
         return sea.struck.bit_count() if len(sea.hits) >= self._fleet_cells else None
 
     def _check_fire(self, fire: Fire) -> None:
-        if self._board.mask(fire.cells).bit_count() < len(fire.cells):
+        if self.board.mask(fire.cells).bit_count() < len(fire.cells):
             raise Malformed("A salvo cannot name a cell twice.")
         if fire.weapon not in (None, "gun"):
             if self.rules.ammo is None:
@@ -132,7 +136,7 @@ class NavalReferee(Referee[NavalPosition]):
         if position.pending or seat != position.shooter:
             raise Illegal("It is not your turn to fire.")
         sea = position.sea(other(seat))
-        aimed = tuple(map(self._board.index, fire.cells))
+        aimed = tuple(map(self.board.index, fire.cells))
         for cell, index in zip(fire.cells, aimed, strict=True):
             if sea.misses >> index & 1 or index in sea.hits:
                 raise Illegal(f"You have already fired at {cell}.")
@@ -140,15 +144,15 @@ class NavalReferee(Referee[NavalPosition]):
             raise Illegal(f"You have {_shots_in_words(shots)} this turn.")
         ammo = self._ammo(position, seat)
         if ammo is None:
-            return replace(position, pending=aimed), [announcements.fired(self._board, seat, aimed)]
+            return replace(position, pending=aimed), [announcements.fired(self.board, seat, aimed)]
 
         weapon = fire.weapon or "gun"
         cost = self.rules.price(weapon) * len(aimed)
         if cost > ammo:
             raise Illegal(f"The {weapon} costs {cost}, and you have {ammo} left.")
-        cells, aflame, still_burning = strike(self._board, sea, list(aimed), weapon)
+        cells, aflame, still_burning = strike(self.board, sea, list(aimed), weapon)
         sea = replace(sea, spent=sea.spent + cost, burning=still_burning)
-        names, burns = [self._board.names[index] for index in cells], self._board.cells(aflame) or None
+        names, burns = [self.board.names[index] for index in cells], self.board.cells(aflame) or None
         fired = Fired(seat=seat, cells=names, weapon=weapon, aflame=burns, ammo=ammo - cost)
         return replace(position, pending=tuple(cells), aflame=aflame, **{other(seat): sea}), [fired]
 
@@ -161,7 +165,7 @@ class NavalReferee(Referee[NavalPosition]):
         results = []
         for index, answer in zip(position.pending, report.results, strict=True):
             sea = _answered(sea, index, answer, position.aflame)
-            results.append((self._board.names[index], answer.outcome, answer.ship))
+            results.append((self.board.names[index], answer.outcome, answer.ship))
         position = replace(position, pending=(), aflame=0, **{seat: sea})
         shooter = position.shooter if self._shoots_again(report) else seat
         if self._ammo(position, shooter) == 0:
@@ -188,7 +192,7 @@ class NavalReferee(Referee[NavalPosition]):
                 shots = 1 + own.ships_lost
             case _:
                 shots = self._largest_salvo
-        unused = self._board.area - enemy.misses.bit_count() - len(enemy.hits)
+        unused = self.board.area - enemy.misses.bit_count() - len(enemy.hits)
         return min(shots, unused, self._ammo(position, position.shooter) or shots)
 
 

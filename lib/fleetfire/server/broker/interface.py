@@ -66,6 +66,8 @@ class StreamSpec:
     latest_only: bool = False
     # Its part of all the space, on a broker that makes each stream reserve its own.
     share: float = 0.01
+    # For a reader that does not know the stream's limits, and so must leave them as they are.
+    keeps_limits: bool = False
 
 
 # The `key`, `data` and `after` of one append.

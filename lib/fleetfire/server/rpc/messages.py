@@ -87,6 +87,8 @@ class Create(_Message, tag="Create", frozen=True):
     # A `CreateRoom` as JSON. None opens a v1 room, in which both seats are free.
     options: str | None
     ai_token_hash: str | None = None
+    # In a relaxed room: the AI's `SeatJob` as JSON, less its code, since rooms summons it after each sleep.
+    ai_job: str | None = None
 
     @property
     def code(self) -> RoomCode:
@@ -116,6 +118,7 @@ class Match(_Message, tag="Match", frozen=True):
 class Look(_Message, tag="Look", frozen=True):
     code: RoomCode
     address: str
+    token_hash: str | None = None
 
 
 class ReadReplay(_Message, tag="ReadReplay", frozen=True):

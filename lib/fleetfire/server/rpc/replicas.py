@@ -41,6 +41,11 @@ class Replicas:
         """When each sent the last beat that we have heard, by its own clock."""
         return {sender: beat.at for sender, (_, beat) in self._heard.items()}
 
+    @property
+    def record_version(self) -> int:
+        """The newest that any of them reads, or 0 if none is heard."""
+        return max((beat.record_version for _, beat in self._heard.values()), default=0)
+
     def hear(self, beat: Beat, now: float) -> None:
         before = self._heard.pop(beat.sender, None)
         if not beat.leaving:

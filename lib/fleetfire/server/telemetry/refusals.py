@@ -7,6 +7,8 @@ from prometheus_client import Counter
 Limit = Literal[
     "rooms",
     "rooms_per_address",
+    "relaxed_rooms",
+    "relaxed_rooms_per_address",
     "creates",
     "connects",
     "seat_connects",

@@ -4,6 +4,7 @@ import asyncio
 
 from fastapi import Request
 from msgspec import json
+from msgspec.structs import replace
 
 from fleetfire.clock import now
 from fleetfire.games.catalog import preset_of
@@ -13,6 +14,7 @@ from fleetfire.protocol.room_code import RoomCode
 from fleetfire.server.addresses import IpAddress, client_address
 from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.server.broker import Broker, Unavailable
+from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc import messages
 from fleetfire.server.rpc.client import R, RoomsClient, unavailable
 from fleetfire.settings import Settings
@@ -42,16 +44,20 @@ class RoomsApi:
         return (await self._ask(request, messages.Seated)).code
 
     async def create(self, address: IpAddress, options: CreateRoom) -> Ticket:
-        token, ai_token = mint_token(), mint_token()
+        token, relaxed = mint_token(), options.pace == "relaxed"
+        if relaxed and self._rooms.replicas.record_version == 1:
+            raise Refusal("room-cap", "The server is being upgraded, and has no relaxed rooms yet.")
+        job = options.ai and SeatJob(JOB_VERSION, "", options.ai, mint_token(), now())
         request = messages.Create(
             str(address),
             hash_token(token),
             options.model_dump_json(exclude_defaults=True),
-            ai_token_hash=hash_token(ai_token) if options.ai else None,
+            ai_token_hash=hash_token(job.token) if job else None,
+            ai_job=json.encode(job).decode() if job and relaxed else None,
         )
         seated = await self._ask(request, messages.Seated)
-        if options.ai:
-            await self._summon_ai(SeatJob(JOB_VERSION, seated.code, options.ai, ai_token, now()))
+        if job and not relaxed:
+            await self._summon_ai(replace(job, room_code=seated.code))
         return Ticket(room_code=seated.code, seat=seated.seat, token=token)
 
     async def join(self, address: IpAddress, code: RoomCode, guest: TakeSeat) -> Ticket:
@@ -66,8 +72,9 @@ class RoomsApi:
         seated = await self._rooms.ask(request, messages.Seated, patience=MATCH_PATIENCE_SECONDS)
         return Ticket(room_code=seated.code, seat=seated.seat, token=token)
 
-    async def look(self, address: IpAddress, code: RoomCode) -> messages.Seen:
-        return await self._ask(messages.Look(code, str(address)), messages.Seen)
+    async def look(self, address: IpAddress, code: RoomCode, token: str | None = None) -> messages.Seen:
+        request = messages.Look(code, str(address), hash_token(token) if token else None)
+        return await self._ask(request, messages.Seen)
 
     async def replay(self, address: IpAddress, code: RoomCode, token: str | None) -> str:
         request = messages.ReadReplay(code, str(address), hash_token(token) if token else None)

@@ -59,9 +59,10 @@ def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
         return await rooms.match(rooms.address_of(request), await read_body(request, FindMatch))
 
     @routes.get("/rooms/{code}", response_model=RoomInfo, responses=documented(404))
-    async def look_up_room(request: Request, code: str) -> Response:
-        """What a player should know before taking a seat."""
-        seen = await rooms.look(rooms.address_of(request), parse_room_code(code))
+    async def look_up_room(request: Request, code: str, bearer: Bearer) -> Response:
+        """What a player should know before taking a seat. With a seat's token, also how the game stands."""
+        token = bearer.credentials if bearer else None
+        seen = await rooms.look(rooms.address_of(request), parse_room_code(code), token)
         return Response(seen.info, media_type="application/json")
 
     @routes.get("/rooms/{code}/replay", response_class=JsonLines, responses=documented(401, 404))

@@ -7,7 +7,7 @@ from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc import messages
 from fleetfire.server.rpc.messages import Attached, Backlog, Done, Reply, RoomRequest, Seated, Seen, Synced
 from fleetfire.settings import Settings
-from fleetfire_rooms.limits import SharedLimits
+from fleetfire_rooms.limits.shared import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.opening import Opener
 from fleetfire_rooms.room import presence, seating, v1_seats
@@ -125,10 +125,14 @@ class Handlers:
         return Seated(request.code, "guest")
 
     async def _look(self, request: messages.Look) -> Seen:
-        await self._count(request.address)
-        room = (await self._log.load(request.code)).room
+        found = await self._log.find(request.code) if request.token_hash else None
+        to_seat = found is not None and found.room.seat_of(request.token_hash) is not None
+        if not to_seat:
+            await self._count(request.address)
+        room = (found or await self._log.load(request.code)).room
         seating.require_open(room)
-        return Seen(seating.describe(room).model_dump_json(), len(room.players))
+        info = seating.describe(room, to_seat=to_seat)
+        return Seen(info.model_dump_json(exclude_defaults=True), len(room.players))
 
     async def _read_replay(self, request: messages.ReadReplay) -> Backlog:
         await self._count(request.address)

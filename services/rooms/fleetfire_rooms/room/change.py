@@ -10,7 +10,10 @@ from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import stamp
 from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.state import Room
+from fleetfire_rooms.room.timeouts import expiries
 from fleetfire_rooms.room.waits import awaited_in, with_wait
+
+_LEAVE_TIMEOUTS_ALONE = frozenset({"READIED", "FIRED", "REPORTED", "DREW", "CHATTED", "RELAYED"})
 
 
 class Outcome(Struct, frozen=True):
@@ -48,6 +51,9 @@ class Change:
         awaited = awaited_in(self.room)
         room = with_wait(self.room, awaited, self.now)
         head = room.head + len(self._facts)
+        last: dict[str, object] = {}
+        if not (room.closed or all(fact.type in _LEAVE_TIMEOUTS_ALONE for fact in self._facts)):
+            last["expires"] = expiries(room, self.context.policy)
         events = [
             stamp(
                 fact,
@@ -56,6 +62,7 @@ class Change:
                 awaited=awaited if n == head else None,
                 deadline=room.wait.deadline if room.wait else None,
                 **(self._cause if n == room.head + 1 else {}),
+                **(last if n == head else {}),
             )
             for n, fact in enumerate(self._facts, room.head + 1)
         ]

@@ -11,7 +11,7 @@ from fleetfire.protocol.events import Chatted, Left, RematchOffered, Resigned, R
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Act
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
-from fleetfire_rooms.room.context import MAX_CHATS, MAX_EVENTS_FOR_REMATCH, Context
+from fleetfire_rooms.room.context import CONNECTS_PER_MOVE, MAX_CHATS, MAX_EVENTS_FOR_REMATCH, Context
 from fleetfire_rooms.room.endings import depart, end_round, review_claim
 from fleetfire_rooms.room.presence import holder, note_presence
 from fleetfire_rooms.room.seating import require_open, start_next_round
@@ -113,10 +113,20 @@ def _move(change: Change, seat: Seat, move: Move, action: str, *, concedes: bool
         _resign(change, seat)
         return
     change.update(position=position)
+    _note_move(change, seat)
     change.tell(*facts)
     # Two v1 seats keep their own score: only GAME_OVER ends their game.
     if verdict and (concedes or not is_v1_only(room)):
         end_round(change, verdict.winner, verdict.reason, tied=verdict.winner is None)
+
+
+def _note_move(change: Change, seat: Seat) -> None:
+    room = change.room
+    if room.setup.quick_match and room.full and not room.player(seat).has_played:
+        change.update_player(seat, has_played=True)
+    if room.setup.relaxed:
+        for each, player in room.players.items():
+            change.update_player(each, connects=max(player.connects - CONNECTS_PER_MOVE, 0))
 
 
 def _reveal(change: Change, seat: Seat, reveal: frames.Reveal) -> None:
@@ -126,12 +136,14 @@ def _reveal(change: Change, seat: Seat, reveal: frames.Reveal) -> None:
     if room.player(seat).honest is not None:
         raise Illegal("Your chance to reveal in this round has passed.")
     honest = room.referee.audit(room.position, seat, reveal)
-    change.update_player(seat, honest=honest)
+    beaten = honest and room.referee.is_beaten(room.position, seat, reveal)
+    change.update_player(seat, honest=honest, beaten=beaten)
     change.tell(Revealed(seat=seat, salt=reveal.salt, fleet=reveal.fleet, honest=honest))
     review_claim(change)
 
 
 def _resign(change: Change, seat: Seat) -> None:
+    change.update_player(seat, resigned=True)
     change.tell(Resigned(seat=seat))
     end_round(change, other(seat), "resigned")
 
@@ -142,6 +154,8 @@ def _offer_rematch(change: Change, seat: Seat) -> None:
         raise Illegal("Finish this round first.")
     if room.player(seat).wants_rematch:
         raise Illegal("You have already offered a rematch.")
+    if room.closing is not None:
+        raise Illegal("Your opponent has left.")
     if has_v1_seat(room):
         raise Illegal("Your opponent's client cannot play a rematch.")
     if room.head >= MAX_EVENTS_FOR_REMATCH:

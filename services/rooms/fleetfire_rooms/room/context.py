@@ -11,6 +11,8 @@ from fleetfire.settings import Settings
 # These bound a room's log, far above what a game needs. The first two count for each seat in each round.
 MAX_CHATS = 500
 MAX_CONNECTS = 500
+# A relaxed round is played in many visits, so each move earns both seats this many more connections.
+CONNECTS_PER_MOVE = 10
 # Past this many events a rematch is refused. A round that has begun is never stopped.
 MAX_EVENTS_FOR_REMATCH = 10_000
 
@@ -21,6 +23,7 @@ class Policy:
 
     idle: Millis
     join: Millis
+    relaxed_join: Millis
     lifetime: Millis
     handshake: Millis
     recovery: Millis
@@ -31,6 +34,7 @@ class Policy:
         return cls(
             idle=millis(settings.room_idle_timeout_seconds),
             join=millis(settings.join_timeout_seconds),
+            relaxed_join=millis(settings.relaxed_join_hours * 3600),
             lifetime=millis(settings.room_max_lifetime_minutes * 60),
             handshake=millis(settings.handshake_timeout_seconds),
             recovery=millis(settings.recovery_grace_seconds),

@@ -6,21 +6,17 @@ from typing import NamedTuple
 
 from fleetfire.clock import Millis
 from fleetfire.games.seats import SEATS, other
-from fleetfire.protocol.events import Extended
+from fleetfire.protocol.events import Extended, TimeLimit
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
 from fleetfire_rooms.room.context import Context, Policy
 from fleetfire_rooms.room.endings import close, depart, end_round, fail_claimants
 from fleetfire_rooms.room.presence import lose_socket
 from fleetfire_rooms.room.state import Room
-from fleetfire_rooms.room.v1_seats import has_v1_seat
-from fleetfire_rooms.room.waits import time_used, with_clock_restarted
+from fleetfire_rooms.room.timeouts import Kind, timeouts
+from fleetfire_rooms.room.waits import is_automatic, time_used, with_clock_restarted
 
 # Long enough for a gateway to reconnect to the broker, since its v1 seats end if it is given up.
 GATEWAY_SILENT_MS = 10_000
-# A stranger who has not connected by then is not coming, and the other should not be kept waiting.
-NO_SHOW_MS = 10_000
-
-_close_expired = partial(close, reason="expired")
 
 
 class Deadline(NamedTuple):
@@ -76,50 +72,18 @@ def expire(room: Room, context: Context) -> Outcome:
         change.tell(Extended())
     else:
         change.update(reprieved_at=max(context.now, back_by))
+        change.tell(Extended())
     return change.outcome()
 
 
 def _deadlines(room: Room, policy: Policy) -> Iterator[Deadline]:
-    def after(since: Millis, duration: Millis, fire: Callable[[Change], None]) -> Deadline:
-        since = max(since, room.reprieved_at)
-        return Deadline(since + duration, since, fire)
-
-    if room.wait and room.wait.deadline is not None:
-        yield Deadline(room.wait.deadline, room.wait.since, _time_out, is_clock=True)
-    if room.claim:
-        # In place of the lifetime, which must not cut a proof short.
-        yield after(room.claim.since, room.setup.read_ms + policy.idle, fail_claimants)
-    else:
-        yield after(room.started_at, policy.lifetime, _end_of_life)
-
-    if room.host is None:
-        yield after(room.setup.opened_at, policy.idle, _close_expired)
-    elif room.guest is None:
-        if not room.host.speaks_v1:
-            yield after(room.setup.opened_at, policy.join, _close_expired)
-        if room.setup.quick_match and room.host.absent_since is not None:
-            # It has sent no link, so nobody is on the way to it.
-            yield after(room.host.absent_since, NO_SHOW_MS, partial(close, reason="no_show"))
-    else:
-        met_at = room.guest.seated_at
-        absent = {
-            seat: max(player.absent_since, met_at)
-            for seat, player in room.players.items()
-            if player.absent_since is not None and not player.gone
-        }
-        if len(absent) == len(SEATS):
-            yield after(max(absent.values()), policy.idle, _close_expired)
-        else:
-            for seat, since in absent.items():
-                yield after(since, policy.idle, partial(depart, seat=seat, closing="expired"))
-        if room.setup.quick_match and _someone_has_not_shown(room):
-            yield after(met_at, NO_SHOW_MS, partial(close, reason="no_show"))
-        if room.finished_at is not None and has_v1_seat(room):
-            yield after(room.finished_at, policy.handshake, _close_expired)
-
-
-def _someone_has_not_shown(room: Room) -> bool:
-    return any(player.connection is None for player in room.players.values())
+    wait = room.wait
+    if wait and wait.deadline is not None:
+        yield Deadline(wait.deadline, wait.since, _time_out, is_clock=True)
+    for kind, since, due in timeouts(room, policy):
+        # A shot that was fired in time may have won, so the round lasts until it is answered.
+        if not (kind == "round" and wait and wait.since <= due and is_automatic(room, wait.action)):
+            yield Deadline(due, since, _AT_TIMEOUT[kind])
 
 
 def _awaits_our_ai(room: Room) -> bool:
@@ -147,17 +111,32 @@ def _drop_silent_gateways(change: Change) -> None:
 def _time_out(change: Change) -> None:
     wait = change.room.wait
     assert wait is not None
-    if change.room.claim:
+    room = change.room
+    if room.claim:
         fail_claimants(change)
-    else:
-        end_round(change, other(wait.seats[0]) if len(wait.seats) == 1 else None, "timed_out")
+        return
+    limit: TimeLimit = "placing" if room.phase == "placing" else "turn"
+    if is_automatic(room, wait.action):
+        limit = "answer"
+    end_round(change, other(wait.seats[0]) if len(wait.seats) == 1 else None, "timed_out", limit)
 
 
 def _end_of_life(change: Change) -> None:
     room = change.room
     if room.setup.turn_ms is None or room.phase != "playing":
-        close(change, "expired")
+        close(change, "expired", "lifetime")
         return
     host, guest = (time_used(room, seat, change.now) for seat in SEATS)
     change.update(closing="expired")
-    end_round(change, None if host == guest else "host" if host < guest else "guest", "timed_out")
+    end_round(change, None if host == guest else "host" if host < guest else "guest", "timed_out", "lifetime")
+
+
+_AT_TIMEOUT: dict[Kind, Callable[[Change], None]] = {
+    "join": partial(close, reason="expired", limit="join"),
+    "round": _end_of_life,
+    "host": partial(depart, seat="host", closing="expired", limit="away"),
+    "guest": partial(depart, seat="guest", closing="expired", limit="away"),
+    "room": partial(close, reason="expired", limit="away"),
+    "proof": fail_claimants,
+    "no_show": partial(close, reason="no_show"),
+}

@@ -5,15 +5,17 @@ from typing import Any
 
 from fleetfire.clock import Millis
 from fleetfire.games.catalog import stored_referee
+from fleetfire.games.facts import Next
 from fleetfire.games.referee import Referee
 from fleetfire.games.seats import SEATS, Seat, other
-from fleetfire.protocol.events import REPLAY_FORMAT, Joined, Opened, Started
-from fleetfire.protocol.http import Names, RoomInfo
+from fleetfire.protocol.events import REPLAY_FORMAT, Away, Joined, Opened, Started
+from fleetfire.protocol.http import Names, RoomInfo, RoundResult
 from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
 from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.room.endings import close
 from fleetfire_rooms.room.state import Player, Room, Setup
+from fleetfire_rooms.room.waits import awaited_in
 
 # From a quick match's answer to its HELLO.
 ARRIVAL_MS = 5000
@@ -38,11 +40,16 @@ def open_room(setup: Setup, players: dict[Seat, Player], context: Context) -> Ou
             verified=setup.verified,
             watchable=setup.watchable,
             quick_match=setup.quick_match,
+            pace="relaxed" if setup.relaxed else "live",
+            away_seconds=None if setup.relaxed else _seconds(context.policy.idle),
         )
     )
     for seat, player in players.items():
         seat_player(change, seat, player)
     change.tell(Started(round=1, first=first))
+    if setup.ai_job:
+        # The AI stays only while its opponent does, so it must know if that one never comes.
+        change.tell(Away(seat="host"))
     return change.outcome()
 
 
@@ -76,15 +83,17 @@ def seat_player(change: Change, seat: Seat, player: Player) -> None:
 def start_next_round(change: Change) -> None:
     referee, number = change.room.referee, change.room.round + 1
     first = _first_to_move(referee, number, change.context)
-    change.update(round=number, position=referee.start(first), started_at=change.now, finished_at=None)
+    change.update(
+        round=number, position=referee.start(first), started_at=change.now, finished_at=None, result=None
+    )
     for seat in SEATS:
-        change.update_player(seat, wants_rematch=False, honest=None, time_used=0, chats=0, connects=0)
+        change.update(**{seat: change.room.player(seat).for_next_round()})
     change.tell(Started(round=number, first=first))
 
 
-def describe(room: Room) -> RoomInfo:
+def describe(room: Room, *, to_seat: bool = False) -> RoomInfo:
     setup = room.setup
-    return RoomInfo(
+    info = RoomInfo(
         room_code=setup.code,
         game=setup.game,
         rules=json.loads(setup.rules),
@@ -94,6 +103,17 @@ def describe(room: Room) -> RoomInfo:
         turn_seconds=setup.turn_ms and _seconds(setup.turn_ms),
         verified=setup.verified,
         watchable=setup.watchable,
+        pace="relaxed" if setup.relaxed else "live",
+    )
+    if not to_seat:
+        return info
+    awaited, result = awaited_in(room), room.result
+    return info.model_copy(
+        update={
+            "round": room.round,
+            "next": awaited and Next(**awaited.json_fields, deadline=room.wait and room.wait.deadline),
+            "result": result and RoundResult(winner=result.winner, reason=result.reason, limit=result.limit),
+        }
     )
 
 

@@ -3,13 +3,14 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from fleetfire.clock import Millis
 from fleetfire.games.catalog import AnyPosition, stored_referee
 from fleetfire.games.facts import Action, Ending
 from fleetfire.games.referee import Referee
 from fleetfire.games.seats import SEATS, Seat
-from fleetfire.protocol.events import Closing
+from fleetfire.protocol.events import Closing, TimeLimit
 from fleetfire.protocol.http import Phase
 from fleetfire.protocol.room_code import RoomCode
 
@@ -44,13 +45,24 @@ class Player(Struct, frozen=True, omit_defaults=True):
     last_id: int = 0
     # It has left, or stayed away too long.
     gone: bool = False
+    # In a quick match: it has made a move since it was paired.
+    has_played: bool = False
 
     # The rest starts afresh with each round.
     wants_rematch: bool = False
+    resigned: bool = False
+    # Whether it has proved its fleet. None while it still may.
     honest: bool | None = None
+    # It did not, but only because it was away.
+    excused: bool = False
+    # Its fleet, once proved, turned out to be sunk.
+    beaten: bool = False
     time_used: Millis = 0
     chats: int = 0
     connects: int = 0
+
+    def for_next_round(self) -> "Player":
+        return Player(*astuple(self)[: self.__struct_fields__.index("wants_rematch")])
 
     @property
     def speaks_v1(self) -> bool:
@@ -70,12 +82,11 @@ class Wait(Struct, frozen=True, omit_defaults=True):
     paused: Millis | None = None
 
 
-class Claim(Struct, frozen=True):
-    """A result that stands once its winner has passed the referee's audit."""
-
+class Result(Struct, frozen=True, omit_defaults=True):
     winner: Seat | None
     reason: Ending
     since: Millis
+    limit: TimeLimit | None = None
 
 
 class Setup(Struct, frozen=True, omit_defaults=True):
@@ -88,11 +99,15 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     game: str
     # The complete rules as JSON, so that a later change to a preset leaves the room alone.
     rules: str
+    # The time to answer a shot or prove a fleet. In a relaxed room, the time for anything.
     read_ms: Millis
     turn_ms: Millis | None = None
     verified: bool = False
     watchable: bool = False
     quick_match: bool = False
+    relaxed: bool = False
+    # Of a relaxed room against the AI: the `SeatJob` that summons it, as JSON.
+    ai_job: str | None = None
     # Its entries in the room cap and in its address's share, to be removed when it closes.
     cap_entry: int | None = None
     share_entry: int | None = None
@@ -110,9 +125,11 @@ class Room(Struct, frozen=True, omit_defaults=True):
     # The gateways that hold spectators.
     watchers: tuple[str, ...] = ()
     wait: Wait | None = None
-    claim: Claim | None = None
+    # A result that stands once its winner has passed the referee's audit.
+    claim: Result | None = None
+    result: Result | None = None
     finished_at: Millis | None = None
-    # Why the room will close as soon as its round has finished.
+    # Why the room will close once its round has finished and, if it is relaxed, its players know.
     closing: Closing | None = None
     closed_at: Millis | None = None
     # After an outage of ours, the room's timeouts count from here.
@@ -129,6 +146,11 @@ class Room(Struct, frozen=True, omit_defaults=True):
     @property
     def full(self) -> bool:
         return self.host is not None and self.guest is not None
+
+    @property
+    def has_begun(self) -> bool:
+        """False for a quick match until both strangers have played. Till then nobody can win or lose it."""
+        return not self.setup.quick_match or all(player.has_played for player in self.players.values())
 
     @property
     def in_play(self) -> bool:

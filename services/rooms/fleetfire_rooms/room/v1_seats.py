@@ -43,5 +43,5 @@ def has_v1_seat(room: Room) -> bool:
 
 def _v1_can_play(room: Room) -> bool:
     setup, classic = room.setup, PRESETS["classic"]
-    plain = setup.game == "classic" and setup.turn_ms is None and not setup.verified
+    plain = setup.game == "classic" and setup.turn_ms is None and not (setup.verified or setup.relaxed)
     return plain and type(classic).model_validate_json(setup.rules) == classic

@@ -30,7 +30,9 @@ def unproven_claimants(room: Room) -> list[Seat]:
 
 
 def allowance(room: Room, action: Action) -> Millis | None:
-    if _is_automatic(room, action):
+    if room.setup.relaxed:
+        return room.setup.read_ms if room.full else None
+    if is_automatic(room, action):
         return room.setup.read_ms
     if room.setup.turn_ms is None or not room.full:
         return None
@@ -48,7 +50,7 @@ def with_wait(room: Room, awaited: Next | None, now: Millis) -> Room:
             return replace(room, wait=None)
         limit = allowance(room, awaited.action)
         wait = Wait(awaited.action, awaited.seats, now, None if limit is None else now + limit)
-    if _is_automatic(room, wait.action):
+    if is_automatic(room, wait.action) and not room.setup.relaxed:
         running = any(room.player(seat).present for seat in wait.seats)
         if running and wait.paused is not None:
             wait = replace(wait, deadline=now + wait.paused, paused=None)
@@ -71,8 +73,8 @@ def time_used(room: Room, seat: Seat, now: Millis) -> Millis:
     return room.player(seat).time_used + max(waiting, 0)
 
 
-def _is_automatic(room: Room, action: Action) -> bool:
-    """A client does these by itself, so they are timed only while it is connected."""
+def is_automatic(room: Room, action: Action) -> bool:
+    """A client does these by itself, so a live room times them only while it is connected."""
     return action == "REVEAL" or action in room.referee.automatic_actions
 
 

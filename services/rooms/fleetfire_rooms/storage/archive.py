@@ -9,7 +9,7 @@ from fleetfire.clock import Millis
 from fleetfire.protocol.room_code import RoomCode, is_room_code
 from fleetfire.server.broker import Broker, Conflict, Entry, NoSpace, StreamSpec
 from fleetfire_rooms import metrics
-from fleetfire_rooms.limits import RoomQuota
+from fleetfire_rooms.limits.quota import RoomQuota
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.storage.cache import Stored
 from fleetfire_rooms.storage.packed import closed_at
@@ -44,7 +44,7 @@ class Archive:
         return room.closed_at is not None and now >= room.closed_at + self._retention
 
     async def free_place(self, room: Room) -> None:
-        await self._quota.give_back(room.setup.code, room.setup.cap_entry, room.setup.share_entry)
+        await self._quota.give_back(room.setup)
 
     async def add(self, stored: Stored) -> None:
         """Safe to repeat. Until it has run to its end, the reaper finds the room and runs it again."""

@@ -9,7 +9,7 @@ from fleetfire.server.broker import NoSpace, Usage
 from fleetfire.server.refusal import Refusal
 from fleetfire.settings import Settings
 from fleetfire_rooms import metrics
-from fleetfire_rooms.limits import RoomQuota
+from fleetfire_rooms.limits.quota import RoomQuota
 from fleetfire_rooms.room.change import Outcome
 from fleetfire_rooms.storage.archive import Archive
 from fleetfire_rooms.storage.cache import Stored
@@ -21,6 +21,8 @@ log = structlog.get_logger(__name__)
 # for each cell of the board, and the average room has had half of its round already.
 BYTES_PER_CELL = 1200
 LEAST_ROOM_BYTES = 32_000
+# Most of these are asleep, and so in no cache. Their players connect anew for most moves.
+RELAXED_ROOM_BYTES = 100_000
 # For the limits' entries, the AI's, and packing a room before its records are purged.
 SPARE_BYTES = 256_000
 # About the 10,000 events after which a rematch is refused in any case.
@@ -49,6 +51,7 @@ class Budget:
         self._one_at_a_time = asyncio.Lock()
         self._free: float = float("inf")
         self._per_room = LEAST_ROOM_BYTES
+        self._reserve = 0
         self._is_short = False
 
     async def review(self) -> None:
@@ -56,7 +59,11 @@ class Budget:
         # Rooms are dealt out by their codes, so this replica's are a fair sample.
         allowances = [allowance(stored.room.cells) for stored in self._log.cache.values()]
         self._per_room = sum(allowances) // len(allowances) if allowances else LEAST_ROOM_BYTES
-        reserve = SPARE_BYTES + await self._quota.cap.size() * self._per_room
+        try:
+            reserve = self._reserve = await self._needed(self._per_room)
+        except NoSpace:
+            # An earlier release filled the store, and this one has yet to make its new streams.
+            reserve = SPARE_BYTES
         metrics.STORE_RESERVE.set(reserve)
         was_short = self._is_short
         self._is_short = not await self._make_free(reserve)
@@ -65,11 +72,9 @@ class Budget:
 
     async def admit(self, cells: int) -> None:
         """Refuse a room, which has taken its place already, unless there is space for it to finish."""
-        needed = SPARE_BYTES + allowance(cells)
-        if self._free > needed + self._max_rooms * max(self._per_room, allowance(cells)):
-            return
-        others = await self._quota.cap.size() - 1
-        if not await self._make_free(needed + others * max(self._per_room, allowance(cells))):
+        per_room = max(self._per_room, allowance(cells))
+        is_ample = self._free > self._reserve + self._max_rooms * per_room
+        if not (is_ample or await self._make_free(await self._needed(per_room))):
             detail = "The server's storage is nearly full. Try again when some games have ended."
             raise Refusal("room-cap", detail, limit="store")
 
@@ -83,6 +88,10 @@ class Budget:
             raise Refusal("not-now", detail, limit="store")
         detail = "This room has stored all that one may. Open a new one to chat or play again."
         raise Refusal("not-now", detail, limit="room_bytes")
+
+    async def _needed(self, per_live_room: int) -> int:
+        live, relaxed = await self._quota.live.cap.size(), await self._quota.relaxed.cap.size()
+        return SPARE_BYTES + live * per_live_room + relaxed * RELAXED_ROOM_BYTES
 
     async def _make_free(self, needed: int) -> bool:
         async with self._one_at_a_time:

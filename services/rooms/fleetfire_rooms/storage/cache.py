@@ -40,11 +40,13 @@ class Stored(Struct):
 
 
 class RoomCache(dict[RoomCode, Stored]):
-    """It holds no closed room, so `MAX_ROOMS` bounds it."""
+    """It holds no room that is closed or asleep, so `MAX_ROOMS` bounds it."""
 
     def __init__(self, broker: Broker) -> None:
         self._broker = broker
         self._doubts = 0
+        # The relaxed rooms that have been read or written since someone last emptied this.
+        self.touched_relaxed: dict[RoomCode, Stored] = {}
 
     @property
     def epoch(self) -> int:
@@ -62,6 +64,8 @@ class RoomCache(dict[RoomCode, Stored]):
             self.forget(code)
         elif known is None or known is in_place_of or (known.epoch, known.seq) < (epoch, stored.seq):
             self[code] = stored
+        if stored.room.setup.relaxed:
+            self.touched_relaxed[code] = self.get(code, stored)
         return stored
 
     def forget(self, code: RoomCode) -> None:

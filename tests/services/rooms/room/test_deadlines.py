@@ -95,7 +95,8 @@ def test_short_clock_still_leaves_time_to_come_back_after_an_outage():
 def test_outage_longer_than_the_lifetime_and_the_grace_loses_no_game():
     room = Playroom().battle()
     room.hang_up("guest", our_fault=True)
-    assert outage(room, 2 * 3600) == []
+    assert outage(room, 2 * 3600) == ["EXTENDED"]
+    assert room.events[-1]["expires"]["round"] >= room.now + 3600 * SECOND
     assert room.wait(120) == []
     room.connect("guest")
     room.sink("host")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from fleetfire.protocol.events import Chatted
 from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
-from fleetfire_rooms.limits import RoomQuota
+from fleetfire_rooms.limits.quota import RoomQuota
 from fleetfire_rooms.room.change import Change, Outcome
 from fleetfire_rooms.storage.archive import Archive
 from fleetfire_rooms.storage.budget import Budget

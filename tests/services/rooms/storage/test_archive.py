@@ -84,5 +84,5 @@ async def test_operator_closes_a_room_in_a_full_store_and_its_players_are_told(b
 
 async def test_place_that_is_another_rooms_since_a_restore_is_not_given_back(replica):
     cap_entry, share_entry = await replica.quota.take("ABC999", "someone")
-    await replica.quota.give_back(CODE, cap_entry, share_entry)
-    assert (await replica.quota.cap.size(), await replica.quota.shares.size()) == (1, 1)
+    await replica.quota.live.give_back(CODE, cap_entry, share_entry)
+    assert (await replica.quota.live.cap.size(), await replica.quota.live.shares.size()) == (1, 1)

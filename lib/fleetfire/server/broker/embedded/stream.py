@@ -20,7 +20,7 @@ class EmbeddedStream:
         self._log = log
         self._spec = spec
         self._transactions = transactions
-        self._declared = False
+        self._declared = spec.keeps_limits
         self._next_sweep: asyncio.TimerHandle | None = None
 
     async def append(self, key: str, data: bytes, *, after: int | None = None) -> int:

@@ -33,6 +33,8 @@ _PLENTY = 2**30
 
 
 def limits(spec: StreamSpec) -> Json:
+    if spec.keeps_limits:
+        return {}
     return {
         "max_msgs": spec.max_entries or -1,
         "max_msgs_per_subject": 1 if spec.latest_only else spec.max_per_key or -1,

@@ -1,0 +1,23 @@
+"""All of the limits, from the settings."""
+
+from fleetfire.clock import Clock
+from fleetfire.server.broker import Broker
+from fleetfire.settings import Settings
+from fleetfire_rooms.limits.per_minute import SlidingMinute
+from fleetfire_rooms.limits.quota import RoomQuota
+
+
+class SharedLimits:
+    def __init__(self, broker: Broker, settings: Settings, clock: Clock) -> None:
+        self.creates = SlidingMinute(
+            broker, "creates", settings.create_room_permits_per_minute, clock, "rooms"
+        )
+        self.connects = SlidingMinute(
+            broker, "connects", settings.connect_permits_per_minute, clock, "requests"
+        )
+        self.quota = RoomQuota(broker, settings, clock)
+
+    async def declare(self) -> None:
+        """Write this replica's settings to the broker, where they hold for every replica."""
+        for stream in (self.creates.stream, self.connects.stream, *self.quota.streams):
+            await stream.size()
