@@ -35,3 +35,8 @@ def test_compose_and_kubernetes_run_the_nats_of_the_cluster_tests():
     image = compose_services()["nats"]["image"]
     assert f"image: {image}\n" in (K8S / "base/nats.yaml").read_text()
     assert image.startswith(f"nats:{SHIPPED_NATS.series}.")
+
+
+def test_shipped_nats_syncs_each_write():
+    for path in (ROOT / "deploy/nats.conf", K8S / "base/nats.conf"):
+        assert re.search(r"^jetstream {[^}]*^ +sync_interval: always$", path.read_text(), re.MULTILINE), path
