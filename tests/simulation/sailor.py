@@ -11,10 +11,11 @@ SALT = "5a" * 16
 
 
 class Sailor:
-    def __init__(self, world, name, code, seat, *, falls_asleep_after=None):
+    def __init__(self, world, name, code, seat, *, falls_asleep_after=None, is_relaxed=False):
         self._world, self.code, self.seat = world, code, seat
         self._token = f"{name} {seat}"
         self._dice = world.weather.dice(self._token)
+        self._hang_ups, self._longest_away = (0.15, 12) if is_relaxed else (0.02, 1)
         self._shots_left = falls_asleep_after
         rules = resolve_rules("classic", RULES)
         self._fleet = random_fleet(rules, self._dice)
@@ -32,13 +33,13 @@ class Sailor:
             wire.say("HELLO", token=self._token, since=len(self.seen), client=self._token, attempt=attempt)
             await self._use(wire)
             wire.close()
-            await asyncio.sleep(self._dice.uniform(0, 1))
+            await asyncio.sleep(self._dice.uniform(0, self._longest_away))
 
     async def _use(self, wire):
         head = None
         while not self._has_finished():
             frame = await wire.received.get()
-            if frame["type"] == "close" or self._world.weather.strikes(self._dice, "hung up", 0.02):
+            if frame["type"] == "close" or self._world.weather.strikes(self._dice, "hung up", self._hang_ups):
                 return
             if frame["type"] == "WELCOME":
                 head = frame["head"]

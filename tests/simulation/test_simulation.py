@@ -64,7 +64,7 @@ async def simulate(seed):
     return world
 
 
-def run(seed, monkeypatch):
+def run(seed, monkeypatch, simulate=simulate):
     names = Random(seed)
     monkeypatch.setattr(secrets, "token_hex", lambda size: names.randbytes(size).hex())
     with capture_logs() as logs, asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:

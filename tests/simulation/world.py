@@ -69,10 +69,10 @@ class SimulatedGateway:
 
 
 class World:
-    def __init__(self, seed):
+    def __init__(self, seed, **settings):
         self.broker = EmbeddedBroker()
         self.weather = Weather(seed)
-        self.settings = Settings(replay_retention_minutes=120, connect_permits_per_minute=10_000)
+        self.settings = Settings(replay_retention_minutes=120, connect_permits_per_minute=10_000, **settings)
         self.replicas, self.gateways = [], []
         self._names = itertools.count()
 

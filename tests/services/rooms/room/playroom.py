@@ -35,7 +35,8 @@ class Playroom:
         self.numbers = self.serials = 0
         self.ids = dict.fromkeys(SEATS, 0)
         self.new_fleets()
-        setup = Setup(CODE, "host", START, "classic", self.rules.model_dump_json(), 60 * SECOND, **setup)
+        setup = {"read_ms": 60 * SECOND} | setup
+        setup = Setup(CODE, "host", START, "classic", self.rules.model_dump_json(), **setup)
         self.keep(seating.open_room(setup, {"host": seating.newcomer("host", "Host", START)}, self.context))
 
     @property
