@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from benchmarks.meter import Reading
 from benchmarks.scale.figures import Figure, all_of, at_most, faults, within
 from benchmarks.scale.rig import Window, deployment, measure, meter_of, play
+from benchmarks.scale.sleep import costs
 from benchmarks.scale.store import growth, sizes
 from fleetfire.settings import Settings
 from fleetfire_cli.load.engine import Load
@@ -210,6 +211,11 @@ def store(size: Size) -> Iterator[Figure]:
     yield from asyncio.run(growth(size.rooms(100_000)))
 
 
+def asleep(size: Size) -> Iterator[Figure]:
+    """10,000 relaxed rooms that sleep."""
+    yield from costs(max(size.rooms(10_000), 20), size.seconds(10))
+
+
 def _cores(window: Window) -> Iterator[Figure]:
     for process in window.used.processes:
         yield Figure(f"{process}: share of a core", f"{window.cores(process):.0%}")
@@ -217,5 +223,6 @@ def _cores(window: Window) -> Iterator[Figure]:
 
 
 SCENARIOS: dict[str, Callable[[Size], Iterator[Figure]]] = {
-    scenario.__name__: scenario for scenario in (unloaded, sockets, resume, rooms, moves, replicas, ai, store)
+    scenario.__name__: scenario
+    for scenario in (unloaded, sockets, resume, rooms, moves, replicas, ai, store, asleep)
 }

@@ -60,6 +60,9 @@ class BadNetwork:
     def stream(self, spec):
         return _BadStream(self._broker.stream(spec), self, self._weather, f"{self._name} {spec.name}")
 
+    def queue(self, spec):
+        return self._broker.queue(spec)
+
 
 class _BadStream:
     def __init__(self, stream, network, weather, name):
@@ -82,7 +85,7 @@ class _BadStream:
     def __getattr__(self, method):
         async def call(*arguments, **options):
             # A failed probe counts as an outage, which holds off every deadline and would hide their faults.
-            shaky = method != "size"
+            shaky = method != "last_seq"
             await self._travel("request lost", shaky)
             try:
                 return await getattr(self._stream, method)(*arguments, **options)

@@ -35,7 +35,8 @@ class Visitor(Player):
 
 
 def entries(cluster, name):
-    return cluster.nats.streams()[f"fleetfire-{name}"]["state"]["messages"]
+    stream = cluster.nats.streams().get(f"fleetfire-{name}")
+    return stream and stream["state"]["messages"]
 
 
 async def test_ai_leaves_a_sleeping_room_and_comes_back_with_the_same_fleet_after_a_restart(tmp_path):

@@ -57,6 +57,7 @@ class History:
     async def _require(self, earlier: Entry | None, last: Entry) -> Entry:
         if earlier is not None and earlier.key == last.key:
             return earlier
-        if await self._stream.get(last.seq) == last:
+        # NATS 2.9 may have to purge a closed room record by record, oldest first.
+        if b'"type":"CLOSED"' not in last.data and await self._stream.get(last.seq) == last:
             raise Damaged(f"A record before {last.seq} is missing.")
         raise Purged(f"Room {last.key} was purged while it was being read.")

@@ -86,3 +86,13 @@ async def test_place_that_is_another_rooms_since_a_restore_is_not_given_back(rep
     cap_entry, share_entry = await replica.quota.take("ABC999", "someone")
     await replica.quota.live.give_back(CODE, cap_entry, share_entry)
     assert (await replica.quota.live.cap.size(), await replica.quota.live.shares.size()) == (1, 1)
+
+
+async def test_room_that_is_half_purged_is_read_from_the_archive(broker):
+    replica = Replica(broker, may_pack=False)
+    await replica.open()
+    await replica.close()
+    events = await replica.events_after(0)
+    await replica.log.packed.put((await replica.log.load(CODE)).room, events)
+    await broker.stream(ROOM_LOG).remove(1)
+    assert await Replica(broker).events_after(0) == events
