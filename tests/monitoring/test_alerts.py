@@ -149,6 +149,10 @@ CASES = {
         firing={"one is": {"fleetfire_rooms_damaged": steady(1)}},
         quiet={"it was closed at once": {"fleetfire_rooms_damaged": blip(0, 1)}},
     ),
+    "FleetfireClockWrong": Cases(
+        firing={"five minutes off": {"fleetfire_clock_skew_seconds": steady(300)}},
+        quiet={"it was set at once": {"fleetfire_clock_skew_seconds": blip(0, 300)}},
+    ),
     "FleetfireStoreNearlyFull": Cases(
         firing={"live rooms need it all": store(reserve=90, free=100, closed=0)},
         quiet={"old replays fill it": store(reserve=90, free=90, closed=900)},

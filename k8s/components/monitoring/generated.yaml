@@ -175,6 +175,15 @@ spec:
             summary: Work on {{ $labels.instance }} waits {{ $value | humanizeDuration }} for its turn.
             runbook: docs/operations/monitoring.md#fleetfireprocessoverloaded
 
+        - alert: FleetfireClockWrong
+          expr: fleetfire_clock_skew_seconds > 1
+          for: 10m
+          labels:
+            severity: warning
+          annotations:
+            summary: The clock of {{ $labels.instance }} is {{ $value | humanizeDuration }} off.
+            runbook: docs/operations/monitoring.md#fleetfireclockwrong
+
         - alert: FleetfireReplicaUnready
           expr: |
             min by (namespace, job, instance) (fleetfire_ready) == 0
