@@ -1,6 +1,7 @@
 """HTTP requests, with every way in which one can fail turned into a `ClientError`."""
 
 import asyncio
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,10 +11,11 @@ from pydantic import ValidationError
 
 from fleetfire.client.address import ServerAddress, trusted_certificates
 from fleetfire.client.errors import ClientError, Refused, Unreachable, needs_update
+from fleetfire.client.timing import Timing
 from fleetfire.games.model import Model
 from fleetfire.protocol.events import Event, UnknownGame, parse_server_frame
 from fleetfire.protocol.features import GameTerms
-from fleetfire.protocol.http import GameInfo, Problem, RoomInfo, Ticket
+from fleetfire.protocol.http import KEY_HEADER, GameInfo, Problem, RoomInfo, Ticket
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.protocol.text import clean_text
 
@@ -26,24 +28,24 @@ class _Listing(Model):
 
 
 class Api:
-    def __init__(self, address: ServerAddress, timeout_seconds: float) -> None:
+    def __init__(self, address: ServerAddress, timing: Timing) -> None:
         self._address = address
-        self._timeout_seconds = timeout_seconds
+        self._timing = timing
         self._http: httpx.AsyncClient | None = None
 
-    async def take_seat(self, path: str, body: Model) -> Ticket:
-        response = await self._request(path, body)
+    async def take_seat(self, path: str, body: Model, key: str) -> Ticket:
+        response = await self._insist(path, body, key)
         with self._reading(response):
             return Ticket.model_validate_json(response.content)
 
     async def games(self) -> list[GameInfo]:
-        response = await self._request("/games")
+        response = await self._request("GET", "/games")
         with self._reading(response):
             games = _Listing.model_validate_json(response.content).games
             return [GameInfo.model_validate(g) for g in games if GameTerms.model_validate(g).is_understood]
 
     async def look_up(self, code: RoomCode) -> RoomInfo:
-        response = await self._request(f"/rooms/{code}")
+        response = await self._request("GET", f"/rooms/{code}")
         with self._reading(response):
             if not GameTerms.model_validate_json(response.content).is_understood:
                 raise needs_update()
@@ -54,7 +56,8 @@ class Api:
             token.isascii() and token.isprintable() and token == token.strip() != ""
         ):
             raise Refused("That is not a seat's token.", "bad-token")
-        response = await self._request(f"/rooms/{code}/replay", token=token)
+        headers = None if token is None else {"Authorization": f"Bearer {token}"}
+        response = await self._request("GET", f"/rooms/{code}/replay", headers=headers)
         with self._reading(response):
             lines = [line for line in response.text.split("\n") if line]
             if lines and isinstance(parse_server_frame(lines[0]), UnknownGame):
@@ -66,23 +69,37 @@ class Api:
         if http is not None:
             await http.aclose()
 
+    async def _insist(self, path: str, body: Model, key: str) -> httpx.Response:
+        """A request that got no answer may have taken its seat, and only the same key can have that."""
+        clock, failures = asyncio.get_running_loop().time, itertools.count()
+        give_up_at = None
+        while True:
+            try:
+                return await self._request("POST", path, body, {KEY_HEADER: key})
+            except Unreachable as error:
+                was_never_sent = give_up_at is None and isinstance(error.__cause__, httpx.ConnectError)
+                give_up_at = give_up_at or clock() + self._timing.retry_seconds
+                if was_never_sent or clock() >= give_up_at:
+                    raise
+            await asyncio.sleep(min(self._timing.backoff(next(failures)), give_up_at - clock()))
+
     async def _request(
-        self, path: str, body: Model | None = None, token: str | None = None
+        self, method: str, path: str, body: Model | None = None, headers: dict[str, str] | None = None
     ) -> httpx.Response:
-        url = self._address.url
+        url, seconds = self._address.url, self._timing.request_seconds
         if self._http is None:
             direct = self._address.direct
             self._http = httpx.AsyncClient(verify=trusted_certificates(), trust_env=not direct, timeout=None)
         try:
-            async with asyncio.timeout(self._timeout_seconds):
+            async with asyncio.timeout(seconds):
                 response = await self._http.request(
-                    "GET" if body is None else "POST",
+                    method,
                     f"{url}/api/v2{path}",
                     json=None if body is None else body.model_dump(mode="json", exclude_defaults=True),
-                    headers=None if token is None else {"Authorization": f"Bearer {token}"},
+                    headers=headers,
                 )
         except TimeoutError:
-            raise Unreachable(f"The server at {url} did not answer in {self._timeout_seconds:g} s.") from None
+            raise Unreachable(f"The server at {url} did not answer in {seconds:g} s.") from None
         except httpx.HTTPError as error:
             raise unreachable(self._address, error) from error
         if not response.is_success:

@@ -1,6 +1,7 @@
 """A Fleetfire server, as a client sees it."""
 
 import asyncio
+import secrets
 from collections.abc import Mapping
 from typing import Any, Self, TypeVar
 
@@ -12,10 +13,10 @@ from fleetfire.client.connection import Connection
 from fleetfire.client.errors import Refused
 from fleetfire.client.route import Identity, Route
 from fleetfire.client.timing import STANDARD_TIMING, Timing
-from fleetfire.games.errors import explain
+from fleetfire.games.errors import Malformed, explain
 from fleetfire.games.model import Model
 from fleetfire.protocol.events import Event
-from fleetfire.protocol.http import CreateRoom, FindMatch, GameInfo, RoomInfo, TakeSeat, Ticket
+from fleetfire.protocol.http import CreateRoom, FindMatch, GameInfo, RoomInfo, TakeSeat, Ticket, parse_key
 from fleetfire.protocol.text import MAX_NAME, clean_text
 
 M = TypeVar("M", bound=Model)
@@ -29,12 +30,15 @@ class Server:
     """Makes and finds rooms, and connects to them. One is enough for any number of seats.
 
     `url` is the server's address or any join link of its. `direct` ignores the environment's proxies.
+
+    A request for a seat is repeated if its answer is lost. Its `key` is a random secret, by which the server
+    knows a repeat. Pass and save your own to get the same seat in a later call, or a later process.
     """
 
     def __init__(self, url: str, *, timing: Timing = STANDARD_TIMING, direct: bool = False) -> None:
         self._address = parse_address(url, direct=direct)
         self._timing = timing
-        self._api = Api(self._address, timing.request_seconds)
+        self._api = Api(self._address, timing)
 
     @property
     def url(self) -> str:
@@ -60,6 +64,7 @@ class Server:
         verified: bool = False,
         watchable: bool = False,
         pace: str = "live",
+        key: str | None = None,
     ) -> Ticket:
         """Open a room and take the host's seat."""
         body = _body(
@@ -74,23 +79,25 @@ class Server:
             watchable=watchable,
             pace=pace,
         )
-        return await self._api.take_seat("/rooms", body)
+        return await self._api.take_seat("/rooms", body, _key(key))
 
-    async def join(self, code_or_link: str, *, name: str | None = None) -> Ticket:
+    async def join(self, code_or_link: str, *, name: str | None = None, key: str | None = None) -> Ticket:
         """Take the guest's seat."""
-        path, body = f"/rooms/{room_code_in(code_or_link)}/seats", _body(TakeSeat, name)
+        path, body, key = f"/rooms/{room_code_in(code_or_link)}/seats", _body(TakeSeat, name), _key(key)
         for _ in range(_JOIN_RETRIES):
             try:
-                return await self._api.take_seat(path, body)
+                return await self._api.take_seat(path, body, key)
             except Refused as refusal:
                 if refusal.code != "no-host-yet":
                     raise
             await asyncio.sleep(_JOIN_RETRY_SECONDS)
-        return await self._api.take_seat(path, body)
+        return await self._api.take_seat(path, body, key)
 
-    async def quick_match(self, game: str = "classic", *, name: str | None = None) -> Ticket:
+    async def quick_match(
+        self, game: str = "classic", *, name: str | None = None, key: str | None = None
+    ) -> Ticket:
         """Take a seat opposite a stranger. Connect at once: a seat that stays empty is given up."""
-        return await self._api.take_seat("/matches", _body(FindMatch, name, game=game))
+        return await self._api.take_seat("/matches", _body(FindMatch, name, game=game), _key(key))
 
     async def look_up(self, code_or_link: str) -> RoomInfo:
         return await self._api.look_up(room_code_in(code_or_link))
@@ -119,6 +126,13 @@ class Server:
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+
+def _key(given: str | None) -> str:
+    try:
+        return secrets.token_urlsafe(24) if given is None else parse_key(given)
+    except Malformed as error:
+        raise Refused(str(error), "bad-request") from None
 
 
 def _body(model: type[M], name: str | None, **fields: Any) -> M:

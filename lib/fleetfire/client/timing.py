@@ -10,6 +10,8 @@ _FIRST_BACKOFF_SECONDS = 0.1
 class Timing:
     # Longer than a gateway takes to answer 503 when its broker is away.
     request_seconds: float = 10
+    # How long a request for a seat is repeated once it has failed. Enough for a gateway to restart.
+    retry_seconds: float = 5
     # From dialling to WELCOME.
     handshake_seconds: float = 5
     # A healthy server answers a command in milliseconds, so after this the socket gets a PING.

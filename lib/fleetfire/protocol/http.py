@@ -1,10 +1,12 @@
 """The bodies of the HTTP API."""
 
+import re
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, StringConstraints, model_validator
 
 from fleetfire.games.catalog import Rules
+from fleetfire.games.errors import Malformed
 from fleetfire.games.facts import Ending, Next
 from fleetfire.games.model import OR_NEWER, Model
 from fleetfire.games.naval.layouts import Layout
@@ -18,6 +20,16 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 Phase = Literal["waiting", "placing", "playing", "finished"]
 GameName = Annotated[str, StringConstraints(max_length=40)]
 Seconds = Annotated[float, Field(ge=1, le=3600)]
+
+KEY_HEADER = "Idempotency-Key"
+# 22 characters of base64 hold 128 bits.
+KEY_PATTERN = "^[!-~]{22,255}$"
+
+
+def parse_key(text: str) -> str:
+    if not re.fullmatch(KEY_PATTERN, text):
+        raise Malformed(f"An {KEY_HEADER} is a random secret of 22 to 255 ASCII characters, without spaces.")
+    return text
 
 
 class CreateRoom(Model):

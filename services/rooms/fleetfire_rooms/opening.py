@@ -59,7 +59,8 @@ class Opener:
                     return stored.room if stored else None
         return None
 
-    async def open(self, request: Create, *, quick_match: bool = False) -> RoomCode:
+    async def open(self, request: Create, *, quick_match: bool = False) -> Setup:
+        """A repeat of a request gets the room that the first opened, and counts against no limit."""
         options = CreateRoom.model_validate_json(request.options or "{}")
         for attempt in range(self._settings.room_code_attempts):
             code = room_code_for(request.token_hash, attempt)
@@ -69,24 +70,26 @@ class Opener:
                 continue
             if stored is None:
                 try:
-                    await self._open_as(code, request, options, quick_match)
-                    return code
+                    return await self._open_as(code, request, options, quick_match)
                 except Conflict:
                     stored = await self._log.find(code)
             if stored and stored.room.setup.opened_by == request.token_hash:
-                return code
+                return stored.room.setup
         raise Refusal("room-cap", "The server found no free room code. Try again.")
 
-    async def _open_as(self, code: RoomCode, request: Create, options: CreateRoom, quick_match: bool) -> None:
+    async def _open_as(
+        self, code: RoomCode, request: Create, options: CreateRoom, quick_match: bool
+    ) -> Setup:
         client = client_key(request.address, self._settings.unlimited_networks)
+        relaxed = options.pace == "relaxed"
+        places = self._quota.places(relaxed=relaxed)
         # First, because proving that a fleet fits is work that a stranger can ask for.
-        await self._creates.spend(client)
+        async with places.unless_held(code):
+            await self._creates.spend(client)
         try:
             rules = await _rules_for(options)
         except Malformed as error:
             raise Refusal("bad-request", str(error)) from None
-        relaxed = options.pace == "relaxed"
-        places = self._quota.places(relaxed=relaxed)
         cap_entry, share_entry = await self._quota.take(code, client, relaxed=relaxed)
         try:
             await self._budget.admit(rules.board.area)
@@ -122,9 +125,12 @@ class Opener:
         try:
             await self._committer.create(open_room(setup, players, context))
         except Conflict:
-            # The cap has one entry for each code, so that one is the winner's too.
-            await places.give_back(code, None, share_entry)
+            # The cap has one entry for each code, so that one is the winner's too. The share's may be.
+            winner = await self._log.find(code)
+            if winner is None or winner.room.setup.share_entry != share_entry:
+                await places.give_back(code, None, share_entry)
             raise
+        return setup
 
 
 async def _rules_for(options: CreateRoom) -> Rules:

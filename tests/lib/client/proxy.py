@@ -21,6 +21,8 @@ class Proxy:
         self._pipes = set()
         self._tasks = set()
         self.refusing = False
+        # How many of the next answers from the server to lose, each with its connection.
+        self.answers_to_lose = 0
         self.connections = 0
         self.swallowed = 0
         self.from_server = b""
@@ -73,6 +75,10 @@ class Proxy:
             while data := await reader.read(65536):
                 if direction in pipe.muted:
                     self.swallowed += 1
+                elif direction == "down" and self.answers_to_lose:
+                    self.answers_to_lose -= 1
+                    writer.transport.abort()
+                    return
                 elif direction == "down":
                     self.from_server += data
                     writer.write(data)
@@ -83,7 +89,7 @@ class Proxy:
 
     def _without_prefix(self, data):
         method, _, rest = data.partition(b" ")
-        if method not in (b"GET", b"POST"):
+        if method not in (b"GET", b"POST", b"DELETE"):
             return data
         prefix = self._prefix.encode()
         return (

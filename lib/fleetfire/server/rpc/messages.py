@@ -87,7 +87,7 @@ class Create(_Message, tag="Create", frozen=True):
     # A `CreateRoom` as JSON. None opens a v1 room, in which both seats are free.
     options: str | None
     ai_token_hash: str | None = None
-    # In a relaxed room: the AI's `SeatJob` as JSON, less its code, since rooms summons it after each sleep.
+    # The AI's `SeatJob` as JSON, less its code.
     ai_job: str | None = None
 
     @property
@@ -204,6 +204,8 @@ class RetryReply(_Message, tag="Declined", frozen=True):
 class Seated(_Message, tag="Seated", frozen=True):
     code: RoomCode
     seat: Seat
+    # Of a live room against the AI: the job for the gateway to queue, which is the first `Create`'s.
+    ai_job: str | None = None
 
 
 class Seen(_Message, tag="Seen", frozen=True):

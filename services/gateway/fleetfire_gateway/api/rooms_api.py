@@ -18,7 +18,7 @@ from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc import messages
 from fleetfire.server.rpc.client import R, RoomsClient, unavailable
 from fleetfire.settings import Settings
-from fleetfire_gateway.tokens import hash_token, mint_token
+from fleetfire_gateway.tokens import hash_token, mint_token, token_for
 
 # Time to pass over a dead replica, and still well within a client's own timeout.
 PATIENCE_SECONDS = 4
@@ -43,31 +43,35 @@ class RoomsApi:
         request = messages.Create(str(address), hash_token(mint_token()), options=None)
         return (await self._ask(request, messages.Seated)).code
 
-    async def create(self, address: IpAddress, options: CreateRoom) -> Ticket:
-        token, relaxed = mint_token(), options.pace == "relaxed"
+    async def create(self, address: IpAddress, options: CreateRoom, key: str | None) -> Ticket:
+        token, relaxed = token_for(key, "rooms"), options.pace == "relaxed"
         if relaxed and self._rooms.replicas.record_version == 1:
             raise Refusal("room-cap", "The server is being upgraded, and has no relaxed rooms yet.")
+        # Not from the key, whose holder could then take the AI's seat.
         job = options.ai and SeatJob(JOB_VERSION, "", options.ai, mint_token(), now())
         request = messages.Create(
             str(address),
             hash_token(token),
             options.model_dump_json(exclude_defaults=True),
             ai_token_hash=hash_token(job.token) if job else None,
-            ai_job=json.encode(job).decode() if job and relaxed else None,
+            ai_job=json.encode(job).decode() if job else None,
         )
         seated = await self._ask(request, messages.Seated)
-        if job and not relaxed:
+        if seated.ai_job:
+            await self._summon_ai(replace(json.decode(seated.ai_job, type=SeatJob), room_code=seated.code))
+        elif job and not relaxed:
+            # A replica of release 0.1 keeps no job.
             await self._summon_ai(replace(job, room_code=seated.code))
         return Ticket(room_code=seated.code, seat=seated.seat, token=token)
 
-    async def join(self, address: IpAddress, code: RoomCode, guest: TakeSeat) -> Ticket:
-        token = mint_token()
+    async def join(self, address: IpAddress, code: RoomCode, guest: TakeSeat, key: str | None) -> Ticket:
+        token = token_for(key, f"rooms/{code}/seats")
         await self._ask(messages.Join(code, str(address), hash_token(token), guest.name), messages.Seated)
         return Ticket(room_code=code, seat="guest", token=token)
 
-    async def match(self, address: IpAddress, wish: FindMatch) -> Ticket:
+    async def match(self, address: IpAddress, wish: FindMatch, key: str | None) -> Ticket:
         preset_of(wish.game)
-        token = mint_token()
+        token = token_for(key, "matches")
         request = messages.Match(wish.game, str(address), hash_token(token), wish.name)
         seated = await self._rooms.ask(request, messages.Seated, patience=MATCH_PATIENCE_SECONDS)
         return Ticket(room_code=seated.code, seat=seated.seat, token=token)
@@ -90,5 +94,5 @@ class RoomsApi:
                 return await self._ai_seats.put(job.room_code, json.encode(job))
             except Unavailable:
                 continue
-        # Nobody has the room's tokens, so it closes by itself as an empty one.
+        # Unless the request is repeated, the room closes by itself as an empty one.
         raise unavailable()

@@ -3,11 +3,12 @@
 from importlib.metadata import version
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Header, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from fleetfire.games.catalog import LAYOUTS, PRESETS
 from fleetfire.protocol.http import (
+    KEY_HEADER,
     LEVELS,
     AppConfig,
     CreateRoom,
@@ -17,6 +18,7 @@ from fleetfire.protocol.http import (
     RoomInfo,
     TakeSeat,
     Ticket,
+    parse_key,
 )
 from fleetfire.protocol.room_code import parse_room_code
 from fleetfire.settings import Settings
@@ -27,6 +29,17 @@ from fleetfire_gateway.hosting import sub_path
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
+_KEY_MEANING = "A random secret of 22 to 255 characters. A repeat of the request with it gets the same seat."
+
+
+async def _key(
+    key: Annotated[str | None, Header(alias=KEY_HEADER, description=_KEY_MEANING)] = None,
+) -> str | None:
+    return None if key is None else parse_key(key)
+
+
+Key = Annotated[str | None, Depends(_key)]
+
 
 class JsonLines(Response):
     media_type = "application/x-ndjson"
@@ -36,9 +49,9 @@ def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
     routes = APIRouter(prefix="/api/v2", tags=["v2"], responses=documented(400, 429, 503))
 
     @routes.post("/rooms", status_code=201, responses=documented(409, 413), openapi_extra=takes(CreateRoom))
-    async def create_room(request: Request, response: Response) -> Ticket:
+    async def create_room(request: Request, response: Response, key: Key) -> Ticket:
         """Open a room and take the host's seat. Then connect to `/ws/v2/rooms/{code}` and say HELLO."""
-        ticket = await rooms.create(rooms.address_of(request), await read_body(request, CreateRoom))
+        ticket = await rooms.create(rooms.address_of(request), await read_body(request, CreateRoom), key)
         response.headers["Location"] = f"{sub_path(settings)}/api/v2/rooms/{ticket.room_code}"
         return ticket
 
@@ -48,15 +61,15 @@ def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
         responses=documented(404, 409, 413),
         openapi_extra=takes(TakeSeat),
     )
-    async def take_seat(request: Request, code: str) -> Ticket:
+    async def take_seat(request: Request, code: str, key: Key) -> Ticket:
         """Take the guest's seat."""
         guest = await read_body(request, TakeSeat)
-        return await rooms.join(rooms.address_of(request), parse_room_code(code), guest)
+        return await rooms.join(rooms.address_of(request), parse_room_code(code), guest, key)
 
     @routes.post("/matches", status_code=201, responses=documented(409, 413), openapi_extra=takes(FindMatch))
-    async def find_match(request: Request) -> Ticket:
+    async def find_match(request: Request, key: Key) -> Ticket:
         """The guest's seat opposite a waiting stranger, or else the host's in a new room. Connect at once."""
-        return await rooms.match(rooms.address_of(request), await read_body(request, FindMatch))
+        return await rooms.match(rooms.address_of(request), await read_body(request, FindMatch), key)
 
     @routes.get("/rooms/{code}", response_model=RoomInfo, responses=documented(404))
     async def look_up_room(request: Request, code: str, bearer: Bearer) -> Response:

@@ -6,6 +6,13 @@ from fleetfire.server.refusal import Refusal
 from fleetfire.server.telemetry.refusals import Limit
 from fleetfire_rooms.limits.entries import time_in
 
+# Ample for a request to get from its permit to its seat.
+JUST_NOW_MS = 500
+
+
+class JustSpent(Refusal):
+    """The last permit went a moment ago."""
+
 
 class SlidingMinute:
     """So many requests for each client in any minute. Each leaves an entry that lasts a minute."""
@@ -22,7 +29,8 @@ class SlidingMinute:
         try:
             await self.stream.append(client, str(self._clock()).encode())
         except Full:
-            oldest = await self.stream.first(client)
+            oldest, newest = await self.stream.first(client), await self.stream.last(client)
             wait = time_in(oldest) + MINUTE_MS - self._clock() if oldest else 0
             detail = f"Too many {self._what} from your address in the last minute. Try again shortly."
-            raise Refusal("rate-limited", detail, min(max(wait, 1000), MINUTE_MS), limit=self._name) from None
+            kind = JustSpent if newest and self._clock() - time_in(newest) < JUST_NOW_MS else Refusal
+            raise kind("rate-limited", detail, min(max(wait, 1000), MINUTE_MS), limit=self._name) from None

@@ -1,6 +1,7 @@
 """A cap on rooms of one pace, and on each client's share of them."""
 
-from collections.abc import Callable, Set
+from collections.abc import AsyncIterator, Callable, Set
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from fleetfire.clock import MINUTE_MS, Clock, Millis
@@ -37,11 +38,21 @@ class Places:
         if await self.cap.size() + self.rooms_without_entry + others >= self._cap_bound.most:
             raise self._full()
 
+    @asynccontextmanager
+    async def unless_held(self, code: RoomCode) -> AsyncIterator[None]:
+        """Waives a limit for a room that has its place: another try at the same request has passed it."""
+        try:
+            yield
+        except Refusal:
+            if await self.cap.last(code) is None:
+                raise
+
     async def take(self, code: RoomCode, client: str | None) -> tuple[int | None, int | None]:
         """The room's entries in the cap and in the share."""
         data = f"{code} {self._clock()}".encode()
         if self.rooms_without_entry:
-            await self.require_one_free(0)
+            async with self.unless_held(code):
+                await self.require_one_free(0)
         try:
             cap_entry: int | None = await self.cap.append(code, data, after=0)
         except Conflict:
@@ -53,6 +64,8 @@ class Places:
         try:
             return cap_entry, await self.shares.append(client, data) if client else None
         except Full:
+            if client and (newest := await self.shares.last(client)) and code_in(newest) == code:
+                return cap_entry, newest.seq
             await self.give_back(code, cap_entry, None)
             detail = f"Your address has as many open {self._what} as one may. Finish or leave one first."
             raise Refusal("rate-limited", detail, MINUTE_MS, limit=self._share_bound.limit) from None

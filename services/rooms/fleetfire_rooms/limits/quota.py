@@ -39,10 +39,11 @@ class RoomQuota:
     async def take(
         self, code: RoomCode, client: str | None, *, relaxed: bool = False
     ) -> tuple[int | None, int | None]:
-        awake = await self.awake.size()
+        awake, places = await self.awake.size(), self.places(relaxed=relaxed)
         if awake or relaxed:
-            await self.live.require_one_free(awake)
-        return await self.places(relaxed=relaxed).take(code, client)
+            async with places.unless_held(code):
+                await self.live.require_one_free(awake)
+        return await places.take(code, client)
 
     async def give_back(self, setup: Setup) -> None:
         await self.places(relaxed=setup.relaxed).give_back(setup.code, setup.cap_entry, setup.share_entry)

@@ -5,6 +5,7 @@ from fleetfire.server.broker import Broker
 from fleetfire.settings import Settings
 from fleetfire_rooms.limits.per_minute import SlidingMinute
 from fleetfire_rooms.limits.quota import RoomQuota
+from fleetfire_rooms.limits.twins import Twins
 
 
 class SharedLimits:
@@ -16,6 +17,7 @@ class SharedLimits:
             broker, "connects", settings.connect_permits_per_minute, clock, "requests"
         )
         self.quota = RoomQuota(broker, settings, clock)
+        self.twins = Twins()
 
     async def declare(self) -> None:
         """Write this replica's settings to the broker, where they hold for every replica."""

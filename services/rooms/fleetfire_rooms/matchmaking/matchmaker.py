@@ -68,7 +68,7 @@ class Matchmaker:
         options = CreateRoom(game=request.game, name=request.name, turn_seconds=TURN_SECONDS, verified=True)
         create = Create(request.address, request.token_hash, options.model_dump_json())
         try:
-            code = await self._opener.open(create, quick_match=True)
+            setup = await self._opener.open(create, quick_match=True)
         except Refusal:
             # So that the next player does not wait for a room that will never open.
             await self._remove_host(request.game, request.token_hash)
@@ -78,7 +78,7 @@ class Matchmaker:
             room = await self._opener.find(request.token_hash)
             if room is None or not room.full:
                 return None
-        return Seated(code, "host")
+        return Seated(setup.code, "host")
 
     async def _join(self, host: str, queue: MatchQueue, request: Match) -> Seated | None:
         """None if that host is no longer to be had."""

@@ -37,6 +37,7 @@ class Handlers:
         self._matchmaker = matchmaker
         self._archive = archive
         self._connects = limits.connects
+        self._twins = limits.twins
 
     async def answer(self, gateway: str, request: RoomRequest) -> Reply:
         """Raises `Refusal`."""
@@ -50,9 +51,9 @@ class Handlers:
             case messages.Detach():
                 return await self._detach(gateway, request)
             case messages.Create():
-                return Seated(await self._opener.open(request), "host")
+                return await self._twins.in_turn(request.token_hash, lambda: self._create(request))
             case messages.Join():
-                return await self._join(request)
+                return await self._twins.in_turn(request.token_hash, lambda: self._join(request))
             case messages.Match():
                 await self._count(request.address)
                 return await self._matchmaker.match(request)
@@ -117,8 +118,14 @@ class Handlers:
         )
         return Done(stored.room.head)
 
+    async def _create(self, request: messages.Create) -> Seated:
+        setup = await self._opener.open(request)
+        return Seated(setup.code, "host", None if setup.relaxed else setup.ai_job)
+
     async def _join(self, request: messages.Join) -> Seated:
-        await self._count(request.address)
+        found = await self._log.find(request.code)
+        if found is None or found.room.seat_of(request.token_hash) is None:
+            await self._count(request.address)
         await self._committer.change(
             request.code, lambda room, context: seating.join(room, request.token_hash, request.name, context)
         )

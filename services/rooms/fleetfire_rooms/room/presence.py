@@ -40,7 +40,7 @@ def attach(room: Room, seat: Seat, gateway: str, hello: Attach, context: Context
         recent_connects=(*recent, now),
         connects=player.connects + 1,
     )
-    was_told_away = held or (room.setup.ai_job and not player.bot)
+    was_told_away = held or (room.setup.has_visiting_ai and not player.bot)
     if was_told_away and not player.present:
         change.tell(Back(seat=seat))
     elif held and _has_faltered(held.gateway, room, context) and _restart_clock(change, seat):

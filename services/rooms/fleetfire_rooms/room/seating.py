@@ -47,7 +47,7 @@ def open_room(setup: Setup, players: dict[Seat, Player], context: Context) -> Ou
     for seat, player in players.items():
         seat_player(change, seat, player)
     change.tell(Started(round=1, first=first))
-    if setup.ai_job:
+    if setup.has_visiting_ai:
         # The AI stays only while its opponent does, so it must know if that one never comes.
         change.tell(Away(seat="host"))
     return change.outcome()

@@ -8,7 +8,7 @@ def is_asleep(room: Room) -> bool:
 
 
 def needs_its_ai(room: Room) -> bool:
-    if room.setup.ai_job is None or room.player("guest").present:
+    if not room.setup.has_visiting_ai or room.player("guest").present:
         return False
     # In a room that has closed, it comes only to discard its fleet.
     return (

@@ -106,11 +106,16 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     watchable: bool = False
     quick_match: bool = False
     relaxed: bool = False
-    # Of a relaxed room against the AI: the `SeatJob` that summons it, as JSON.
+    # Of a room against the AI: the `SeatJob` that summons it, as JSON.
     ai_job: str | None = None
     # Its entries in the room cap and in its address's share, to be removed when it closes.
     cap_entry: int | None = None
     share_entry: int | None = None
+
+    @property
+    def has_visiting_ai(self) -> bool:
+        """In a relaxed room the AI comes and goes with its opponent."""
+        return self.relaxed and self.ai_job is not None
 
 
 class Room(Struct, frozen=True, omit_defaults=True):
