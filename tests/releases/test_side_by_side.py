@@ -1,9 +1,13 @@
 """A rolling upgrade: a release's services and today's share one NATS."""
 
+import asyncio
+import secrets
+
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from devtools import RAISED_LIMITS, Cluster, wait_until
+from fleetfire import Server
 from tests.releases.endings import assert_plays_every_game
 from tests.releases.installing import TODAY
 
@@ -49,3 +53,32 @@ def test_old_and_new_services_play_together_in_every_pairing(release, tmp_path):
 
         assert old_rooms.stop() == new_ai.stop() == 0
         play(new_rooms)
+
+
+async def test_strangers_meet_across_releases(release, tmp_path):
+    cluster = Cluster(gateways=2, rooms=1, settings=RAISED_LIMITS, directory=tmp_path)
+    cluster.gateways[0].use_python(release.python)
+    cluster.rooms[0].use_python(release.python)
+
+    async def meet(here, there):
+        key = secrets.token_urlsafe()
+        host = await here.quick_match(client="first", bot=True, key=key)
+        guest = await there.quick_match(client="second")
+        assert (host.seat, guest.seat, guest.room_code) == ("host", "guest", host.room_code)
+        return key, host
+
+    with cluster:
+        async with Server(cluster.urls[0]) as old, Server(cluster.urls[1]) as new:
+            await meet(old, new)
+            key, host = await meet(new, old)
+            assert await new.quick_match(key=key) == host
+
+            new_rooms = await asyncio.to_thread(cluster.add("rooms").start)
+            wait_until(lambda: all(total(g, "fleetfire_rooms_replicas") == 2 for g in cluster.gateways))
+            assert await new.quick_match(key=key) == host
+            await meet(old, new)
+            await meet(new, old)
+
+            # A rollback, with nobody waiting: the queue is one that the release can go on from.
+            assert await asyncio.to_thread(new_rooms.stop) == 0
+            await meet(new, old)

@@ -88,7 +88,7 @@ async def test_host_keeps_its_place_when_its_guests_request_is_lost(serve, monke
     host = await match(table)
     await table.sit(host)
     with monkeypatch.context() as patch:
-        patch.setattr(matchmaker, "join_stranger", lambda *_: fail(Unavailable("lost")))
+        patch.setattr(matchmaker, "join_stranger", lambda *_, **__: fail(Unavailable("lost")))
         patch.setattr(rooms_api, "MATCH_PATIENCE_SECONDS", 0.1)
         assert (await table.http.post("/api/v2/matches")).status_code == 503
     assert (await match(table))["roomCode"] == host["roomCode"]
@@ -118,9 +118,9 @@ async def test_host_whose_room_opened_too_late_joins_the_one_who_took_its_place(
 async def test_request_that_is_served_twice_takes_one_seat(serve, monkeypatch):
     table, real_match = await serve(), matchmaker.Matchmaker.match
 
-    async def twice(self, request):
-        first = await real_match(self, request)
-        assert await real_match(self, request) == first
+    async def twice(*args):
+        first = await real_match(*args)
+        assert await real_match(*args) == first
         return first
 
     monkeypatch.setattr(matchmaker.Matchmaker, "match", twice)

@@ -9,6 +9,7 @@ import pytest
 from fleetfire.server.broker import Unavailable
 from fleetfire.server.rpc.replicas import Replicas
 from fleetfire_gateway.api import rooms_api
+from fleetfire_rooms.matchmaking import queue
 from fleetfire_rooms.storage.commit import Committer
 from tests.wire import problem
 
@@ -56,6 +57,26 @@ async def test_twins_get_one_seat_and_pay_for_one(serve_twice, gateways_disagree
     assert [(await table.sit(ticket)).seat for ticket in (host, guest)] == ["host", "guest"]
     assert problem(await post(table.http, ROOMS, new_key())) == (429, "rate-limited")
     assert problem(await post(table.http, seats(host), new_key())) == (429, "rate-limited")
+
+
+async def test_twins_get_one_stranger_and_pay_for_one(serve_twice, gateways_disagree):
+    table = await serve_twice(**ONE_ROOM, create_room_permits_per_minute=1, connect_permits_per_minute=2)
+    host, guest = [await seat_of_twins(table, MATCHES, new_key()) for _ in range(2)]
+    assert (host["seat"], guest["seat"], guest["roomCode"]) == ("host", "guest", host["roomCode"])
+    assert problem(await post(table.http, MATCHES, new_key())) == (429, "rate-limited")
+
+
+async def test_stranger_keeps_its_seat_when_the_queue_has_forgotten_it(serve, monkeypatch):
+    monkeypatch.setattr(queue, "REMEMBERED_MS", 0)
+    table, keys = await serve(), [new_key() for _ in range(3)]
+    tickets = [await seat(table.http, MATCHES, key) for key in keys]
+    assert [await seat(table.http, MATCHES, key, game="line") for key in keys] == tickets
+
+
+async def test_refused_key_is_tried_afresh_and_pays_each_time(serve):
+    table, key = await serve(max_rooms=1, connect_permits_per_minute=2), new_key()
+    await table.create()
+    assert [(await post(table.http, MATCHES, key)).status_code for _ in range(3)] == [409, 409, 429]
 
 
 @pytest.mark.parametrize(("tight", "status"), [("max_rooms", 409), ("max_rooms_per_address", 429)])

@@ -15,7 +15,7 @@ from fleetfire.client.timing import Timing
 from fleetfire.games.model import Model
 from fleetfire.protocol.events import Event, UnknownGame, parse_server_frame
 from fleetfire.protocol.features import GameTerms
-from fleetfire.protocol.http import KEY_HEADER, GameInfo, Problem, RoomInfo, Ticket
+from fleetfire.protocol.http import KEY_HEADER, GameInfo, MatchQueues, Problem, RoomInfo, Ticket
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.protocol.text import clean_text
 
@@ -34,9 +34,17 @@ class Api:
         self._http: httpx.AsyncClient | None = None
 
     async def take_seat(self, path: str, body: Model, key: str) -> Ticket:
-        response = await self._insist(path, body, key)
+        response = await self._insist("POST", path, body, key)
         with self._reading(response):
             return Ticket.model_validate_json(response.content)
+
+    async def withdraw(self, key: str) -> None:
+        await self._insist("DELETE", "/matches", None, key)
+
+    async def waiting(self) -> dict[str, int]:
+        response = await self._request("GET", "/matches")
+        with self._reading(response):
+            return MatchQueues.model_validate_json(response.content).waiting
 
     async def games(self) -> list[GameInfo]:
         response = await self._request("GET", "/games")
@@ -69,13 +77,13 @@ class Api:
         if http is not None:
             await http.aclose()
 
-    async def _insist(self, path: str, body: Model, key: str) -> httpx.Response:
+    async def _insist(self, method: str, path: str, body: Model | None, key: str) -> httpx.Response:
         """A request that got no answer may have taken its seat, and only the same key can have that."""
         clock, failures = asyncio.get_running_loop().time, itertools.count()
         give_up_at = None
         while True:
             try:
-                return await self._request("POST", path, body, {KEY_HEADER: key})
+                return await self._request(method, path, body, {KEY_HEADER: key})
             except Unreachable as error:
                 was_never_sent = give_up_at is None and isinstance(error.__cause__, httpx.ConnectError)
                 give_up_at = give_up_at or clock() + self._timing.retry_seconds

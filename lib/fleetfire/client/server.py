@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from fleetfire.client.address import parse_address, room_code_in
 from fleetfire.client.api import Api
 from fleetfire.client.connection import Connection
-from fleetfire.client.errors import Refused
+from fleetfire.client.errors import ClientError, Refused, Unreachable
 from fleetfire.client.route import Identity, Route
 from fleetfire.client.timing import STANDARD_TIMING, Timing
 from fleetfire.games.errors import Malformed, explain
@@ -24,6 +25,8 @@ M = TypeVar("M", bound=Model)
 # A v1 host makes its room first and connects afterwards. Together, these give it ten seconds.
 _JOIN_RETRIES = 20
 _JOIN_RETRY_SECONDS = 0.5
+# Long enough for any working line, and short enough for someone who has pressed Ctrl-C.
+_WITHDRAW_SECONDS = 2
 
 
 class Server:
@@ -39,6 +42,8 @@ class Server:
         self._address = parse_address(url, direct=direct)
         self._timing = timing
         self._api = Api(self._address, timing)
+        # By game: the room of the last quick match.
+        self._last_matches: dict[str, str] = {}
 
     @property
     def url(self) -> str:
@@ -94,10 +99,39 @@ class Server:
         return await self._api.take_seat(path, body, key)
 
     async def quick_match(
-        self, game: str = "classic", *, name: str | None = None, key: str | None = None
+        self,
+        game: str = "classic",
+        *,
+        name: str | None = None,
+        bot: bool = False,
+        client: str | None = None,
+        key: str | None = None,
     ) -> Ticket:
-        """Take a seat opposite a stranger. Connect at once: a seat that stays empty is given up."""
-        return await self._api.take_seat("/matches", _body(FindMatch, name, game=game), _key(key))
+        """Take a seat opposite a stranger. Connect at once: a seat that stays empty is given up.
+
+        Requests with the same `client` never meet. Cancelling the call withdraws its request.
+        """
+        # The server looks whether that match fell through.
+        wish = _body(FindMatch, name, game=game, bot=bot, client=client, after=self._last_matches.get(game))
+        used_key = _key(key)
+        try:
+            ticket = await self._ask_for_match(wish, used_key)
+        except (asyncio.CancelledError, Unreachable) as error:
+            # After a failure, a caller who has the key may yet come for the seat.
+            if key is None or isinstance(error, asyncio.CancelledError):
+                with suppress(ClientError, TimeoutError):
+                    await asyncio.wait_for(self._api.withdraw(used_key), _WITHDRAW_SECONDS)
+            raise
+        self._last_matches[game] = ticket.room_code
+        return ticket
+
+    async def withdraw(self, key: str) -> None:
+        """Back out of the quick match that was asked for with this key, unless it has begun."""
+        await self._api.withdraw(_key(key))
+
+    async def waiting(self) -> dict[str, int]:
+        """For each game, how many are waiting for a stranger."""
+        return await self._api.waiting()
 
     async def look_up(self, code_or_link: str) -> RoomInfo:
         return await self._api.look_up(room_code_in(code_or_link))
@@ -126,6 +160,16 @@ class Server:
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    async def _ask_for_match(self, wish: FindMatch, key: str) -> Ticket:
+        # A gateway of release 0.1 refuses any other field.
+        plain = FindMatch(game=wish.game, name=wish.name)
+        try:
+            return await self._api.take_seat("/matches", wish, key)
+        except Refused as refusal:
+            if refusal.code != "bad-request" or wish == plain:
+                raise
+        return await self._api.take_seat("/matches", plain, key)
 
 
 def _key(given: str | None) -> str:

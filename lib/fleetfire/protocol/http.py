@@ -61,6 +61,17 @@ class TakeSeat(Model):
 class FindMatch(Model):
     game: GameName = "classic"
     name: Name | None = None
+    client: Annotated[str, StringConstraints(min_length=1, max_length=64)] | None = None
+    """A random name for this browser or program. Two requests with the same one never meet."""
+    bot: bool = False
+    """Tells the stranger that this player is a bot."""
+    after: Annotated[str, StringConstraints(max_length=40)] | None = None
+    """The code of a match that fell through. Whoever stayed in it goes to the front of the queue."""
+
+
+class MatchQueues(Model):
+    waiting: dict[str, int]
+    """For each game, how many are waiting for a stranger."""
 
 
 class Ticket(Model):

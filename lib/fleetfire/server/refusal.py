@@ -12,6 +12,7 @@ Reason = Literal[
     "no-such-room",
     "no-host-yet",
     "seat-taken",
+    "withdrawn",
     "replaced",
     "room-cap",
     "rate-limited",

@@ -21,6 +21,7 @@ REFUSAL_CODES: dict[Reason, RefusalCodes] = {
     "no-such-room": RefusalCodes(404, Close.NO_SUCH_ROOM),
     "no-host-yet": RefusalCodes(409, Close.NO_SUCH_ROOM),
     "seat-taken": RefusalCodes(409, Close.SEAT_TAKEN),
+    "withdrawn": RefusalCodes(409, Close.NO_SUCH_ROOM),
     "replaced": RefusalCodes(409, Close.REPLACED),
     "room-cap": RefusalCodes(409, Close.TRY_AGAIN_LATER),
     "rate-limited": RefusalCodes(429, Close.RATE_LIMITED),

@@ -59,7 +59,7 @@ class Opener:
                     return stored.room if stored else None
         return None
 
-    async def open(self, request: Create, *, quick_match: bool = False) -> Setup:
+    async def open(self, request: Create, *, quick_match: bool = False, says_bot: bool = False) -> Setup:
         """A repeat of a request gets the room that the first opened, and counts against no limit."""
         options = CreateRoom.model_validate_json(request.options or "{}")
         for attempt in range(self._settings.room_code_attempts):
@@ -70,7 +70,7 @@ class Opener:
                 continue
             if stored is None:
                 try:
-                    return await self._open_as(code, request, options, quick_match)
+                    return await self._open_as(code, request, options, quick_match, says_bot)
                 except Conflict:
                     stored = await self._log.find(code)
             if stored and stored.room.setup.opened_by == request.token_hash:
@@ -78,7 +78,7 @@ class Opener:
         raise Refusal("room-cap", "The server found no free room code. Try again.")
 
     async def _open_as(
-        self, code: RoomCode, request: Create, options: CreateRoom, quick_match: bool
+        self, code: RoomCode, request: Create, options: CreateRoom, quick_match: bool, says_bot: bool
     ) -> Setup:
         client = client_key(request.address, self._settings.unlimited_networks)
         relaxed = options.pace == "relaxed"
@@ -116,7 +116,7 @@ class Opener:
         )
         players: dict[Seat, Player] = {}
         if request.options is not None:
-            players["host"] = newcomer(request.token_hash, options.name, context.now)
+            players["host"] = newcomer(request.token_hash, options.name, context.now, says_bot=says_bot)
         if request.ai_token_hash is not None:
             players["guest"] = newcomer(request.ai_token_hash, f"AI ({options.ai})", context.now, bot=True)
         if relaxed:

@@ -31,6 +31,7 @@ from fleetfire_rooms.cluster.reaper import Reaper
 from fleetfire_rooms.cluster.store_check import StoreCheck
 from fleetfire_rooms.limits.shared import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
+from fleetfire_rooms.matchmaking.searches import RENEW_SECONDS, Searches
 from fleetfire_rooms.opening import Opener
 from fleetfire_rooms.publishing import Publisher
 from fleetfire_rooms.requests.dispatch import Dispatcher
@@ -79,8 +80,9 @@ class Rooms:
         committer = Committer(log, archive, budget, publisher, outages.context, self._in_flight)
         alarms = Alarms(broker)
         opener = Opener(settings, log, committer, limits, budget, alarms, outages.context)
-        matchmaker = Matchmaker(broker, opener, committer, clock)
-        handlers = Handlers(settings, clock, log, committer, opener, matchmaker, limits, archive)
+        matchmaker = Matchmaker(broker, log, opener, committer, clock)
+        self._searches = searches = Searches(broker, matchmaker, limits, self._own_rooms, clock)
+        handlers = Handlers(settings, clock, log, committer, opener, matchmaker, searches, limits, archive)
         self._dispatcher = Dispatcher(handlers, committer, log, self._batcher, self._in_flight)
         self._deadlines = DeadlineWatcher(log, committer, outages, self._in_flight)
         self._reaper = Reaper(
@@ -118,6 +120,7 @@ class Rooms:
         self._periodic.repeat(self._alarm_clock.tick, every=alarm_clock.TICK_SECONDS)
         self._periodic.repeat(self._reaper.sweep_if_due, every=TICK_SECONDS)
         self._periodic.repeat(self._reaper.tidy_if_due, every=TICK_SECONDS)
+        self._periodic.repeat(self._searches.renew, every=RENEW_SECONDS)
         self._periodic.repeat(self._budget.review, every=REVIEW_SECONDS)
         self._periodic.repeat(self._log.cache.trim, every=REVIEW_SECONDS)
 

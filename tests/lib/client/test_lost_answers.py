@@ -1,8 +1,10 @@
+import asyncio
 import secrets
 from dataclasses import replace
 
 import pytest
 
+from devtools import eventually
 from fleetfire import Refused, Server, Unreachable
 from tests.lib.client.playing import HASTY
 
@@ -45,3 +47,26 @@ async def test_saved_key_gets_the_seat_after_the_client_has_given_up(server, pro
 async def test_key_that_no_header_can_hold_is_refused(server):
     with pytest.raises(Refused, match="22 to 255"):
         await server.create(key="é\n" * 22)
+
+
+async def test_cancelled_search_leaves_nobody_waiting(server, proxy, distant):
+    await distant.games()
+    proxy.mute("down")
+    search = asyncio.create_task(distant.quick_match())
+    await eventually(lambda: proxy.swallowed)
+    assert (await server.waiting())["classic"] == 1
+    search.cancel()
+    await asyncio.wait([search])
+    assert search.cancelled()
+    assert (await server.waiting())["classic"] == 0
+
+
+async def test_whoever_stayed_asks_again_from_the_front(url, server):
+    key = secrets.token_urlsafe()
+    async with Server(url) as other_tab, Server(url) as stranger:
+        await server.quick_match(client="mine")
+        await other_tab.quick_match(client="mine")
+        await stranger.quick_match(key=key)
+        await stranger.withdraw(key)
+        again = await server.quick_match(client="mine")
+        assert (await stranger.quick_match()).room_code == again.room_code

@@ -23,7 +23,7 @@ export interface Protocol {
     | Finished
     | Closed;
   request: CreateRoom | TakeSeat | FindMatch;
-  reply: Ticket | RoomInfo | GameList | AppConfig | Problem;
+  reply: Ticket | RoomInfo | GameList | MatchQueues | AppConfig | Problem;
 }
 export interface Hello {
   v?: 2;
@@ -480,6 +480,18 @@ export interface TakeSeat {
 export interface FindMatch {
   game?: string;
   name?: string | null;
+  /**
+   * A random name for this browser or program. Two requests with the same one never meet.
+   */
+  client?: string | null;
+  /**
+   * Tells the stranger that this player is a bot.
+   */
+  bot?: boolean;
+  /**
+   * The code of a match that fell through. Whoever stayed in it goes to the front of the queue.
+   */
+  after?: string | null;
 }
 /**
  * The right to a seat. Whoever holds the token holds the seat.
@@ -531,6 +543,14 @@ export interface GameInfo {
 export interface Layout {
   name: string;
   fleet: PlacedShip[];
+}
+export interface MatchQueues {
+  /**
+   * For each game, how many are waiting for a stranger.
+   */
+  waiting: {
+    [k: string]: number;
+  };
 }
 /**
  * The settings that the web app takes from its gateway.

@@ -108,11 +108,34 @@ class Match(_Message, tag="Match", frozen=True):
     address: str
     token_hash: str
     name: str | None
+    # The hash of the name that the asker's browser or program gave itself.
+    client: str | None = None
+    bot: bool = False
+    after: RoomCode | None = None
 
     @property
     def code(self) -> str:
         """It has no room yet. All requests for one game go to one replica, which keeps them in order."""
         return self.game
+
+
+class Withdraw(_Message, tag="Withdraw", frozen=True):
+    """Take back the `Match` with this hash, which may be yet to come."""
+
+    address: str
+    token_hash: str
+
+    @property
+    def code(self) -> str:
+        """Any replica will do."""
+        return self.token_hash
+
+
+class CountWaiting(_Message, tag="CountWaiting", frozen=True):
+    @property
+    def code(self) -> str:
+        """Any replica will do."""
+        return ""
 
 
 class Look(_Message, tag="Look", frozen=True):
@@ -186,8 +209,9 @@ class CloseRoom(_Message, tag="CloseRoom", frozen=True):
     code: RoomCode
 
 
+MatchRequest = Match | Withdraw | CountWaiting
 # All but a seat's command, which has a way of its own through rooms.
-RoomRequest = CloseRoom | Create | Join | Match | Look | ReadReplay | Attach | AttachV1 | Detach | Sync
+RoomRequest = CloseRoom | Create | Join | Look | ReadReplay | Attach | AttachV1 | Detach | Sync | MatchRequest
 Request = RoomRequest | Act
 
 
@@ -206,6 +230,10 @@ class Seated(_Message, tag="Seated", frozen=True):
     seat: Seat
     # Of a live room against the AI: the job for the gateway to queue, which is the first `Create`'s.
     ai_job: str | None = None
+
+
+class Waiting(_Message, tag="Waiting", frozen=True):
+    by_game: dict[str, int]
 
 
 class Seen(_Message, tag="Seen", frozen=True):
@@ -241,6 +269,8 @@ class Attached(Backlog, tag="Attached", frozen=True):
     message_burst: int
     # For this room on this gateway, which counts them.
     max_spectators: int
+    # It is a seat in a quick match that has not begun.
+    awaits_start: bool = False
 
 
 class Part(_Message, tag="Part", frozen=True):
@@ -262,5 +292,5 @@ class Unseat(_Message, tag="Unseat", frozen=True):
     connection: int
 
 
-Reply = RefusalReply | RetryReply | Seated | Seen | Done | Backlog | Synced | Attached
+Reply = RefusalReply | RetryReply | Seated | Waiting | Seen | Done | Backlog | Synced | Attached
 Delivery = Reply | Part | Push | Unseat

@@ -9,6 +9,7 @@ Limit = Literal[
     "rooms_per_address",
     "relaxed_rooms",
     "relaxed_rooms_per_address",
+    "waiting_per_client",
     "creates",
     "connects",
     "seat_connects",

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from fleetfire.clock import now
 from fleetfire.games.catalog import preset_of
 from fleetfire.protocol.events import for_spectator
-from fleetfire.protocol.http import CreateRoom, FindMatch, TakeSeat, Ticket
-from fleetfire.protocol.room_code import RoomCode
+from fleetfire.protocol.http import CreateRoom, FindMatch, MatchQueues, TakeSeat, Ticket
+from fleetfire.protocol.room_code import RoomCode, parse_room_code
 from fleetfire.server.addresses import IpAddress, client_address
 from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.server.broker import Broker, Unavailable
@@ -32,6 +32,7 @@ class RoomsApi:
         self._settings = settings
         self._rooms = rooms
         self._ai_seats = broker.queue(AI_SEATS)
+        self._counting: asyncio.Future[messages.Waiting] | None = None
 
     def address_of(self, request: Request) -> IpAddress:
         peer = request.client.host if request.client else ""
@@ -72,9 +73,28 @@ class RoomsApi:
     async def match(self, address: IpAddress, wish: FindMatch, key: str | None) -> Ticket:
         preset_of(wish.game)
         token = token_for(key, "matches")
-        request = messages.Match(wish.game, str(address), hash_token(token), wish.name)
+        request = messages.Match(
+            wish.game,
+            str(address),
+            hash_token(token),
+            wish.name,
+            client=wish.client and hash_token(wish.client),
+            bot=wish.bot,
+            after=None if wish.after is None else parse_room_code(wish.after),
+        )
         seated = await self._rooms.ask(request, messages.Seated, patience=MATCH_PATIENCE_SECONDS)
         return Ticket(room_code=seated.code, seat=seated.seat, token=token)
+
+    async def withdraw(self, address: IpAddress, key: str) -> None:
+        self._require_upgraded_rooms()
+        await self._ask(messages.Withdraw(str(address), hash_token(token_for(key, "matches"))), messages.Done)
+
+    async def count_waiting(self) -> MatchQueues:
+        """Menus ask often, so it counts against no limit. Instead, all who ask at once share one answer."""
+        self._require_upgraded_rooms()
+        if self._counting is None or self._counting.done():
+            self._counting = self._ask(messages.CountWaiting(), messages.Waiting)
+        return MatchQueues(waiting=(await asyncio.shield(self._counting)).by_game)
 
     async def look(self, address: IpAddress, code: RoomCode, token: str | None = None) -> messages.Seen:
         request = messages.Look(code, str(address), hash_token(token) if token else None)
@@ -84,6 +104,11 @@ class RoomsApi:
         request = messages.ReadReplay(code, str(address), hash_token(token) if token else None)
         backlog = await self._ask(request, messages.Backlog)
         return "".join(f"{for_spectator(event)}\n" for event in backlog.events)
+
+    def _require_upgraded_rooms(self) -> None:
+        """Replicas of release 0.1 would decline the request until our patience ran out."""
+        if self._rooms.replicas.record_version == 1:
+            raise Refusal("unavailable", "The server is being upgraded, and cannot do that yet.")
 
     def _ask(self, request: messages.Request, expected: type[R]) -> asyncio.Future[R]:
         return self._rooms.ask(request, expected, patience=PATIENCE_SECONDS)

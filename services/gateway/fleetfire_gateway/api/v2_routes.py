@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Header, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from fleetfire.games.catalog import LAYOUTS, PRESETS
+from fleetfire.games.errors import Malformed
 from fleetfire.protocol.http import (
     KEY_HEADER,
     LEVELS,
@@ -15,6 +16,7 @@ from fleetfire.protocol.http import (
     FindMatch,
     GameInfo,
     GameList,
+    MatchQueues,
     RoomInfo,
     TakeSeat,
     Ticket,
@@ -70,6 +72,18 @@ def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
     async def find_match(request: Request, key: Key) -> Ticket:
         """The guest's seat opposite a waiting stranger, or else the host's in a new room. Connect at once."""
         return await rooms.match(rooms.address_of(request), await read_body(request, FindMatch), key)
+
+    @routes.delete("/matches", status_code=204)
+    async def withdraw_from_match(request: Request, key: Key) -> None:
+        """Withdraw the request that has this key, even one yet to arrive. A match that has begun stays."""
+        if key is None:
+            raise Malformed(f"Send the {KEY_HEADER} of the request to withdraw.")
+        await rooms.withdraw(rooms.address_of(request), key)
+
+    @routes.get("/matches")
+    async def count_waiting() -> MatchQueues:
+        """How many are waiting for a stranger."""
+        return await rooms.count_waiting()
 
     @routes.get("/rooms/{code}", response_model=RoomInfo, responses=documented(404))
     async def look_up_room(request: Request, code: str, bearer: Bearer) -> Response:

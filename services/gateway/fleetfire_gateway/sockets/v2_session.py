@@ -15,6 +15,8 @@ from fleetfire_gateway.sockets.session import Session
 from fleetfire_gateway.tokens import hash_token
 
 _PONG = encode(frames.Pong())
+# Until a quick match has begun. A dead link is found within two of these, and keeps no stranger waiting.
+STRANGER_PING_SECONDS = 3
 
 
 class V2Session(Session):
@@ -24,6 +26,7 @@ class V2Session(Session):
 
     on_hello: Callable[["V2Session"], None]
     _knows_of_outage = False
+    _awaits_start = False
 
     def tell_of_outage(self, *, is_on: bool) -> None:
         """Only after its WELCOME, which a client may expect to come first."""
@@ -34,6 +37,8 @@ class V2Session(Session):
     def deliver(self, events: list[str]) -> None:
         for event in events:
             self._send(event if self.seat else for_spectator(event))
+        if self._awaits_start and any(type_of(event) in ("REPORTED", "DREW") for event in events):
+            self._awaits_start, self.keep_alive_seconds = False, self._backend.settings.keep_alive_seconds
         if type_of(events[-1]) == "CLOSED":
             self._room_has_closed(Close.NORMAL)
 
@@ -95,6 +100,9 @@ class V2Session(Session):
         welcome = frames.Welcome(
             seat=attached.seat, head=attached.head, last_id=attached.last_id, now=attached.now, limits=limits
         )
+        if attached.awaits_start:
+            self._awaits_start = True
+            self.keep_alive_seconds = min(self.keep_alive_seconds, STRANGER_PING_SECONDS)
         self._send(encode(welcome))
         self._catch_up(attached)
 

@@ -1,6 +1,7 @@
 """All of the limits, from the settings."""
 
 from fleetfire.clock import Clock
+from fleetfire.server.addresses import client_key
 from fleetfire.server.broker import Broker
 from fleetfire.settings import Settings
 from fleetfire_rooms.limits.per_minute import SlidingMinute
@@ -18,6 +19,11 @@ class SharedLimits:
         )
         self.quota = RoomQuota(broker, settings, clock)
         self.twins = Twins()
+        self._unlimited = settings.unlimited_networks
+
+    async def count_request(self, address: str) -> None:
+        """Charge a request that needs no token to its address, so that room codes cannot be guessed."""
+        await self.connects.spend(client_key(address, self._unlimited))
 
     async def declare(self) -> None:
         """Write this replica's settings to the broker, where they hold for every replica."""

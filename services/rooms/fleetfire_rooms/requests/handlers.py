@@ -2,13 +2,13 @@
 
 from fleetfire.clock import Clock
 from fleetfire.games.seats import Seat
-from fleetfire.server.addresses import client_key
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc import messages
 from fleetfire.server.rpc.messages import Attached, Backlog, Done, Reply, RoomRequest, Seated, Seen, Synced
 from fleetfire.settings import Settings
 from fleetfire_rooms.limits.shared import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
+from fleetfire_rooms.matchmaking.searches import Searches
 from fleetfire_rooms.opening import Opener
 from fleetfire_rooms.room import presence, seating, v1_seats
 from fleetfire_rooms.storage.archive import Archive
@@ -26,6 +26,7 @@ class Handlers:
         committer: Committer,
         opener: Opener,
         matchmaker: Matchmaker,
+        searches: Searches,
         limits: SharedLimits,
         archive: Archive,
     ) -> None:
@@ -35,8 +36,9 @@ class Handlers:
         self._committer = committer
         self._opener = opener
         self._matchmaker = matchmaker
+        self._searches = searches
         self._archive = archive
-        self._connects = limits.connects
+        self._count = limits.count_request
         self._twins = limits.twins
 
     async def answer(self, gateway: str, request: RoomRequest) -> Reply:
@@ -55,8 +57,12 @@ class Handlers:
             case messages.Join():
                 return await self._twins.in_turn(request.token_hash, lambda: self._join(request))
             case messages.Match():
-                await self._count(request.address)
-                return await self._matchmaker.match(request)
+                return await self._searches.match(request)
+            case messages.Withdraw():
+                await self._searches.withdraw(request)
+                return Done(0)
+            case messages.CountWaiting():
+                return messages.Waiting(await self._matchmaker.count_waiting())
             case messages.Look():
                 return await self._look(request)
             case messages.ReadReplay():
@@ -110,6 +116,7 @@ class Handlers:
             messages_per_second=self._settings.messages_per_second,
             message_burst=self._settings.message_burst,
             max_spectators=self._settings.max_spectators,
+            awaits_start=seat is not None and not stored.room.has_begun,
         )
 
     async def _detach(self, gateway: str, request: messages.Detach) -> Done:
@@ -151,7 +158,3 @@ class Handlers:
             raise Refusal("bad-token", "This room's replay needs the token of one of its seats.")
         events = await self._log.history.after(stored, 0)
         return Backlog(room.head, len(events), events)
-
-    async def _count(self, address: str) -> None:
-        """Charge a request that needs no token to its address, so that room codes cannot be guessed."""
-        await self._connects.spend(client_key(address, self._settings.unlimited_networks))

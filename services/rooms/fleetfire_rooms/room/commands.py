@@ -122,8 +122,8 @@ def _move(change: Change, seat: Seat, move: Move, action: str, *, concedes: bool
 
 def _note_move(change: Change, seat: Seat) -> None:
     room = change.room
-    if room.setup.quick_match and room.full and not room.player(seat).has_played:
-        change.update_player(seat, has_played=True)
+    if room.player(seat).yet_to_play:
+        change.update_player(seat, yet_to_play=False)
     if room.setup.relaxed:
         for each, player in room.players.items():
             change.update_player(each, connects=max(player.connects - CONNECTS_PER_MOVE, 0))

@@ -13,16 +13,14 @@ from fleetfire.protocol.http import Names, RoomInfo, RoundResult
 from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
 from fleetfire_rooms.room.context import Context
-from fleetfire_rooms.room.endings import close
 from fleetfire_rooms.room.state import Player, Room, Setup
 from fleetfire_rooms.room.waits import awaited_in
 
-# From a quick match's answer to its HELLO.
-ARRIVAL_MS = 5000
 
-
-def newcomer(token_hash: str, name: str | None, now: Millis, *, bot: bool = False) -> Player:
-    return Player(token_hash, seated_at=now, name=name or None, bot=bot, absent_since=now)
+def newcomer(
+    token_hash: str, name: str | None, now: Millis, *, bot: bool = False, says_bot: bool = False
+) -> Player:
+    return Player(token_hash, seated_at=now, name=name or None, bot=bot, says_bot=says_bot, absent_since=now)
 
 
 def open_room(setup: Setup, players: dict[Seat, Player], context: Context) -> Outcome:
@@ -53,31 +51,25 @@ def open_room(setup: Setup, players: dict[Seat, Player], context: Context) -> Ou
     return change.outcome()
 
 
-def join(room: Room, token_hash: str, name: str | None, context: Context) -> Outcome:
+def join(
+    room: Room, token_hash: str, name: str | None, context: Context, *, says_bot: bool = False
+) -> Outcome:
     require_open(room)
     if room.seat_of(token_hash) == "guest":
         return unchanged(room)
     require_free(room, "guest")
     change = Change(room, context)
-    seat_player(change, "guest", newcomer(token_hash, name, context.now))
-    return change.outcome()
-
-
-def join_stranger(room: Room, token_hash: str, name: str | None, context: Context) -> Outcome:
-    """Join a quick match. A host who is not there has lost its place, and its room closes to tell it so."""
-    host = room.player("host")
-    on_its_way = host.connection is None and context.now - host.seated_at <= ARRIVAL_MS
-    if room.closed or room.full or host.present or on_its_way:
-        return join(room, token_hash, name, context)
-    change = Change(room, context)
-    close(change, "no_show")
+    seat_player(change, "guest", newcomer(token_hash, name, context.now, says_bot=says_bot))
     return change.outcome()
 
 
 def seat_player(change: Change, seat: Seat, player: Player) -> None:
     # The wait starts again, because no clock runs until both seats are taken.
     change.update(**{seat: player}, wait=None)
-    change.tell(Joined(seat=seat, name=player.name, bot=player.bot))
+    change.tell(Joined(seat=seat, name=player.name, bot=player.bot or player.says_bot))
+    if change.room.setup.quick_match and change.room.full:
+        for each in SEATS:
+            change.update_player(each, yet_to_play=True)
 
 
 def start_next_round(change: Change) -> None:

@@ -36,7 +36,10 @@ class Player(Struct, frozen=True, omit_defaults=True):
     token_hash: str | None
     seated_at: Millis
     name: str | None = None
+    # It is our AI, whose delays count as an outage of ours.
     bot: bool = False
+    # It has told its opponent that it is a bot, which earns it nothing.
+    says_bot: bool = False
     # The newest connection, open or not.
     connection: Connection | None = None
     absent_since: Millis | None = None
@@ -45,8 +48,8 @@ class Player(Struct, frozen=True, omit_defaults=True):
     last_id: int = 0
     # It has left, or stayed away too long.
     gone: bool = False
-    # In a quick match: it has made a move since it was paired.
-    has_played: bool = False
+    # In a quick match: it has made no move since it was paired.
+    yet_to_play: bool = False
 
     # The rest starts afresh with each round.
     wants_rematch: bool = False
@@ -155,7 +158,9 @@ class Room(Struct, frozen=True, omit_defaults=True):
     @property
     def has_begun(self) -> bool:
         """False for a quick match until both strangers have played. Till then nobody can win or lose it."""
-        return not self.setup.quick_match or all(player.has_played for player in self.players.values())
+        if not self.setup.quick_match:
+            return True
+        return self.full and not any(player.yet_to_play for player in self.players.values())
 
     @property
     def in_play(self) -> bool:

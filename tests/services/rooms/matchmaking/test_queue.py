@@ -1,6 +1,7 @@
 import pytest
 
-from fleetfire_rooms.matchmaking.queue import REMEMBERED, REMEMBERED_MS, MatchQueue, decode_queue
+from fleetfire_rooms.matchmaking.entries import decode_entry
+from fleetfire_rooms.matchmaking.queue import QUEUE_VERSION, REMEMBERED, REMEMBERED_MS, MatchQueue
 from fleetfire_rooms.storage.records import TooNew
 
 
@@ -18,4 +19,10 @@ def test_crowd_does_not_grow_the_record_without_end():
 
 def test_later_version_is_declined_whatever_its_shape():
     with pytest.raises(TooNew):
-        decode_queue(b'{"version": 2, "waiting": 7}')
+        decode_entry(b'{"version": 3, "waiting": 7}', MatchQueue, QUEUE_VERSION)
+
+
+def test_queue_is_in_the_first_version_unless_several_wait():
+    one = MatchQueue().with_newcomer("tab", 0, "browser")
+    two = one.with_newcomer("other tab", 0, "browser")
+    assert [queue.version for queue in (one, two, two.without("tab"))] == [1, 2, 1]

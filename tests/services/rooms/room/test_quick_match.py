@@ -1,4 +1,4 @@
-from fleetfire_rooms.room.seating import join_stranger
+from fleetfire_rooms.room.strangers import join_stranger, withdraw
 from tests.services.rooms.room.playroom import Playroom
 
 
@@ -37,3 +37,24 @@ def test_waiting_host_that_goes_away_frees_its_room():
     room.hang_up("host")
     room.wait(10)
     assert room.last("CLOSED")["reason"] == "no_show"
+
+
+def test_stranger_who_says_it_is_a_bot_runs_out_of_time_as_anyone_does():
+    room = Playroom(quick_match=True, turn_ms=60_000)
+    room.connect("host")
+    room.keep(join_stranger(room.room, "guest", None, room.context, says_bot=True))
+    assert room.last("JOINED")["bot"]
+    room.connect("guest")
+    room.ready("host")
+    assert room.wait(60) == ["FINISHED", "CLOSED"]
+
+
+def test_match_that_has_begun_cannot_be_withdrawn_from():
+    room = Playroom(quick_match=True)
+    room.connect("host")
+    stranger_comes(room)
+    room.connect("guest")
+    room.ready("guest")
+    assert withdraw(room.room, "guest", room.context).room.closed
+    room.ready("host")
+    assert room.keep(withdraw(room.room, "guest", room.context)) == []
