@@ -9,6 +9,7 @@ from ipaddress import ip_address
 import httpx
 
 from fleetfire.client.errors import Refused
+from fleetfire.client.proxies import Proxy, proxy_for
 from fleetfire.games.errors import Malformed
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
 
@@ -26,6 +27,9 @@ class ServerAddress:
     @property
     def tls(self) -> ssl.SSLContext | None:
         return trusted_certificates() if self.url.startswith("https:") else None
+
+    def proxy_to(self, url: str) -> Proxy | None:
+        return None if self.direct else proxy_for(url)
 
     def socket_url(self, code: RoomCode) -> str:
         return f"ws{self.url.removeprefix('http')}/ws/v2/rooms/{code}"

@@ -32,6 +32,7 @@ class Api:
         self._address = address
         self._timing = timing
         self._http: httpx.AsyncClient | None = None
+        self._failures: type[Exception] = httpx.HTTPError
 
     async def take_seat(self, path: str, body: Model, key: str) -> Ticket:
         response = await self._insist("POST", path, body, key)
@@ -96,8 +97,16 @@ class Api:
     ) -> httpx.Response:
         url, seconds = self._address.url, self._timing.request_seconds
         if self._http is None:
-            direct = self._address.direct
-            self._http = httpx.AsyncClient(verify=trusted_certificates(), trust_env=not direct, timeout=None)
+            proxy = self._address.proxy_to(url)
+            if proxy:
+                # httpx lets its SOCKS library's errors through as they are.
+                self._failures = Exception
+            self._http = httpx.AsyncClient(
+                verify=trusted_certificates(),
+                proxy=proxy.url if proxy else None,
+                trust_env=False,
+                timeout=None,
+            )
         try:
             async with asyncio.timeout(seconds):
                 response = await self._http.request(
@@ -107,8 +116,9 @@ class Api:
                     headers=headers,
                 )
         except TimeoutError:
-            raise Unreachable(f"The server at {url} did not answer in {seconds:g} s.") from None
-        except httpx.HTTPError as error:
+            late = f"did not answer in {seconds:g} s{_through_proxy(self._address)}"
+            raise Unreachable(f"The server at {url} {late}.") from None
+        except self._failures as error:
             raise unreachable(self._address, error) from error
         if not response.is_success:
             raise self._failure(response)
@@ -149,6 +159,13 @@ def unreachable(address: ServerAddress, error: Exception) -> Unreachable:
         return Unreachable(
             f"The certificate of {address.url} is not trusted. SSL_CERT_FILE can name its issuer."
         )
-    return Unreachable(
-        f"The server at {address.url} cannot be reached. Check the address, and that it is running."
+    way = _through_proxy(address)
+    advice = (
+        "Check both, or add the server to NO_PROXY" if way else "Check the address, and that it is running"
     )
+    return Unreachable(f"The server at {address.url} cannot be reached{way}. {advice}.")
+
+
+def _through_proxy(address: ServerAddress) -> str:
+    proxy = address.proxy_to(address.url)
+    return f" through the proxy in {proxy.variable}" if proxy else ""

@@ -32,11 +32,15 @@ class Socket:
 
     @classmethod
     async def dial(cls, route: Route) -> "Socket":
+        url = route.address.socket_url(route.code)
+        proxy = route.address.proxy_to(url)
         websocket = await connect(
-            route.address.socket_url(route.code),
+            url,
             ssl=route.address.tls,
-            proxy=None if route.address.direct else True,
+            proxy=proxy.url if proxy else None,
             compression=None,
+            # With a bound, frames that nobody will read hide the answer to our goodbye.
+            max_queue=None,
             ping_interval=None,
             open_timeout=None,
             close_timeout=_CLOSE_SECONDS,

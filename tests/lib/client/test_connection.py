@@ -5,6 +5,8 @@ import pytest
 
 from devtools import eventually
 from fleetfire import Ended, Fire, Ready, Refused, Replaced, Server, Ticket, Unreachable
+from fleetfire.client import socket
+from fleetfire.client.session import Session
 from fleetfire_cli.assembly import local_server
 from tests.lib.client.playing import HASTY, settings, until
 from tests.lib.client.proxy import Proxy
@@ -192,3 +194,16 @@ async def test_closing_wakes_whoever_waits(server, distant, proxy):
     assert await reading is None
     with pytest.raises(Ended):
         await saying
+
+
+async def test_closing_with_many_events_unread_does_not_wait_out_the_timeout(server, monkeypatch):
+    monkeypatch.setattr(socket, "_CLOSE_SECONDS", 3600)
+    ticket = await server.create()
+    async with server.connect(ticket) as seat:
+        for _ in range(100):
+            await seat.chat("ahoy")
+    # Closed as soon as it is welcomed, while the room's past is on its way.
+    monkeypatch.setattr(Session, "_listen", lambda *_: asyncio.Event().wait())
+    seat = server.connect(ticket)
+    await seat.open()
+    await asyncio.wait_for(seat.close(), 10)
