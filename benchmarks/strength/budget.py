@@ -17,7 +17,7 @@ from fleetfire.strategies.naval.view import NavalView
 _BUDGET_MS = Settings.model_fields["ai_decision_budget_ms"].default
 
 
-def _fleet(shapes: list[list[str]]) -> list[dict[str, Any]]:
+def fleet_of(shapes: list[list[str]]) -> list[dict[str, Any]]:
     return [{"ship": f"SHIP_{number}", "shape": shape} for number, shape in enumerate(shapes, start=1)]
 
 
@@ -27,8 +27,8 @@ def _scattered(seed: int) -> list[str]:
     return ["".join(cells[at : at + 5]) for at in range(0, 20, 5)]
 
 
-_LARGEST = {"size": 26, "fleet": _fleet([_scattered(seed) for seed in range(20)]), "salvo": "own_ships"}
-_HEAVY: dict[str, dict[str, Any]] = {
+_LARGEST = {"size": 26, "fleet": fleet_of([_scattered(seed) for seed in range(20)]), "salvo": "own_ships"}
+HEAVY: dict[str, dict[str, Any]] = {
     "20 shapes on 26x26, unnamed": {**_LARGEST, "announce": "sunk"},
     "20 shapes on 26x26, unannounced, with weapons": {
         **_LARGEST,
@@ -36,10 +36,10 @@ _HEAVY: dict[str, dict[str, Any]] = {
         "salvo": 10,
         "ammo": 10_000,
     },
-    "20 ships on 80 cells of 100, unnamed": {"fleet": _fleet([["****"]] * 20), "announce": "sunk"},
+    "20 ships on 80 cells of 100, unnamed": {"fleet": fleet_of([["****"]] * 20), "announce": "sunk"},
     "20 lengths on 26x26, apart": {
         **_LARGEST,
-        "fleet": _fleet([["*" * (1 + length // 2)] for length in range(20)]),
+        "fleet": fleet_of([["*" * (1 + length // 2)] for length in range(20)]),
         "touching": False,
     },
 }
@@ -47,7 +47,7 @@ _HEAVY: dict[str, dict[str, Any]] = {
 
 def measure(seed: int) -> Iterator[str]:
     """Prints the figures, and yields the overruns."""
-    for name, overrides in _HEAVY.items():
+    for name, overrides in HEAVY.items():
         # A new process for each level, so that its first decision pays for every table.
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
             longest = {level: pool.submit(_longest_ms, level, overrides, seed).result() for level in LEVELS}

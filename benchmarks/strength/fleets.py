@@ -5,7 +5,7 @@ from random import Random
 
 from fleetfire.games.board import Mask
 from fleetfire.games.naval.fleet import Fleet
-from fleetfire.games.naval.placement import random_fleet
+from fleetfire.games.naval.placement import IsLate, never_late, random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import placements
 from fleetfire.strategies.levels import Placement
@@ -15,16 +15,17 @@ from fleetfire.strategies.naval.hiding import hidden_fleet
 def _only(is_liked: Callable[[Mask, Mask], bool]) -> Placement:
     """`is_liked` gets a ship's cells, and those of them that are on the rim."""
 
-    def place(rules: NavalRules, rng: Random) -> Fleet:
+    def place(rules: NavalRules, rng: Random, is_late: IsLate = never_late) -> Fleet:
         rim = rules.board.rim
         options = (placements(ship.shape, rules.board) for ship in rules.fleet)
-        return random_fleet(rules, rng, [[m for m in masks if is_liked(m, m & rim)] for masks in options])
+        liked = [[m for m in masks if is_liked(m, m & rim)] for masks in options]
+        return random_fleet(rules, rng, is_late, weighted=liked)
 
     return place
 
 
-def _apart(rules: NavalRules, rng: Random) -> Fleet:
-    return random_fleet(rules.model_copy(update={"touching": False}), rng)
+def _apart(rules: NavalRules, rng: Random, is_late: IsLate = never_late) -> Fleet:
+    return random_fleet(rules.model_copy(update={"touching": False}), rng, is_late)
 
 
 PLACEMENTS: dict[str, Placement] = {

@@ -8,7 +8,7 @@ from fleetfire.games.board import Cell
 from fleetfire.games.facts import Result
 from fleetfire.games.moves import Report, Reveal
 from fleetfire.games.naval.fleet import Defence, Fleet, check_fleet, commitment_of
-from fleetfire.games.naval.placement import random_fleet
+from fleetfire.games.naval.placement import IsLate, never_late, random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.strategies.levels import Placement
 
@@ -16,9 +16,11 @@ from fleetfire.strategies.levels import Placement
 Secret = Reveal
 
 
-def unpredictable_fleet(rules: NavalRules, placement: Placement = random_fleet) -> Fleet:
+def unpredictable_fleet(
+    rules: NavalRules, placement: Placement = random_fleet, is_late: IsLate = never_late
+) -> Fleet:
     """From a generator of its own, which no seed and no other fleet says anything about."""
-    return placement(rules, Random(secrets.randbits(256)))
+    return placement(rules, Random(secrets.randbits(256)), is_late)
 
 
 def seal(rules: NavalRules, fleet: Fleet) -> Secret:

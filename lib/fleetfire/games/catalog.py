@@ -1,7 +1,7 @@
 """The games on offer. A new kind of game is registered here; gateways and rooms need no change."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -37,7 +37,9 @@ def preset_of(game: str) -> Rules:
     return PRESETS[game]
 
 
-def resolve_rules(game: str, overrides: Mapping[str, Any] | None = None) -> Rules:
+def resolve_rules(
+    game: str, overrides: Mapping[str, Any] | None = None, checkpoint: Callable[[], None] = lambda: None
+) -> Rules:
     """A game's rules with some fields replaced. Raises `Malformed` unless they can be played."""
     preset = preset_of(game)
     if not overrides:
@@ -50,7 +52,7 @@ def resolve_rules(game: str, overrides: Mapping[str, Any] | None = None) -> Rule
         rules = type(preset).model_validate_json(merged, strict=True, extra="forbid")
     except ValidationError as error:
         raise Malformed(f"These rules cannot be played. {explain(error)}") from None
-    referee_for(rules).check_rules()
+    referee_for(rules).check_rules(checkpoint)
     return rules
 
 

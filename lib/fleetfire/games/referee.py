@@ -1,5 +1,6 @@
 """All that a room knows about a game."""
 
+from collections.abc import Callable
 from random import Random
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
@@ -45,8 +46,11 @@ class Referee(Protocol[Position]):
 
     def verdict(self, position: Position) -> Verdict | None: ...
 
-    def check_rules(self) -> None:
-        """Raise `Malformed`, after bounded work, if these rules cannot be played."""
+    def check_rules(self, checkpoint: Callable[[], None] = lambda: None) -> None:
+        """Raise `Malformed`, after bounded work, if these rules cannot be played.
+
+        Long work calls `checkpoint` every millisecond or so.
+        """
         return
 
     def check_provable(self, move: Move) -> None:

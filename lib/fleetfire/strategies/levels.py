@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from fleetfire.games.catalog import Rules
 from fleetfire.games.errors import Malformed
 from fleetfire.games.line.rules import LineRules
 from fleetfire.games.moves import Move
 from fleetfire.games.naval.fleet import Fleet
-from fleetfire.games.naval.placement import random_fleet
+from fleetfire.games.naval.placement import IsLate, random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import Seat
 from fleetfire.strategies.budget import Budget
@@ -31,7 +31,10 @@ View = NavalView | LineView
 # over a game.
 Strategy = Callable[[Any, Random, Budget], Move]
 
-Placement = Callable[[NavalRules, Random], Fleet]
+
+class Placement(Protocol):
+    def __call__(self, rules: NavalRules, rng: Random, is_late: IsLate = ...) -> Fleet: ...
+
 
 _LEVELS: Mapping[type[Rules], Mapping[str, Strategy]] = {
     NavalRules: {"easy": naval_easy, "medium": naval_medium, "hard": naval_hard, "expert": naval_expert},

@@ -1,9 +1,8 @@
 """Opening a room: its rules, its code, and its place under the limits."""
 
-import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 from fleetfire.clock import millis
 from fleetfire.games.catalog import Rules, preset_of, resolve_rules
@@ -13,6 +12,7 @@ from fleetfire.protocol.http import CreateRoom
 from fleetfire.protocol.room_code import RoomCode, room_code_for
 from fleetfire.server.addresses import client_key
 from fleetfire.server.broker import Conflict
+from fleetfire.server.lanes import Lanes
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Create
 from fleetfire.settings import Settings
@@ -26,8 +26,8 @@ from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import Damaged
 from fleetfire_rooms.storage.room_log import RoomLog
 
-# One thread, so that however many odd rules arrive, the event loop keeps its share of the interpreter.
-_CHECKER = ThreadPoolExecutor(1, "fleetfire-rules")
+# Ordinary rules take a millisecond or two.
+_CHECKER = Lanes("rules", quick_seconds=0.008)
 
 
 class Opener:
@@ -137,6 +137,5 @@ async def _rules_for(options: CreateRoom) -> Rules:
     if not options.rules:
         return preset_of(options.game)
     # The search can take tens of milliseconds, which other rooms' moves should not wait for.
-    return await asyncio.get_running_loop().run_in_executor(
-        _CHECKER, resolve_rules, options.game, options.rules
-    )
+    check = partial(resolve_rules, options.game, options.rules)
+    return await _CHECKER.run(check, check)

@@ -1,6 +1,6 @@
 """Automatic placement, and the proof that a fleet fits its sea."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from fleetfire.games.board import Mask
@@ -14,30 +14,47 @@ from fleetfire.games.naval.shapes import placements, rotations
 MAX_DRAWS = 60_000
 # Placements tried by one search. It bounds the time that a stranger's rules can cost a service.
 MAX_STEPS = 200_000
+# Each is about a millisecond's work at most.
+_DRAWS_BETWEEN_LOOKS = 50
+_STEPS_BETWEEN_LOOKS = 4_000
+
+# Asked now and then during long work. It may also raise, to abandon the work.
+IsLate = Callable[[], bool]
+
+
+def never_late() -> bool:
+    return False
 
 
 class _OutOfSteps(Exception):
     pass
 
 
-def random_fleet(rules: NavalRules, rng: Random, weighted: Sequence[Sequence[Mask]] = ()) -> list[PlacedShip]:
-    """Uniform over whole legal fleets; for rules too tight for that, the result of a search.
+def random_fleet(
+    rules: NavalRules, rng: Random, is_late: IsLate = never_late, *, weighted: Sequence[Sequence[Mask]] = ()
+) -> list[PlacedShip]:
+    """Uniform over whole legal fleets; for rules too tight to draw one in time, the result of a search.
 
     `weighted` tilts the draw: it lists each ship's placements, each as many times as it is to count.
     """
     options = weighted or [placements(ship.shape, rules.board) for ship in rules.fleet]
-    return fleet_from_masks(rules, _draw(rules, rng, options) or _search_from_anywhere(rules, rng))
+    return fleet_from_masks(
+        rules, _draw(rules, rng, options, is_late) or _search_from_anywhere(rules, rng, is_late)
+    )
 
 
-def packed_fleet(rules: NavalRules) -> list[Mask]:
-    """The first legal fleet in reading order. Raises `Malformed` if there is none, or none within reach."""
+def packed_fleet(rules: NavalRules, checkpoint: Callable[[], object] = never_late) -> list[Mask]:
+    """The first legal fleet in reading order. Raises `Malformed` if there is none, or none within reach.
+
+    The answer does not depend on time: `checkpoint` can only abandon the search, by raising.
+    """
     sea = f"a sea of {rules.board}"
     options = [list(placements(ship.shape, rules.board)) for ship in rules.fleet]
     for ship, masks in zip(rules.fleet, options, strict=True):
         if not masks:
             raise Malformed(f"{ship.ship} does not fit on {sea}.")
     try:
-        found = _search(rules, options) if _has_room(rules) else None
+        found = _search(rules, options, checkpoint) if _has_room(rules) else None
     except _OutOfSteps:
         raise Malformed(f"The fleet is too tight a fit for {sea}. Enlarge it, or drop a ship.") from None
     if found is None:
@@ -54,8 +71,12 @@ def _has_room(rules: NavalRules) -> bool:
     return sum(map(len, grown)) <= (rules.board.rows + 1) * (rules.board.columns + 1)
 
 
-def _draw(rules: NavalRules, rng: Random, options: Sequence[Sequence[Mask]]) -> list[Mask] | None:
-    for _ in range(MAX_DRAWS):
+def _draw(
+    rules: NavalRules, rng: Random, options: Sequence[Sequence[Mask]], is_late: IsLate
+) -> list[Mask] | None:
+    for draws in range(1, MAX_DRAWS + 1):
+        if draws % _DRAWS_BETWEEN_LOOKS == 0 and is_late():
+            break
         chosen, taken = [], 0
         for masks in options:
             mask = rng.choice(masks)
@@ -69,17 +90,21 @@ def _draw(rules: NavalRules, rng: Random, options: Sequence[Sequence[Mask]]) -> 
     return None
 
 
-def _search_from_anywhere(rules: NavalRules, rng: Random) -> list[Mask]:
+def _search_from_anywhere(rules: NavalRules, rng: Random, checkpoint: Callable[[], object]) -> list[Mask]:
+    """It goes on however late it is, since anyone could foretell the packed fleet."""
     shuffled = {ship.shape: list(placements(ship.shape, rules.board)) for ship in rules.fleet}
     for masks in shuffled.values():
         rng.shuffle(masks)
     try:
-        return _search(rules, [shuffled[ship.shape] for ship in rules.fleet]) or packed_fleet(rules)
+        found = _search(rules, [shuffled[ship.shape] for ship in rules.fleet], checkpoint)
     except _OutOfSteps:
-        return packed_fleet(rules)
+        found = None
+    return found or packed_fleet(rules, checkpoint)
 
 
-def _search(rules: NavalRules, options: list[list[Mask]]) -> list[Mask] | None:
+def _search(
+    rules: NavalRules, options: list[list[Mask]], checkpoint: Callable[[], object]
+) -> list[Mask] | None:
     """Backtrack, largest ships first."""
     ships = rules.fleet
     order = sorted(range(len(ships)), key=lambda i: (-ships[i].cell_count, ships[i].shape))
@@ -97,6 +122,8 @@ def _search(rules: NavalRules, options: list[list[Mask]]) -> list[Mask] | None:
             steps += 1
             if steps > MAX_STEPS:
                 raise _OutOfSteps
+            if steps % _STEPS_BETWEEN_LOOKS == 0:
+                checkpoint()
             mask = chosen[ship] = options[ship][at]
             if not mask & taken and place(depth + 1, taken | claimed_by(rules, mask), at):
                 return True

@@ -1,5 +1,6 @@
 """Turn order and scoring for every naval rule set. The referee never sees a fleet during play."""
 
+from collections.abc import Callable
 from random import Random
 
 from msgspec.structs import replace
@@ -29,8 +30,8 @@ class NavalReferee(Referee[NavalPosition]):
         self._fleet_cells = rules.fleet_cells
         self._largest_salvo = rules.salvo if isinstance(rules.salvo, int) else len(rules.fleet)
 
-    def check_rules(self) -> None:
-        packed_fleet(self.rules)
+    def check_rules(self, checkpoint: Callable[[], None] = lambda: None) -> None:
+        packed_fleet(self.rules, checkpoint)
 
     def start(self, first: Seat) -> NavalPosition:
         return NavalPosition(shooter=first)

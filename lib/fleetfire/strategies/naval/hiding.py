@@ -11,7 +11,7 @@ import numpy as np
 
 from fleetfire.games.board import Board
 from fleetfire.games.naval.fleet import Fleet
-from fleetfire.games.naval.placement import random_fleet
+from fleetfire.games.naval.placement import IsLate, never_late, random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import Shape, placements
 from fleetfire.strategies.naval.berth_chart import sums
@@ -23,13 +23,15 @@ _PASSES = 8
 _LOTS = 16
 
 
-def hidden_fleet(rules: NavalRules, rng: Random) -> Fleet:
+def hidden_fleet(rules: NavalRules, rng: Random, is_late: IsLate = never_late) -> Fleet:
     options = []
     for ship in rules.fleet:
+        if is_late():
+            return random_fleet(rules, rng, is_late)
         masks = placements(ship.shape, rules.board)
         lots = hiding_weights(ship.shape, rules.board).tolist()
         options.append([mask for mask, count in zip(masks, lots, strict=True) for _ in range(int(count))])
-    return random_fleet(rules, rng, options)
+    return random_fleet(rules, rng, is_late, weighted=options)
 
 
 @lru_cache(maxsize=128)
