@@ -38,10 +38,8 @@ class DeadlineWatcher:
         for code, stored in self._log.cache.items():
             if len(self._firing) >= FIRING_AT_ONCE:
                 return
-            if stored.due is not None and stored.due > context.now and stored.gateways <= alive:
-                continue
             try:
-                is_due = code not in self._firing and _is_due(stored, context)
+                is_due = code not in self._firing and _is_due(stored, context, alive)
             except Exception as error:
                 # A state that makes no sense must not stop the other rooms' clocks.
                 self._log.damage.note_room(code, repr(error))
@@ -62,8 +60,10 @@ class DeadlineWatcher:
             self._firing.discard(code)
 
 
-def _is_due(stored: Stored, context: Context) -> bool:
+def _is_due(stored: Stored, context: Context, alive: set[str]) -> bool:
     if stored.due is None:
         stored.due = next_deadline(stored.room, context.policy).due
         stored.gateways = frozenset(stored.room.gateways)
+    if stored.due > context.now and stored.gateways <= alive:
+        return False
     return expire(stored.room, context).room is not stored.room

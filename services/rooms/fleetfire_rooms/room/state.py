@@ -180,7 +180,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
 
     @property
     def players(self) -> dict[Seat, Player]:
-        return {seat: player for seat, player in zip(SEATS, (self.host, self.guest), strict=True) if player}
+        return {seat: player for seat in SEATS if (player := getattr(self, seat))}
 
     @property
     def gateways(self) -> set[str]:

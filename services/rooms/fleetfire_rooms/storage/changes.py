@@ -35,13 +35,14 @@ _APPENDED = "+"
 
 def changes(old: Struct, new: Struct) -> Fields:
     found: Fields = {}
-    for name, before, after in zip(new.__struct_fields__, astuple(old), astuple(new), strict=True):
+    # This runs a dozen times for each shot, and `strict` would add a third to its cost.
+    for name, before, after in zip(new.__struct_fields__, astuple(old), astuple(new)):  # noqa: B905
         if before is after or before == after:
             continue
-        key = _SHORT_NAMES.get(name, name)
-        if type(before) is not type(after):
+        key, kind = _SHORT_NAMES.get(name, name), type(after)
+        if kind is int or type(before) is not kind:
             found[key] = after
-        elif type(after) is tuple and before and after and after[0] in before:
+        elif kind is tuple and before and after and after[0] in before:
             # A list that grows at its end, and may have lost its start.
             dropped = before.index(after[0])
             kept = len(before) - dropped
