@@ -1,4 +1,5 @@
 import sys
+import uuid
 
 import pytest
 
@@ -17,6 +18,14 @@ def pytest_collection_finish(session):
 
     if session.config.getoption("no_processes"):
         sys.addaudithook(skip_at_a_process)
+
+
+@pytest.fixture(autouse=True)
+def data_home(tmp_path_factory, monkeypatch):
+    """No test's games end up in the developer's data folder, or in another test's."""
+    folder = tmp_path_factory.getbasetemp() / "data" / uuid.uuid4().hex
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

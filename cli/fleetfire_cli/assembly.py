@@ -72,12 +72,14 @@ async def start_services(services: Sequence[Service], stack: AsyncExitStack) -> 
 
 
 @asynccontextmanager
-async def local_server(settings: Settings | None = None) -> AsyncIterator[str]:
+async def local_server(
+    settings: Settings | None = None, *, broker: Broker | None = None
+) -> AsyncIterator[str]:
     """Run the whole game on this event loop, on a free loopback port, and yield its URL."""
     settings = settings or Settings()
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        broker = make_broker(settings)
+        broker = broker or make_broker(settings)
         stack.push_async_callback(broker.close)
         await broker.connect()
         await start_services(all_services(settings, broker, listener), stack)

@@ -7,7 +7,7 @@ from fleetfire import Player
 from fleetfire.client.errors import SERVER_IN_TROUBLE
 
 _WATCH_SECONDS = 0.25
-_LOST = "The connection is lost. Reconnecting; your seat is kept."
+_LOST = "The connection is lost. Reconnecting."
 _RECOVERIES = {_LOST: "Connected again.", SERVER_IN_TROUBLE: "The server is back."}
 
 

@@ -1,18 +1,26 @@
 """From a command's flags to a seat. The flags are checked before anything is dialled."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 
-from fleetfire import Server, Ticket
+from fleetfire import Refused, Server, Ticket
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.errors import RuleError, explain
 from fleetfire.protocol.http import LEVELS, CreateRoom
 from fleetfire_cli.configuration import configure
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.rule_flags import parse_rule_flags
+
+# Why a server may refuse a relaxed room, and yet open a live one. Release 0.1 knows no `pace`.
+_NO_RELAXED_ROOM = {
+    "bad-request": "This server is too old for games that wait",
+    "room-cap": "This server has no room for another game that waits",
+    "rate-limited": "Your address has too many games that wait on this server",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,10 @@ class GamePlan:
     name: str | None
     clock: float | None
     rules: dict[str, Any] | None
+    # For a room that it opens.
+    relaxed: bool = False
+    # How a stranger sees it.
+    is_bot: bool = False
 
 
 def make_plan(
@@ -65,14 +77,28 @@ def make_plan(
     return GamePlan(server, room, game, ai, quick, name, clock, changes)
 
 
-async def take_seat(server: Server, plan: GamePlan) -> Ticket:
+async def take_seat(server: Server, plan: GamePlan, key: str, tell: Callable[[str], None]) -> Ticket:
     if plan.room is not None:
-        return await server.join(plan.room, name=plan.name)
+        return await server.join(plan.room, name=plan.name, key=key)
     if plan.quick:
-        return await server.quick_match(plan.game, name=plan.name)
-    return await server.create(
-        plan.game, rules=plan.rules, name=plan.name, ai=plan.ai, turn_seconds=plan.clock
+        return await server.quick_match(plan.game, name=plan.name, bot=plan.is_bot, key=key)
+    create = partial(
+        server.create,
+        plan.game,
+        rules=plan.rules,
+        name=plan.name,
+        ai=plan.ai,
+        turn_seconds=plan.clock,
+        key=key,
     )
+    try:
+        return await create(pace="relaxed" if plan.relaxed else "live")
+    except Refused as refusal:
+        if not (plan.relaxed and refusal.code in _NO_RELAXED_ROOM):
+            raise
+        ticket = await create()
+        tell(f"{_NO_RELAXED_ROOM[refusal.code]}. This one is live: whoever stays away for long loses.")
+        return ticket
 
 
 def _level(typed: str) -> str:

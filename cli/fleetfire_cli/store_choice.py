@@ -3,14 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_data_path
-
 from fleetfire.server.broker import Broker, Misconfigured
 from fleetfire.server.broker.embedded import EmbeddedBroker, UnusableFolder
 from fleetfire_cli.assembly import make_broker
 from fleetfire_cli.configuration import Configuration
 from fleetfire_cli.errors import CommandError
-from fleetfire_cli.paths import with_home
+from fleetfire_cli.paths import data_folder, with_home
 
 
 class Store(NamedTuple):
@@ -52,6 +50,6 @@ def _in_folder(folder: Path) -> Store:
 
 def _default_folder(port: int) -> Path:
     try:
-        return user_data_path("fleetfire", appauthor=False) / str(port)
+        return data_folder() / str(port)
     except RuntimeError:
         raise UnusableFolder(Path("~"), "this user has no home folder") from None

@@ -1,11 +1,12 @@
-"""`fleetfire play` and `fleetfire bot` on a server of a later release."""
+"""`fleetfire play` and `fleetfire bot` on a server of another release."""
 
 import asyncio
 from contextlib import closing
 
 import pytest
 
-from fleetfire import Ready, Server
+from fleetfire import Ready, Refused, Server
+from fleetfire_cli import game_plan
 from fleetfire_cli.assembly import local_server
 from tests.cli.bots.running import FLEETFIRE, IN_ORDER, SMALL_SEA, write
 from tests.cli.play.terminal import Terminal, environment
@@ -65,6 +66,24 @@ async def test_play_says_to_update_when_it_is_already_seated(url, change):
     async with NewerServer(url, change) as newer:
         status, _, errors = await run("play", "--ai", "easy", "--server", newer.url, script="random\na1\n")
     assert (status, errors.count("\n"), UPDATE in errors) == (1, 1, True)
+
+
+async def test_play_opens_a_live_room_on_a_server_that_knows_no_pace(url, monkeypatch):
+    told, plan = [], game_plan.GamePlan(url, None, "classic", None, False, None, None, None, relaxed=True)
+    async with Server(url) as server:
+        create = server.create
+
+        async def as_released(*arguments, pace="live", **options):
+            if pace != "live":
+                raise Refused("pace: Extra inputs are not permitted", "bad-request")
+            return await create(*arguments, **options)
+
+        monkeypatch.setattr(server, "create", as_released)
+        ticket = await game_plan.take_seat(server, plan, "k" * 22, told.append)
+        assert (await server.look_up(ticket)).pace == "live"
+    assert told == [
+        "This server is too old for games that wait. This one is live: whoever stays away for long loses."
+    ]
 
 
 async def test_bot_names_an_unknown_ending(url, bot):

@@ -4,9 +4,9 @@ import pytest
 
 from fleetfire_cli.arena.entrants import enter
 from fleetfire_cli.arena.replays import ReplayFolder
-from fleetfire_cli.bots.seat_file import SeatFile
 from fleetfire_cli.bots.source import read_source
 from fleetfire_cli.errors import CommandError
+from fleetfire_cli.seat_file import SeatFile
 
 
 def test_tilde_is_a_home_only_where_there_is_one(tmp_path, monkeypatch):

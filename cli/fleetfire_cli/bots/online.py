@@ -10,18 +10,19 @@ from fleetfire import ClientError, Refused, Server, Ticket
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.bots.bot import Bot, BotFault
 from fleetfire_cli.bots.player import BotPlayer, say
-from fleetfire_cli.bots.seat_file import SavedSeat, SeatFile
 from fleetfire_cli.bots.source import read_source
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.game_plan import GamePlan
 from fleetfire_cli.game_session import (
+    ROOM_GONE,
     cancel_on_signals,
-    fell_through,
     find_game,
     leave,
     prepare_streams,
-    server_for,
+    private_server,
 )
+from fleetfire_cli.seat_file import SavedSeat, SeatFile
+from fleetfire_cli.seated_player import fell_through
 
 
 def run(file: Path, plan: GamePlan, *, rounds: int, seat: Path | None) -> None:
@@ -33,7 +34,8 @@ def run(file: Path, plan: GamePlan, *, rounds: int, seat: Path | None) -> None:
         with closing(Bot(read_source(file), move_seconds=None, show_output=True)) as bot:
             # A file that does not load takes nobody's seat.
             bot.begin(secrets.randbits(256))
-            asyncio.run(_BotRun(bot, replace(plan, name=plan.name or bot.name), rounds, seat_file).go())
+            plan = replace(plan, name=plan.name or bot.name, is_bot=True)
+            asyncio.run(_BotRun(bot, plan, rounds, seat_file).go())
     except (BotFault, ClientError) as error:
         raise CommandError(clean_text(str(error), 500)) from None
     except asyncio.CancelledError:
@@ -54,9 +56,11 @@ class _BotRun:
                 return
             self.seat_file.discard()
             say("That room has closed.")
+        url = self.plan.server
         # No person is there to watch the shots land.
-        async with server_for(self.plan, ai_move_delay_ms=0) as server:
-            await find_game(server, self.plan, lambda ticket: self._take_seat(server, ticket), say)
+        async with Server(url) if url else private_server(ai_move_delay_ms=0) as server:
+            seat_file = self.seat_file if url else None
+            await find_game(server, self.plan, seat_file, lambda ticket: self._take_seat(server, ticket), say)
 
     async def _resume(self, saved: SavedSeat) -> bool:
         say(f"Going back to room {saved.ticket.room_code}.")
@@ -64,13 +68,11 @@ class _BotRun:
             async with Server(saved.server) as server:
                 return await self._play(server, saved.ticket)
         except Refused as refusal:
-            if refusal.code not in ("no-such-room", "bad-token"):
+            if refusal.code not in ROOM_GONE:
                 raise
             return False
 
     async def _take_seat(self, server: Server, ticket: Ticket) -> bool:
-        if self.seat_file and self.plan.server:
-            self.seat_file.save(SavedSeat(version=1, server=server.url, ticket=ticket))
         if self.plan.quick:
             say("Waiting for a stranger.")
         elif self.plan.room is None and self.plan.ai is None:
@@ -79,12 +81,13 @@ class _BotRun:
 
     async def _play(self, server: Server, ticket: Ticket) -> bool:
         async with server.connect(ticket) as connection:
+            player = BotPlayer(connection, self.bot, rounds=self.rounds, seat_file=self.seat_file)
+            table = None
             try:
-                player = BotPlayer(connection, self.bot, rounds=self.rounds, seat_file=self.seat_file)
                 table = await player.play()
-                if self.seat_file:
-                    self.seat_file.discard()
             finally:
+                if self.seat_file and (table or player.is_awaiting_match):
+                    self.seat_file.discard()
                 if self.seat_file and self.seat_file.saved:
                     say("The seat is kept. Run the same command to go on.")
                 else:

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 from typing import TypeVar
 
-from fleetfire import Connection, Player, Refused, Secret, Table
+from fleetfire import Connection, Refused, Table
 from fleetfire.client.errors import MOVES_LOST
 from fleetfire.client.secret import unpredictable_fleet
 from fleetfire.games.moves import Move
@@ -14,19 +14,19 @@ from fleetfire.games.seats import other
 from fleetfire.protocol import events
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.bots.bot import Bot
-from fleetfire_cli.bots.seat_file import SeatFile
 from fleetfire_cli.connection_news import tell_of_trouble
+from fleetfire_cli.seat_file import SeatFile
+from fleetfire_cli.seated_player import SeatedPlayer, result_to_tell
 
 T = TypeVar("T")
 
 
-class BotPlayer(Player):
+class BotPlayer(SeatedPlayer):
     """Raises the bot's `BotFault`. It says who the opponent is, and how each round ended."""
 
     def __init__(self, connection: Connection, bot: Bot, *, rounds: int, seat_file: SeatFile | None) -> None:
-        super().__init__(connection, rounds=rounds)
+        super().__init__(connection, seat_file, rounds=rounds)
         self._bot = bot
-        self._seat_file = seat_file
         self._begun_for: int | None = None
 
     async def play(self) -> Table:
@@ -41,14 +41,16 @@ class BotPlayer(Player):
             watching.cancel()
 
     def notice(self, event: events.Event) -> None:
+        super().notice(event)
         if isinstance(event, events.Restored):
             # The bot starts afresh, since it may remember shots that no longer count.
             self._begun_for = None
             say(f"{MOVES_LOST} Play goes on from there.")
         elif isinstance(event, events.Joined) and event.seat == other(self._seat):
-            say(f"Playing {self.table.opened.game} against {event.name or 'a player with no name'}.")
-        elif isinstance(event, events.Finished) and len(self.table.players) == 2:
-            say(f"Round {self.table.round.number}: {self._summary(event)}.")
+            label = " (bot)" * (event.bot and self.table.opened.quick_match)
+            say(f"Playing {self.table.opened.game} against {event.name or 'a player with no name'}{label}.")
+        elif (result := result_to_tell(self.table, event)) and len(self.table.players) == 2:
+            say(f"Round {self.table.round.number}: {self._summary(result)}.")
 
     async def place(self) -> Fleet:
         rules = self._naval_rules
@@ -58,15 +60,6 @@ class BotPlayer(Player):
     async def move(self) -> Move:
         view = self.table.view
         return await self._ask_bot(lambda: self._bot.move(view))
-
-    async def keep(self, round_number: int, secret: Secret) -> Secret:
-        if self._seat_file and (saved := self._seat_file.saved):
-            self._seat_file.save(saved.with_secret(round_number, secret))
-        return secret
-
-    async def recall(self, round_number: int) -> Secret | None:
-        saved = self._seat_file.saved if self._seat_file else None
-        return saved.secret_of(round_number) if saved else None
 
     async def _ask_bot(self, question: Callable[[], T]) -> T:
         number = self.table.round.number

@@ -24,10 +24,14 @@ def play(
     plain: Annotated[
         bool, typer.Option("--plain", help="Write line after line, as for a pipe or a screen reader.")
     ] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with a saved game, and start none.")
+    ] = False,
 ) -> None:
     """Play in this terminal: the computer, a friend or a stranger.
 
-    With no options it plays classic against the medium computer, and needs no server.
+    With no options it plays classic against the medium computer, and needs no server. Games are
+    saved, and offered again the next time.
     """
     with interruptible():
         from fleetfire_cli.game_plan import make_plan
@@ -36,4 +40,4 @@ def play(
         plan = make_plan(
             room=room, server=server, game=game, ai=ai, quick=quick, name=name, clock=clock, rules=rule or ()
         )
-        run(plan, plain=plain)
+        run(plan, plain=plain, resume=resume)

@@ -3,11 +3,14 @@
 from fleetfire.games.catalog import Rules
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import is_straight
+from fleetfire.protocol.events import Opened
+from fleetfire_cli.play.wording import time_left
 
 COMMANDS = (
     "say TEXT   chat, at any time",
     "end        surrender this round",
-    "quit       leave the room, as Ctrl-C and Ctrl-D do",
+    "quit       stop for now without giving up, as Ctrl-C and Ctrl-D do",
+    "leave      give the game up, and close the room",
     "log        show earlier messages",
     "board      show the boards again",
 )
@@ -49,3 +52,13 @@ def rules_in_words(rules: Rules) -> list[str]:
 def terms(turn_seconds: float | None, *, has_proof: bool) -> list[str]:
     clock = [f"A turn may take {turn_seconds:g} s."] if turn_seconds else []
     return clock + ["Fleets are shown afterwards, to prove fair play."] * has_proof
+
+
+def limits_in_words(opened: Opened) -> list[str]:
+    wait = time_left(opened.read_seconds * 1000)
+    if opened.pace == "relaxed":
+        return [f"The game waits {wait} for each move. You can quit, and go on later."]
+    if not opened.away_seconds:
+        return []
+    answer = f", or leaves a shot unanswered for {wait}," * isinstance(opened.rules, NavalRules)
+    return [f"Whoever is away for {time_left(opened.away_seconds * 1000)}{answer} loses."]

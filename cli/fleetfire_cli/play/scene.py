@@ -15,6 +15,7 @@ from fleetfire.strategies.levels import View, opening_view
 from fleetfire.strategies.line.view import LineView
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire_cli.play import briefing, pictures, wording
+from fleetfire_cli.play.limits import Limits, Notice
 from fleetfire_cli.play.notation import Notation
 from fleetfire_cli.play.placing import Placing
 from fleetfire_cli.play.questions import Aiming, Question
@@ -24,6 +25,8 @@ from fleetfire_cli.play.text import GAP, StyledLine, beside, harmless, shorten, 
 _NARROWEST_PROSE = 30
 # In 24 rows, a taller sea has none to spare for the facts under it.
 _TALLEST_WITH_FOOT = 13
+# What happened longer ago than this, when the command came to the room, is told as history.
+_LATELY_MS = 500
 
 
 class Scene:
@@ -38,6 +41,10 @@ class Scene:
         self._weapon: Weapon | None = None
         self._began = 0
         self._ended: int | None = None
+        self._limits = Limits(table, self.seat)
+        self._arrived = connection.now
+        self._offline_since: float | None = None
+        self.has_rival_left = False
 
     @property
     def is_set(self) -> bool:
@@ -54,6 +61,10 @@ class Scene:
 
     def notice(self, event: Event) -> tuple[str, str] | None:
         """Returns the style and the words in which to tell of the event, if it is worth telling."""
+        if isinstance(event, events.Restored):
+            self.has_rival_left = False
+            return None
+        self._limits.expires = event.expires or self._limits.expires
         if isinstance(event, events.Started):
             self._enemy_view = opening_view(self.table.rules, other(self.seat))
             self.fleet, self._latest, self._ended = (), {}, None
@@ -64,6 +75,8 @@ class Scene:
                 self._began = event.at
             case events.Finished():
                 self._ended = event.at
+            case events.Left() if event.seat != self.seat:
+                self.has_rival_left = True
             case events.Fired():
                 self._weapon = event.weapon
             case events.Reported():
@@ -72,7 +85,29 @@ class Scene:
                 has_hit = any(result.outcome != "MISS" for result in event.results)
                 style = "" if not has_hit else "bad" if shooter else "good"
                 return style, wording.shot(shooter, self._weapon, event.results, self.notation)
-        return wording.news(self.table, self.seat, event)
+        return wording.news(self.table, self.seat, event, is_past=event.at < self._arrived - _LATELY_MS)
+
+    def watch_connection(self) -> None:
+        connection = self._connection
+        self._offline_since = None if connection.connected else self._offline_since or connection.now
+
+    def standing_notice(self) -> Notice | None:
+        """Nobody runs out of time in an outage."""
+        if self._connection.outage or not self.is_set:
+            return None
+        return self._limits.notice(self._connection.now, self._offline_since)
+
+    def words_of(self, notice: Notice) -> str:
+        return notice.text(self._connection.now)
+
+    def how_to_return(self) -> list[str]:
+        if not self.is_set or self.table.opened.pace == "relaxed":
+            lines = [self.invitation(), "Your game is kept. Run fleetfire play to go on with it."]
+            return list(filter(None, lines))
+        now = self._connection.now
+        due = self._limits.last_return(self._offline_since or now) if self.has_opponent else None
+        within = f"within {wording.time_left(due - now)}" if due and due > now else "soon"
+        return [f"This game is live. Run fleetfire play {within} to go on, or you lose it."]
 
     def status(self, width: int) -> StyledLine:
         table, now = self.table, self._connection.now
@@ -82,14 +117,12 @@ class Scene:
             style, headline = "bar,alarm", "Waiting for the server" if is_out else "Reconnecting"
         elif self.question is not None and not table.round.over:
             style, headline = "bar,turn", "Place your fleet" if table.duty == "READY" else "Your turn"
-        facts = []
-        has_clock = table.opened.turn_seconds and self.has_opponent and not is_out
-        if has_clock and table.next and table.next.deadline:
-            facts.append(f"clock {wording.minutes_and_seconds(table.next.deadline - now + 999)}")
+        facts = [] if is_out else self._limits.countdowns(now)
         if table.round.number > 1:
             winners = [result.winner for result in table.results]
             facts.append(f"score {winners.count(self.seat)}-{winners.count(other(self.seat))}")
-        facts.append(f"elapsed {wording.minutes_and_seconds((self._ended or now) - self._began)}")
+        if table.opened.pace != "relaxed":
+            facts.append(f"elapsed {wording.minutes_and_seconds((self._ended or now) - self._began)}")
         left = [(style, f" {headline} ")]
         while facts and width_of([left]) + len("  ".join(facts)) + 2 > width:
             facts.pop()
@@ -100,7 +133,7 @@ class Scene:
         return [*left, ("bar", middle + " " * (room - width_of([[("", middle)]])) + right)]
 
     def invitation(self) -> str | None:
-        if self.has_opponent or self.table.opened.quick_match or not self._link:
+        if self.has_opponent or self.table.opened.quick_match:
             return None
         return f"Send a friend {self._link} (code {self._connection.room_code})"
 
@@ -108,7 +141,9 @@ class Scene:
         opened = self.table.opened
         has_proof = opened.verified and isinstance(opened.rules, NavalRules)
         sentences = briefing.rules_in_words(opened.rules)
-        sentences += briefing.terms(opened.turn_seconds, has_proof=has_proof)
+        sentences += briefing.terms(opened.turn_seconds, has_proof=has_proof) + briefing.limits_in_words(
+            opened
+        )
         title: StyledLine = [("title", f"Rules of {harmless(opened.game)[:20]}")]
         return [title, *(line for sentence in sentences for line in wrap(f"- {sentence}", width))]
 
@@ -164,4 +199,4 @@ class Scene:
         else:
             extras = ["burning"] * bool(rules.ammo) + ["aimed"] * (rules.salvo != 1)
             marks = pictures.legend(["ship", "miss", "hit", "sunk", *extras])
-        return [*marks, ("note", "|  say TEXT, end, help")]
+        return [*marks, ("note", "|  say, end, quit, help")]

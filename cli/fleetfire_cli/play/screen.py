@@ -170,9 +170,11 @@ class Screen:
         rows = height - 2
         if self._page == "log":
             return _formatted([scene.status(width), *self._message_rows(width, rows)])
-        invitation = wrap(scene.invitation() or "", width, "fault") if scene.invitation() else []
+        standing = wrap(scene.invitation() or "", width, "fault") if scene.invitation() else []
+        if notice := scene.standing_notice():
+            standing += wrap(scene.words_of(notice), width, notice.style)
         body = scene.help(width) if self._page == "help" else scene.boards(width)
-        body = self._fitted(body, rows - len(invitation) - _FEWEST_MESSAGE_ROWS) + invitation
+        body = self._fitted(body, rows - len(standing) - _FEWEST_MESSAGE_ROWS) + standing
         # Air, where the messages can spare it.
         body = [[], *body, []] if rows - len(body) >= 8 else body
         rows -= len(body)

@@ -9,6 +9,7 @@ from concurrent.futures import CancelledError
 from contextlib import asynccontextmanager, suppress
 
 from fleetfire_cli.play.console import LONGEST_LINE, Page
+from fleetfire_cli.play.limits import Notice
 from fleetfire_cli.play.scene import Scene
 from fleetfire_cli.play.text import StyledLine, harmless, text_of
 
@@ -25,6 +26,7 @@ class Transcript:
         self._reader: threading.Thread | None = None
         self._boards: list[StyledLine] = []
         self._invitation: str | None = None
+        self._notice: Notice | None = None
 
     @asynccontextmanager
     async def showing(self, scene: Scene) -> AsyncIterator[None]:
@@ -54,6 +56,9 @@ class Transcript:
         if self._scene.is_set and (invitation := self._scene.invitation()) and invitation != self._invitation:
             self._invitation = invitation
             self.tell("", invitation)
+        told, self._notice = self._notice, self._scene.standing_notice()
+        if self._notice and self._notice != told:
+            self.tell("", self._scene.words_of(self._notice))
 
     def ask(self) -> None:
         self._write_new_boards()

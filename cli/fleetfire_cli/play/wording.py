@@ -8,6 +8,7 @@ from fleetfire.protocol import events
 from fleetfire.protocol.events import Event
 from fleetfire_cli.play.notation import Notation
 from fleetfire_cli.play.text import harmless, shorten
+from fleetfire_cli.seated_player import is_closing_match, result_to_tell
 
 # With this, the longest status line still fits 80 columns.
 _NAME_COLUMNS = 20
@@ -23,6 +24,19 @@ _NO_WINNER = {
     "timed_out": "Time ran out.",
     "cheated": "Neither side could prove its answers.",
 }
+# By the limit on time that ended the round: with a loser, and with none.
+_LIMITS = {
+    "away": ("{loser} stayed away for too long.", "The game was left alone for too long."),
+    "answer": ("{loser} did not answer a shot in time.", "A shot was not answered in time."),
+    "placing": ("{loser} did not place a fleet in time.", "Neither fleet was placed in time."),
+    "turn": ("{loser} did not move in time.", "A move was not made in time."),
+    "proof": ("{loser} did not show the fleet in time.", "The winning fleet was not shown in time."),
+    "lifetime": (
+        "The round reached its time limit, and {loser} had taken longer.",
+        "The round reached its time limit.",
+    ),
+    "join": ("Nobody joined in time.", "Nobody joined in time."),
+}
 
 
 def ship_name(name: str) -> str:
@@ -34,11 +48,28 @@ def minutes_and_seconds(milliseconds: float) -> str:
     return f"{minutes}:{seconds:02}"
 
 
+def time_left(milliseconds: float) -> str:
+    """A countdown reaches 0:00 only when its time is up."""
+    hours = milliseconds / 3_600_000
+    if hours < 1.5:
+        return minutes_and_seconds(milliseconds + 999)
+    return f"{round(hours)} hours" if hours < 48 else f"{round(hours / 24)} days"
+
+
+def is_awaited_and_away(table: Table, seat: Seat) -> bool:
+    """In a relaxed room, whether nothing more can happen until that seat's person is back."""
+    if table.opened.pace != "relaxed" or seat not in table.away or table.players[seat].bot:
+        return False
+    return list(table.next.seats) == [seat] if table.next else other(seat) in table.round.rematch_offers
+
+
 def name_of(table: Table, seat: Seat) -> str:
     joined = table.players.get(seat)
     name = shorten(harmless(joined.name or ""), _NAME_COLUMNS) if joined else ""
     if seat == table.seat:
         return name or "You"
+    if joined and joined.bot and table.opened.quick_match:
+        name = f"{shorten(name, _NAME_COLUMNS - 6) or 'Stranger'} (bot)"
     # Messages about the player start with "You", and an opponent's must not.
     if name.lower().split()[:1] == ["you"]:
         return f'"{name}"'
@@ -48,11 +79,13 @@ def name_of(table: Table, seat: Seat) -> str:
 def headline(table: Table, seat: Seat) -> str:
     """What is going on while the player is asked nothing, or how the round ended."""
     rival, awaited = name_of(table, other(seat)), table.next
+    if is_closing_match(table):
+        return "The room is closing"
     if (result := table.round.result) is not None:
         return {seat: "You win!", None: "Nobody wins."}.get(result.winner, f"{rival} wins.")
     if other(seat) not in table.players:
         return "Waiting for an opponent"
-    if other(seat) in table.away:
+    if other(seat) in table.away and not table.players[other(seat)].bot:
         return f"Waiting for {rival}"
     if awaited is not None and awaited.action == "REPORT":
         return f"{rival} {_DOING['FIRE']}" if seat in awaited.seats else "Shot fired"
@@ -62,8 +95,10 @@ def headline(table: Table, seat: Seat) -> str:
 
 
 def outcome(table: Table, seat: Seat, result: events.Finished) -> str:
+    by_limit = _LIMITS.get(result.limit or "")
     if result.winner is None:
-        return f"Nobody wins. {_NO_WINNER.get(result.reason, 'The game was cut short.')}"
+        why = by_limit[1] if by_limit else _NO_WINNER.get(result.reason, "The game was cut short.")
+        return f"Nobody wins. {why}"
     rival, won = name_of(table, other(seat)), result.winner == seat
     winner, loser = ("You", rival) if won else (rival, "You")
     why = {
@@ -75,12 +110,14 @@ def outcome(table: Table, seat: Seat, result: events.Finished) -> str:
         "abandoned": f"{loser} left the game.",
         "cheated": f"{loser} failed the fair-play check.",
     }.get(result.reason, "The game is over.")
+    if by_limit:
+        why = by_limit[0].format(loser=loser if won or by_limit[0].startswith("{") else "you")
     return f"You win! {why}" if won else f"{rival} wins. {why}"
 
 
-def farewell(table: Table, seat: Seat) -> str:
+def farewell(table: Table, seat: Seat, *, has_rival_left: bool) -> str:
     """Why play has ended, when the player did not end it."""
-    if table.closed is None:
+    if table.closed is None and not has_rival_left:
         return "This room allows no rematch."
     has_met = other(seat) in table.players
     return {
@@ -88,7 +125,7 @@ def farewell(table: Table, seat: Seat) -> str:
         "expired": "The room has expired." if has_met else "Nobody joined in time, so the room has closed.",
         "no_show": "The match fell through, because a player was not there.",
         "operator": "The server's operator closed this room.",
-    }.get(table.closed.reason, "The room has closed.")
+    }.get(table.closed.reason if table.closed else "left", "The room has closed.")
 
 
 def shot(shooter: str | None, weapon: Weapon | None, results: list[Result], notation: Notation) -> str:
@@ -105,11 +142,16 @@ def shot(shooter: str | None, weapon: Weapon | None, results: list[Result], nota
     return f"{f'{shooter} fires' if shooter else 'You fire'}{means}: {'; '.join(parts)}."
 
 
-def news(table: Table, seat: Seat, event: Event) -> tuple[str, str] | None:
-    """The style and the words for any event but a shot."""
+def news(table: Table, seat: Seat, event: Event, *, is_past: bool) -> tuple[str, str] | None:
+    """The style and the words for any event but a shot. `is_past`: from before this run."""
     rival = name_of(table, other(seat))
     is_own = getattr(event, "seat", None) == seat
+    is_relaxed = table.opened.pace == "relaxed"
+    if result := result_to_tell(table, event):
+        return "good" if result.winner == seat else "bad", outcome(table, seat, result)
     match event:
+        case events.Away() | events.Back() if is_past or (is_relaxed and table.players[event.seat].bot):
+            return None
         case events.Chatted(text=str(text)):
             return "chat", f"<{name_of(table, event.seat)}> {text}"
         case events.Drew():
@@ -119,9 +161,7 @@ def news(table: Table, seat: Seat, event: Event) -> tuple[str, str] | None:
                 "title",
                 f"Round {event.round}. {'You go' if event.first == seat else f'{rival} goes'} first.",
             )
-        case events.Finished():
-            return "good" if event.winner == seat else "bad", outcome(table, seat, event)
-        case events.Extended():
+        case events.Extended() if not is_past:
             return "note", "The server was out of service, so the clock has started again."
         case events.RematchOffered() if other(seat) not in table.round.rematch_offers:
             return "note", f"You offer {rival} a rematch."
@@ -130,11 +170,11 @@ def news(table: Table, seat: Seat, event: Event) -> tuple[str, str] | None:
         case events.RematchOffered() if seat not in table.round.rematch_offers:
             return "good", f"{rival} wants a rematch."
         case events.Joined():
-            return "good", f"{rival} is here."
+            return "good", f"{rival} is in the game." if is_past else f"{rival} is here."
         case events.Readied():
             return "note", f"{rival} has placed a fleet."
         case events.Away():
-            return "note", f"{rival} has lost the connection."
+            return "note", f"{rival} is away." if is_relaxed else f"{rival} has lost the connection."
         case events.Back():
             return "note", f"{rival} is back."
     return None

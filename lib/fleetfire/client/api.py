@@ -53,20 +53,15 @@ class Api:
             games = _Listing.model_validate_json(response.content).games
             return [GameInfo.model_validate(g) for g in games if GameTerms.model_validate(g).is_understood]
 
-    async def look_up(self, code: RoomCode) -> RoomInfo:
-        response = await self._request("GET", f"/rooms/{code}")
+    async def look_up(self, code: RoomCode, token: str | None = None) -> RoomInfo:
+        response = await self._request("GET", f"/rooms/{code}", headers=_bearing(token))
         with self._reading(response):
             if not GameTerms.model_validate_json(response.content).is_understood:
                 raise needs_update()
             return RoomInfo.model_validate_json(response.content)
 
     async def replay(self, code: RoomCode, token: str | None) -> list[Event]:
-        if token is not None and not (
-            token.isascii() and token.isprintable() and token == token.strip() != ""
-        ):
-            raise Refused("That is not a seat's token.", "bad-token")
-        headers = None if token is None else {"Authorization": f"Bearer {token}"}
-        response = await self._request("GET", f"/rooms/{code}/replay", headers=headers)
+        response = await self._request("GET", f"/rooms/{code}/replay", headers=_bearing(token))
         with self._reading(response):
             lines = [line for line in response.text.split("\n") if line]
             if lines and isinstance(parse_server_frame(lines[0]), UnknownGame):
@@ -152,6 +147,14 @@ class Api:
             f"{self._address.url} does not answer like a Fleetfire server (HTTP {response.status_code}). "
             "Check the address."
         )
+
+
+def _bearing(token: str | None) -> dict[str, str] | None:
+    if token is None:
+        return None
+    if not (token.isascii() and token.isprintable() and token == token.strip() != ""):
+        raise Refused("That is not a seat's token.", "bad-token")
+    return {"Authorization": f"Bearer {token}"}
 
 
 def unreachable(address: ServerAddress, error: Exception) -> Unreachable:

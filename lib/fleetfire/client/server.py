@@ -133,7 +133,10 @@ class Server:
         """For each game, how many are waiting for a stranger."""
         return await self._api.waiting()
 
-    async def look_up(self, code_or_link: str) -> RoomInfo:
+    async def look_up(self, code_or_link: Ticket | str) -> RoomInfo:
+        """With a ticket, it also tells the round, what is awaited and the result."""
+        if isinstance(code_or_link, Ticket):
+            return await self._api.look_up(room_code_in(code_or_link.room_code), code_or_link.token)
         return await self._api.look_up(room_code_in(code_or_link))
 
     async def replay(self, room: Ticket | str) -> list[Event]:

@@ -11,11 +11,19 @@ import pytest
 from devtools import eventually
 from fleetfire import Player, Server
 from fleetfire_cli.assembly import local_server
-from fleetfire_cli.bots.seat_file import SeatFile
 from fleetfire_cli.errors import CommandError
-from tests.cli.bots.running import FLEETFIRE, IN_ORDER, ROOT, SMALL, SMALL_SEA, fleetfire, write
+from fleetfire_cli.seat_file import SeatFile
+from tests.cli.bots.running import (
+    DIES_AT_THE_ANSWER,
+    FLEETFIRE,
+    IN_ORDER,
+    ROOT,
+    SMALL,
+    SMALL_SEA,
+    fleetfire,
+    write,
+)
 from tests.lib.client.playing import settings, until
-from tests.thorough import THOROUGH
 
 TUTORIAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/bots.md").read_text(), re.DOTALL)
 RESULT = r"Round \d: (won|lost) after \d+ (shots|lines)\.\n"
@@ -36,10 +44,10 @@ async def server():
 
 
 @asynccontextmanager
-async def bot(*arguments):
+async def bot(*arguments, program=FLEETFIRE):
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
-        *FLEETFIRE, "bot", *map(str, arguments), stdout=pipe, stderr=pipe
+        *program, "bot", *map(str, arguments), stdout=pipe, stderr=pipe
     )
     try:
         yield process
@@ -76,7 +84,7 @@ async def test_tutorial_s_last_bot_proves_its_own_fleet_in_a_quick_match(server,
     assert re.search(RESULT, output)
     events = [event for event in await server.replay(ticket) if getattr(event, "seat", None) == "host"]
     (revealed,) = [event for event in events if event.type == "REVEALED"]
-    assert events[0].name == "Pouncer"
+    assert (events[0].name, events[0].bot) == ("Pouncer", True)
     assert (revealed.honest, revealed.fleet[0].cells) == (True, ["A1", "A2", "A3", "A4", "A5"])
 
 
@@ -112,7 +120,6 @@ async def test_ctrl_c_stops_a_bot_that_hangs_and_leaves_the_room(server, tmp_pat
     assert (status, errors, (await rival).round.result.reason) == (130, "Interrupted.\n", "abandoned")
 
 
-@pytest.mark.skipif(not THOROUGH, reason="The server gives a stranger 10 s to come.")
 async def test_bot_that_was_cut_short_by_a_missing_stranger_plays_the_next(server, tmp_path):
     code = """
         import pathlib, time
@@ -125,9 +132,11 @@ async def test_bot_that_was_cut_short_by_a_missing_stranger_plays_the_next(serve
     """
     async with bot(write(tmp_path, "mybot.py", code), "--quick", "--server", server.url) as process:
         await eventually((tmp_path / "stalled").exists, timeout=120)
-        await server.quick_match()
-        lines = [await process.stdout.readline() for _ in range(5)]
-        assert lines[-2:] == [
+        async with server.connect(await server.quick_match(name="Gull", bot=True)) as stranger:
+            await stranger.leave()
+        lines = [await process.stdout.readline() for _ in range(4)]
+        assert lines[1:] == [
+            b"Playing classic against Gull (bot).\n",
             b"That stranger did not turn up. Looking for another.\n",
             b"Waiting for a stranger.\n",
         ], lines
@@ -135,10 +144,23 @@ async def test_bot_that_was_cut_short_by_a_missing_stranger_plays_the_next(serve
             await until(stranger, "READIED", seat="host")
 
 
+async def test_bot_that_is_stopped_in_the_queue_backs_out_and_keeps_no_seat(server, tmp_path):
+    file, seat = write(tmp_path, "mybot.py", IN_ORDER), tmp_path / "seat.json"
+    async with bot(file, "--quick", "--server", server.url, "--seat", seat) as process:
+        await eventually(lambda: seat.exists() and "fleet" in seat.read_text(), timeout=120)
+        assert (await server.waiting())["classic"] == 1
+        process.send_signal(signal.SIGINT)
+        assert await ending(process) == (130, "Waiting for a stranger.\n", "Interrupted.\n")
+    assert not seat.exists()
+    assert (await server.quick_match()).seat == "host"
+
+
 async def test_killed_bot_goes_on_from_its_seat_file(server, tmp_path):
     ticket, seat = await server.create(rules=SMALL, verified=True), tmp_path / "seat.json"
     rival = asyncio.create_task(play(server, ticket))
     command = write(tmp_path, "mybot.py", STALLS), server.link(ticket.room_code), "--seat", seat
+    async with bot(*command, program=DIES_AT_THE_ANSWER) as process:
+        assert await process.wait() == 9
     async with bot(*command):
         await eventually((tmp_path / "stalled").exists, timeout=120)
     assert seat.stat().st_mode & 0o077 == 0

@@ -14,6 +14,7 @@ import pyte
 from devtools import wait_until
 
 PLAY = [sys.executable, "-m", "fleetfire_cli", "play"]
+KEPT = "Your game is kept. Run fleetfire play to go on with it."
 # Makes the terminal the program's own, so that it gets Ctrl-C and resizes as from a shell.
 LOGIN = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
 
@@ -70,10 +71,17 @@ class Terminal:
         assert termios.tcgetattr(self._slave)[3] & termios.ECHO, "The terminal was left in raw mode."
         return self.process.returncode, [row for row in self.rows if row]
 
+    def hang_up(self):
+        """Close the window, and return the exit status."""
+        master, self._master = self._master, None
+        os.close(master)
+        return self.process.wait(30)
+
     def close(self):
         self.process.kill()
         self.process.wait()
-        os.close(self._master)
+        if self._master is not None:
+            os.close(self._master)
         os.close(self._slave)
 
     def sea(self, title):

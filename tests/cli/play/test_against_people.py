@@ -21,7 +21,7 @@ def host_a_rival(terminal, url, name):
 def test_chat_and_moves_arrive_around_a_half_typed_line_and_stay_text(play, cluster):
     terminal = play("--server", cluster.url, "--name", "Heron", "--clock", 300, *TINY)
     rival = host_a_rival(terminal, cluster.url, "[red]<b>Gull</b>")
-    terminal.sees(r"Your turn .* clock [45]:\d\d  elapsed 0:\d\d")
+    terminal.sees(r"Your turn .* clock [45]:\d\d  ends in (59|60):\d\d  elapsed 0:\d\d")
     terminal.type("e5")
     rival.answer("MISS")
     terminal.press("say half a tho")
@@ -47,7 +47,7 @@ def test_chat_and_moves_arrive_around_a_half_typed_line_and_stay_text(play, clus
     assert lines[-2].startswith("You win!")
 
 
-async def test_it_reconnects_by_itself_and_ctrl_c_frees_the_opponent(play, cluster):
+async def test_it_reconnects_by_itself_and_leaving_frees_the_opponent(play, cluster):
     async with Proxy(cluster.url) as proxy:
         terminal = play("--server", proxy.url, "--name", "Heron", *TINY)
         rival = await asyncio.to_thread(host_a_rival, terminal, cluster.url, "Gull")
@@ -59,8 +59,9 @@ async def test_it_reconnects_by_itself_and_ctrl_c_frees_the_opponent(play, clust
         await asyncio.to_thread(rival.answer, "MISS")
         await asyncio.to_thread(terminal.sees, r"(?s)Still there\?.*You fire: B2 miss")
 
-        terminal.press("\x03")
-        assert await asyncio.to_thread(terminal.ends) == (130, ["Interrupted."])
+        terminal.type("leave")
+        status, lines = await asyncio.to_thread(terminal.ends)
+        assert (status, lines[-1]) == (0, "You have left the room.")
         assert rival.hears("FINISHED")["winner"] == "guest"
         rival.disconnect()
 
@@ -68,7 +69,9 @@ async def test_it_reconnects_by_itself_and_ctrl_c_frees_the_opponent(play, clust
 def test_two_strangers_meet_and_the_winner_proves_its_fleet(play, tmp_path):
     with Fleetfire("serve", directory=tmp_path) as server:
         heron = play("--quick", "--server", server.url)
-        gull = play("--quick", "--name", "Gull", FLEETFIRE_SERVER=server.url)
+        gull = play(
+            "--quick", "--name", "Gull", FLEETFIRE_SERVER=server.url, XDG_DATA_HOME=str(tmp_path / "gull")
+        )
         heron.sees("prove fair play.\nYour name")
         heron.type("Heron")
         gull.sees("Gull vs Heron")
@@ -84,3 +87,14 @@ def test_two_strangers_meet_and_the_winner_proves_its_fleet(play, tmp_path):
         heron.sees("Gull wants a rematch.")
         heron.type("yes")
         heron.sees("Place your fleet .* score 1-0")
+
+
+def test_a_bot_is_labelled_and_a_match_that_never_began_is_no_result(play, cluster):
+    terminal = play("--quick", "--game", "streak", "--server", cluster.url, "--name", "Heron")
+    terminal.sees("Place your fleet")
+    rival = Rival(cluster.url, "matches", game="streak", name="Gull", bot=True)
+    terminal.sees(r"Gull \(bot\) is here")
+    rival.command("LEAVE")
+    rival.disconnect()
+    terminal.sees("did not turn up. Looking for another")
+    assert b"wins" not in terminal.output and b"You win" not in terminal.output

@@ -7,6 +7,7 @@ from itertools import cycle
 import pytest
 
 from devtools import free_port, wait_until
+from tests.cli.play.terminal import KEPT
 
 SPELLINGS = {
     "classic": ["{r}{c}", "{r} {c}", "{c}{r}", "({c},{n})"],
@@ -75,7 +76,7 @@ def test_mistakes_cost_no_turn_and_the_boards_read_without_colour(play):
     assert not re.search(rb"\x1b\[[\d;]*\b[349]\d[;m]", terminal.output)
 
     terminal.press("\x03")
-    assert terminal.ends() == (130, ["Interrupted."])
+    assert terminal.ends() == (130, [KEPT, "Interrupted."])
 
 
 def test_sea_too_large_for_the_window_scrolls_and_follows_a_resize(play):
@@ -93,7 +94,7 @@ def test_sea_too_large_for_the_window_scrolls_and_follows_a_resize(play):
     assert ship.fg == "green"
 
     terminal.press("\x04")
-    assert terminal.ends() == (1, ["fleetfire: The input ended before the game did."])
+    assert terminal.ends() == (1, [KEPT, "fleetfire: The input ended before the game did."])
 
 
 def test_sea_of_16_with_ammunition_fits_and_termination_gives_the_terminal_back(play):
@@ -103,4 +104,4 @@ def test_sea_of_16_with_ammunition_fits_and_termination_gives_the_terminal_back(
     terminal.sees("^P .* P .*\n# ship")
 
     terminal.process.send_signal(signal.SIGTERM)
-    assert terminal.ends() == (1, ["fleetfire: Stopped by a signal."])
+    assert terminal.ends() == (1, [KEPT, "fleetfire: Stopped by a signal."])

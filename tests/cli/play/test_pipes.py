@@ -11,9 +11,9 @@ from fleetfire_cli.rule_flags import parse_rule_flags
 from tests.cli.play.terminal import PLAY, environment
 
 
-def pipe(script, *arguments, **variables):
+def pipe(script, *arguments, program=PLAY, **variables):
     result = subprocess.run(
-        [*PLAY, *arguments], input=script, capture_output=True, env=environment(**variables), timeout=120
+        [*program, *arguments], input=script, capture_output=True, env=environment(**variables), timeout=120
     )
     return result.returncode, result.stdout.decode(), result.stderr.decode()
 

@@ -1,14 +1,15 @@
-"""`--seat FILE`: all that another run needs to go on with a game.
+"""A seat file: all that another run of `play` or `bot` needs to go on with a game.
 
 Read docs/reference/formats.md before changing it.
 """
 
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from fleetfire import Secret, Ticket
 from fleetfire.games.model import Model
@@ -21,8 +22,26 @@ _MAX_BYTES = 50_000
 _EARLIER_ROUNDS = 4
 
 
+class SeatRequest(Model):
+    """What the file holds until the server has answered."""
+
+    version: Literal[2] = 2
+    server: str
+    # The Idempotency-Key.
+    key: str = Field(repr=False)
+    # The room to join, or else the options of the one that is asked for.
+    room: str | None
+    options: str | None
+    name: str | None
+
+    def repeats(self, earlier: "SeatRequest | None") -> bool:
+        wish = self.server, self.room, self.options
+        return earlier is not None and wish == (earlier.server, earlier.room, earlier.options)
+
+
 class SavedSeat(Model):
     version: Literal[1]
+    # Empty for a server inside the command.
     server: str
     ticket: Ticket
     round: int = 0
@@ -40,12 +59,29 @@ class SavedSeat(Model):
 
 
 class SeatFile:
-    def __init__(self, path: Path) -> None:
+    """A failure to write raises `CommandError`. With `warn` it is told there instead, and play goes on."""
+
+    def __init__(self, path: Path, *, warn: Callable[[str], None] | None = None) -> None:
         self._path = with_home(path)
         self._shown = clean_text(str(path))
-        self.saved = self._read()
+        self._warn = warn
+        self._content = self._read()
+        self._is_written = True
 
-    def save(self, seat: SavedSeat) -> None:
+    @property
+    def saved(self) -> SavedSeat | None:
+        return self._content if isinstance(self._content, SavedSeat) else None
+
+    @property
+    def request(self) -> SeatRequest | None:
+        return self._content if isinstance(self._content, SeatRequest) else None
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether another run would find all that has been saved."""
+        return self._content is not None and self._is_written
+
+    def save(self, seat: SavedSeat | SeatRequest) -> None:
         """Whole or not at all, and for its owner's eyes only."""
         try:
             handle, draft = tempfile.mkstemp(dir=self._path.parent)
@@ -58,24 +94,36 @@ class SeatFile:
             finally:
                 Path(draft).unlink(missing_ok=True)
         except OSError as error:
-            raise self._refusal(error) from None
-        self.saved = seat
+            if self._warn is None:
+                raise self._refusal(error) from None
+            if self._is_written:
+                self._warn(f"{self._refusal(error)} If you quit, you give this game up.")
+            self._is_written = False
+        else:
+            self._is_written = True
+        self._content = seat
 
     def discard(self) -> None:
         try:
             self._path.unlink(missing_ok=True)
         except OSError as error:
-            raise CommandError(f"Cannot remove the used seat in {self._shown}: {error.strerror}.") from None
-        self.saved = None
+            if self._warn is None:
+                raise CommandError(
+                    f"Cannot remove the used seat in {self._shown}: {error.strerror}."
+                ) from None
+        self._content = None
 
-    def _read(self) -> SavedSeat | None:
+    def _read(self) -> SavedSeat | SeatRequest | None:
         try:
             if not self._path.exists():
                 # Found out now, a folder that cannot be written costs no seat.
-                tempfile.TemporaryFile(dir=self._path.parent).close()
+                if self._warn is None:
+                    tempfile.TemporaryFile(dir=self._path.parent).close()
                 return None
             with self._path.open("rb") as file:
-                return SavedSeat.model_validate_json(file.read(_MAX_BYTES))
+                return TypeAdapter[SavedSeat | SeatRequest](SavedSeat | SeatRequest).validate_json(
+                    file.read(_MAX_BYTES)
+                )
         except OSError as error:
             raise self._refusal(error) from None
         except ValueError:
