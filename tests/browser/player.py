@@ -14,6 +14,11 @@ LAN_HOST = "fleetfire.test"
 CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
 ENEMY, OWN = "Enemy waters", "Your fleet"
 
+SET_HIDDEN = """(value) => {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
 
 class Player:
     def __init__(self, page, url, *, by_touch):
@@ -21,6 +26,7 @@ class Player:
         self.errors = []
         self.sent, self.received, self.requests = [], [], []
         self.headline = page.get_by_role("heading", level=1)
+        self.games = page.get_by_role("navigation", name="Your games").get_by_role("link")
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         page.on("request", lambda request: self.requests.append(f"{request.url} {request.post_data}"))
@@ -37,6 +43,10 @@ class Player:
 
     def visit(self, path="/"):
         self.page.goto(self.url + path)
+
+    def set_hidden(self, is_hidden):
+        """Chromium never hides a page that a test is driving."""
+        self.page.evaluate(SET_HIDDEN, is_hidden)
 
     def act(self, element):
         if self.by_touch:

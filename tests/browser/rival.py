@@ -76,6 +76,13 @@ class Rival:
         self.command("REVEAL", salt=SALT, fleet=SECRET["fleet"])
 
 
+def story(player, ticket):
+    """The types of a room's events so far."""
+    url = f"{player.url}/api/v2/rooms/{ticket['roomCode']}/replay"
+    replay = player.page.request.get(url, headers={"Authorization": f"Bearer {ticket['token']}"})
+    return [json.loads(line)["type"] for line in replay.text().splitlines()]
+
+
 def face_rival(player, new_rival, name="Gull", **options):
     """The player hosts a tiny game and has the first shot. Both boats lie on `BOAT`."""
     ticket = player.open_room(name="Heron", rules=TINY, **options)

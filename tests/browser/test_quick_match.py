@@ -1,9 +1,8 @@
-import json
-
 from playwright.sync_api import expect
 
 from devtools import wait_until
 from tests.browser.axe import assert_accessible
+from tests.browser.rival import story
 
 SEEKING = "Looking for an opponent"
 
@@ -15,12 +14,6 @@ def seek(player, game="classic"):
         player.press("Find an opponent")
     player.sees("Waiting for 0:")
     return answer.value.json()
-
-
-def story(player, ticket):
-    url = f"{player.url}/api/v2/rooms/{ticket['roomCode']}/replay"
-    replay = player.page.request.get(url, headers={"Authorization": f"Bearer {ticket['token']}"})
-    return [json.loads(line)["type"] for line in replay.text().splitlines()]
 
 
 def test_terms_come_first_and_the_wait_outlives_a_reload(player, new_rival):

@@ -51,7 +51,7 @@ def test_token_that_the_room_does_not_know_is_explained_and_forgotten(player):
     player.sees("This browser has no seat in that room.")
     player.page.get_by_role("link", name="Back to the menu").click()
     player.waits_for("Fleetfire")
-    expect(player.page.get_by_role("link", name="Return to")).to_have_count(0)
+    expect(player.games).to_have_count(0)
 
 
 def test_chat_one_unit_over_the_counter_is_what_the_server_refuses(player, new_rival):

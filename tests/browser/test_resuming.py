@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -62,10 +63,10 @@ def test_reload_resumes_in_every_phase(new_player):
     assert host.fire(guest.ship_cells()[0]) == "hit"
     boards = host.board(ENEMY)
     host.visit()
-    guest.sees("Heron has lost the connection.")
+    guest.sees("Heron is away.")
     target = fleet["Carrier"][0]
     guest.shoot(target)
-    host.page.get_by_role("link", name="Return to").click()
+    host.games.click()
     assert guest.outcome(target) == "hit"
     assert (host.ships(), host.board(ENEMY)) == (fleet, boards)
 
@@ -85,10 +86,18 @@ def test_reload_resumes_in_every_phase(new_player):
 def test_ending_is_read_from_the_replay_of_a_room_that_closed_meanwhile(player, new_rival):
     rival = face_rival(player, new_rival)
     player.visit()
+    expect(player.games).to_contain_text(re.compile(r"Your turn [12]:\d\d to return"))
+    player.set_hidden(True)
     rival.command("RESIGN")
     rival.command("LEAVE")
-    player.page.get_by_role("link", name="Return to").click()
+    player.set_hidden(False)
+    expect(player.games).to_have_text(f"Gull Classic, {rival.code} You won See the result")
+    player.games.click()
     player.sees("Gull resigned. Gull has left the room.")
+    player.press("Back to the menu")
+    player.waits_for("Fleetfire")
+    expect(player.games).to_have_count(0)
+    player.forgive("status of 404")
 
 
 def test_page_that_becomes_visible_does_not_wait_to_find_its_socket_dead(player, new_rival):
@@ -145,7 +154,7 @@ def test_second_tab_takes_the_seat_and_the_first_can_take_it_back(new_player):
     first.face_computer()
     second = new_player(beside=first)
     second.page.goto(first.page.url)
-    first.sees("This game has moved to another tab or window.")
+    first.sees("This game has moved to another tab or device.")
     assert_accessible(first.page)
     second.press("Shuffle")
     second.press("Ready")
@@ -153,7 +162,7 @@ def test_second_tab_takes_the_seat_and_the_first_can_take_it_back(new_player):
     fleet = second.ships()
 
     first.press("Play here")
-    second.sees("This game has moved to another tab or window.")
+    second.sees("This game has moved to another tab or device.")
     first.fire("A1")
     first.waits_for("Your turn")
     assert first.ships() == fleet

@@ -40,7 +40,7 @@ def test_resigning_and_leaving_are_explained_to_the_other_seat(new_player):
     host.sees("Gull resigned.")
     guest.press("Back to the menu")
     guest.waits_for("Fleetfire")
-    expect(guest.page.get_by_role("link", name="Return to")).to_have_count(0)
+    expect(guest.games).to_have_count(0)
     host.sees("Gull has left the room.")
     expect(host.button("Rematch")).to_have_count(0)
 

@@ -1,5 +1,7 @@
 """The app always says what is happening."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
@@ -26,14 +28,15 @@ def test_clock_is_the_servers_and_an_absence_moves_nothing(new_player, new_rival
     rival.answer("HIT")
     rival.disconnect()
     player.waits_for(f"Waiting for {'W' * 32}")
-    expect(player.page.get_by_text("Away 0:")).to_contain_text("of 2:00")
-    assert player.page.get_by_text("Away 0:").evaluate("line => line.scrollWidth <= line.clientWidth")
+    away = player.page.get_by_text(re.compile(r"^Away, (2:00|1:\d\d) left"))
+    expect(player.page.get_by_role("timer")).to_have_text(re.compile(r"(2:00|1:\d\d) to return"))
+    assert away.evaluate("line => line.scrollWidth <= line.clientWidth")
     assert player.centre(ENEMY, "A1") == place
     assert player.page.evaluate("document.documentElement.scrollWidth") == 360
     assert_accessible(player.page)
 
     rival.connect()
-    expect(player.page.get_by_text("Away 0:")).to_have_count(0)
+    expect(away).to_have_count(0)
     player.press("Chat")
     assert_accessible(player.page)
     player.keys("Escape")

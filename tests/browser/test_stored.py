@@ -40,7 +40,7 @@ def test_all_that_a_release_stored_opens(player, capture):
     player.visit()
     expect(page.get_by_label("Your name")).to_have_value(values["fleetfire.name"])
     expect(page.get_by_role("radio")).to_have_count(len(values["fleetfire.games"]["answer"]["games"]))
-    expect(page.get_by_role("link", name="Return to")).to_have_count(3)
+    expect(player.games).to_have_count(3)
 
     player.visit(f"/room/{code}/host")
     public_url = values["fleetfire.config"]["answer"]["publicUrl"]
@@ -73,6 +73,6 @@ def test_damaged_values_are_passed_over(player):
     )
     player.visit()
     expect(player.page.get_by_role("radio")).to_have_count(5)
-    expect(player.page.get_by_role("link", name="Return to")).to_have_count(0)
+    expect(player.games).to_have_count(0)
     player.visit("/single/easy")
     player.waits_for("Place your fleet")

@@ -1,6 +1,7 @@
 import "./styles/base.css";
 import "./styles/pages.css";
 import "./styles/menu.css";
+import "./styles/your-games.css";
 import "./styles/forms.css";
 import "./styles/room.css";
 import "./styles/sharing.css";
@@ -15,6 +16,8 @@ import "./styles/sideways.css";
 
 forgetOldSeats(Date.now());
 acceptHandover();
+// A link that is pasted into a tab which shows that very seat changes only the fragment.
+addEventListener("hashchange", () => acceptHandover() && location.reload());
 void install();
 void loadConfig();
 render(<App />, document.getElementById("app") as HTMLElement);

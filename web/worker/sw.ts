@@ -46,6 +46,18 @@ self.addEventListener("install", (event) => {
   event.waitUntil(Promise.allSettled([cacheHome(), self.skipWaiting()]));
 });
 
+// A notification's tag is the path of its game, which a page of the app is showing or listing.
+self.addEventListener("notificationclick", (event) => {
+  const game = HOME + event.notification.tag.slice(1);
+  event.notification.close();
+  event.waitUntil(
+    self.clients.matchAll({ type: "window", includeUncontrolled: true }).then((pages) => {
+      const page = pages.find(({ url }) => url === game) ?? pages.find(({ url }) => url === HOME);
+      return page?.focus() ?? self.clients.openWindow(game);
+    }),
+  );
+});
+
 self.addEventListener("fetch", (event) => {
   const { url, method, mode } = event.request;
   if (method !== "GET" || !url.startsWith(HOME)) return;

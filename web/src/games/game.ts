@@ -14,6 +14,8 @@ export interface Game {
   describe(rules: Rules): string;
   /** A command to send without asking the player, such as the answer to a shot. */
   automaticMove(room: Room, seat: Seat, secret: unknown): Command | null;
+  /** Of all that is saved with a seat, what another device needs to play on. */
+  secretInUse?(room: Room, seat: Seat, secret: unknown): unknown;
   /** The app's own check of what `seat` revealed: whether it was honest, or null with nothing to check. */
   audit?(room: Room, seat: Seat): boolean | null;
   /** How `seat` did in this round, such as its accuracy. Empty if there is nothing to say. */

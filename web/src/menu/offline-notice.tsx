@@ -17,7 +17,7 @@ export function OfflineNotice() {
 
   if (isOnline.value && !isDown) return null;
   return (
-    <nav class="open-games notice" aria-label="Offline games">
+    <nav class="offline-games notice" aria-label="Offline games">
       <p>{isDown ? "The server is out of reach." : "You are offline."} These need no connection:</p>
       <Link href="/single" class="button primary">
         Classic against the computer

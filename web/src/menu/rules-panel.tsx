@@ -34,7 +34,7 @@ export function RulesPanel({ offer, onClose }: { offer: Offer; onClose(): void }
         label="Clock"
         value={options.turnSeconds}
         options={[
-          [null, "No clock"],
+          [null, "No clock: the game waits"],
           ...CLOCKS.map((seconds) => [seconds, `${clockLabel(seconds)} a turn`] as const),
         ]}
         onChoose={(turnSeconds) => choose({ turnSeconds })}

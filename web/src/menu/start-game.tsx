@@ -1,9 +1,8 @@
 /** The ways to start the chosen game. */
 
 import { Link, useLocation } from "wouter-preact";
-import { openRoom } from "../net/api";
 import type { Level } from "../protocol";
-import { keepTicket } from "../table/saved-seat";
+import { hostRoom } from "../table/seating";
 import { chosenName, NameField } from "../widgets/name-field";
 import { useRequest } from "../widgets/use-request";
 import { type Offer, roomRequest } from "./choices";
@@ -19,8 +18,8 @@ function useOpening({ offer, editRules }: StartProps) {
   const { run, isBusy, problem } = useRequest();
   const open = (ai?: string) =>
     void run(
-      () => openRoom({ ...roomRequest(offer), name: chosenName(), ai: ai as Level | undefined }),
-      (ticket) => navigate(keepTicket(ticket)),
+      () => hostRoom({ ...roomRequest(offer), name: chosenName(), ai: ai as Level | undefined }),
+      (path) => navigate(path),
     );
   const notice = problem && (
     <div class="notice refusal" ref={(shown) => shown?.scrollIntoView({ block: "nearest" })}>

@@ -9,13 +9,17 @@ async function request<T>(path: string, init: RequestInit, parse: (body: string)
   let response: Response;
   try {
     response = await fetch(appUrl(`api/v2/${path}`), { ...init, signal });
-    // A gateway's own errors are JSON. Any other is a proxy's, with nothing behind it.
-    isServerSilent.value = response.status >= 500 && !response.headers.get("Content-Type")?.includes("json");
-    if (response.ok) return parse(await response.text());
+    if (response.ok) {
+      const answer = parse(await response.text());
+      isServerSilent.value = false;
+      return answer;
+    }
   } catch {
     isServerSilent.value = true;
     throw unreachable();
   }
+  // A gateway's own errors are JSON. Any other is a proxy's, with nothing behind it.
+  isServerSilent.value = response.status >= 500 && !response.headers.get("Content-Type")?.includes("json");
   throw await problemIn(response);
 }
 
@@ -37,8 +41,13 @@ export function openRoom(options: CreateRoom): Promise<Ticket> {
   return post("rooms", options);
 }
 
-export function lookUpRoom(roomCode: string): Promise<RoomInfo> {
-  return get(`rooms/${roomCode}`);
+function bearing(token: string | null): RequestInit {
+  return token ? { headers: { Authorization: `Bearer ${token}` } } : {};
+}
+
+/** With a seat's token, it also tells how the game stands. */
+export function lookUpRoom(roomCode: string, token: string | null = null): Promise<RoomInfo> {
+  return request(`rooms/${roomCode}`, bearing(token), JSON.parse);
 }
 
 export async function takeSeat(roomCode: string, name: string | undefined): Promise<Ticket> {
@@ -59,6 +68,5 @@ export function findMatch(game: string, name: string | undefined): Promise<Ticke
 
 /** The replay as the server wrote it. Only a watchable room's needs no token. */
 export function fetchReplay(roomCode: string, token: string | null): Promise<string> {
-  const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
-  return request(`rooms/${roomCode}/replay`, { headers }, (body) => body);
+  return request(`rooms/${roomCode}/replay`, bearing(token), (body) => body);
 }

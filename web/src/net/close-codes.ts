@@ -24,7 +24,7 @@ const DISCONNECTIONS: Record<number, Disconnection> = {
   4009: { sentence: "Someone else has this seat.", remedy: "menu" },
   4400: { sentence: "This link does not lead to a room. Ask for a new one.", remedy: "menu" },
   [UNAUTHORIZED]: { sentence: "This browser has no seat in that room.", remedy: "menu" },
-  4409: { sentence: "This game has moved to another tab or window.", remedy: "resume" },
+  4409: { sentence: "This game has moved to another tab or device.", remedy: "resume" },
 };
 
 const PRIVATE: Disconnection = {
@@ -49,13 +49,11 @@ export function disconnectionFor(code: number, isWatching = false): Disconnectio
   return DISCONNECTIONS[code] ?? null;
 }
 
+/** The cause alone. What it means for the game depends on the room. */
 export function retrySentence(code: number): string {
-  if (code === TOO_MANY_CONNECTIONS) return "Too many connections from your network. Trying again shortly.";
-  if (code === RESTARTING) return "The server is restarting. Your game is safe.";
-  if (code === TRY_AGAIN_LATER) {
-    return "The server is busy or in trouble. Your game is kept, and goes on as soon as it can.";
-  }
-  return "The connection was lost. Your game goes on as soon as it is back.";
+  if (code === TOO_MANY_CONNECTIONS) return "There are too many connections from your network.";
+  if (code === RESTARTING) return "The server is restarting.";
+  return code === TRY_AGAIN_LATER ? "The server is busy or in trouble." : "The connection was lost.";
 }
 
 /** Doubles with each failure in a row. The jitter keeps a gateway's clients from returning as one. */

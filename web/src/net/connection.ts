@@ -38,6 +38,7 @@ export class Connection implements Transport {
   private backlog: GameEvent[] = [];
   private attempt = 0;
   private failures = 0;
+  private heardAt = Date.now();
   private retryTimer: number | undefined;
 
   /** Without a token, it watches. `latest` is the last event that this browser has had of the room. */
@@ -84,6 +85,7 @@ export class Connection implements Transport {
   }
 
   private receive(frame: ServerFrame): void {
+    if (frame.type !== "ERROR") this.heardAt = Date.now();
     if ("n" in frame) this.receiveEvent(frame);
     else if (frame.type === "ERROR") this.receiveError(frame);
     else if (frame.type === "OUTAGE") this.listener.outage(!frame.over);
@@ -176,7 +178,7 @@ export class Connection implements Transport {
     if (!disconnection) {
       const delayMs = retryDelayMs(code, this.failures++, Math.random);
       this.retryTimer = window.setTimeout(() => this.connect(), delayMs);
-      this.listener.connection({ state: "reconnecting", sentence: retrySentence(code) });
+      this.listener.connection({ state: "reconnecting", sentence: retrySentence(code), since: this.heardAt });
     } else if (code === NO_SUCH_ROOM) void this.finishFromReplay(disconnection);
     else this.end(code === UNAUTHORIZED && this.token && this.latest ? SEAT_GONE : disconnection);
   }

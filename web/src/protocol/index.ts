@@ -1,12 +1,13 @@
 /** The app's names for the types generated from the server's models. */
 
-import type { CreateRoom, Opened, Protocol, Ticket } from "./generated";
+import type { CreateRoom, Finished, Opened, Protocol, Ticket } from "./generated";
 
 export type {
   Answer,
   AppConfig,
   CreateRoom,
   Error as ErrorFrame,
+  Expiries,
   Limits,
   NavalRules,
   Next,
@@ -19,6 +20,7 @@ export type {
 
 export type Seat = Ticket["seat"];
 export type Level = NonNullable<CreateRoom["ai"]>;
+export type TimeLimit = NonNullable<Finished["limit"]>;
 export type Rules = Opened["rules"];
 
 export type GameEvent = Protocol["event"];

@@ -1,6 +1,6 @@
-import { useLocation } from "wouter-preact";
+import { Link, useLocation } from "wouter-preact";
 import type { GameProps } from "../games/game";
-import { hasEnded } from "../table/room";
+import { hasEnded, isRelaxed } from "../table/room";
 import type { Table } from "../table/table";
 import { ConfirmButton } from "../widgets/confirm";
 
@@ -25,6 +25,11 @@ export function ExitButton({ table, room }: GameProps) {
     );
   }
   const isUnderWay = room.players.guest && room.next && room.next.action !== "READY";
+  const pause = isRelaxed(room) && (
+    <p class="muted">
+      To go on later, <Link href="/">go to the menu</Link> instead. The game will wait.
+    </p>
+  );
   return isUnderWay ? (
     <ConfirmButton
       key="resign"
@@ -32,7 +37,9 @@ export function ExitButton({ table, room }: GameProps) {
       question="Resign? Your opponent wins this game."
       disabled={disabled || room.next?.action === "REVEAL"}
       onConfirm={() => table.send({ type: "RESIGN" })}
-    />
+    >
+      {pause}
+    </ConfirmButton>
   ) : (
     <ConfirmButton
       key="leave"
@@ -40,6 +47,8 @@ export function ExitButton({ table, room }: GameProps) {
       question={table.venue === "online" ? "Leave? The room will close." : "Leave this game?"}
       disabled={disabled}
       onConfirm={leave}
-    />
+    >
+      {pause}
+    </ConfirmButton>
   );
 }

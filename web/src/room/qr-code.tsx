@@ -4,11 +4,16 @@ import { encode } from "uqr";
 const QUIET_ZONE = 4;
 
 /** Dark on white in either theme: many scanners cannot read an inverted code. */
-export function QrCode({ text }: { text: string }) {
-  const { size, data } = encode(text, { ecc: "M", border: QUIET_ZONE });
+export function QrCode({ text, isLong = false }: { text: string; isLong?: boolean }) {
+  const { size, data } = encode(text, { ecc: isLong ? "L" : "M", border: QUIET_ZONE });
   const modules = data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : "")));
   return (
-    <svg class="qr-code" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="QR code of the link">
+    <svg
+      class={`qr-code ${isLong ? "is-long" : ""}`}
+      viewBox={`0 0 ${size} ${size}`}
+      role="img"
+      aria-label="QR code of the link"
+    >
       <path d={modules.join("")} />
     </svg>
   );

@@ -1,6 +1,6 @@
 /** The parts of the status that appear once a game is over. */
 
-import { Link } from "wouter-preact";
+import { Link, useLocation } from "wouter-preact";
 import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
 import { opposite } from "../table/room";
@@ -12,8 +12,10 @@ import { closedSentence, nameIn, playerName, resultOf, resultSentence } from "./
 export function endingText({ table: { viewer, venue }, room }: GameProps): string {
   const result = resultOf(room);
   const offer = room.round.rematchOffers.find((seat) => seat !== viewer);
-  const outlook = room.closed
-    ? closedSentence(room, room.closed, viewer)
+  // A relaxed room that one seat has left stays open until the other has seen the result.
+  const closed = room.closed ?? (room.leaver && { reason: "left" as const });
+  const outlook = closed
+    ? closedSentence(room, closed, viewer)
     : offer && `${nameIn(room, offer)} wants a rematch.`;
   const sentences = [
     result && resultSentence(room, result, viewer),
@@ -55,12 +57,13 @@ export function ResultDetails({ table: { viewer }, room }: GameProps) {
 
 export function ResultActions({ table, room }: GameProps) {
   const leave = useLeave(table);
+  const [, navigate] = useLocation();
   const { game, roomCode, quickMatch } = room.opened;
   const hasOffered = room.round.rematchOffers.some((seat) => seat === table.viewer);
   const hasReplay = table.venue === "online" && resultOf(room);
   return (
     <div class="actions">
-      {table.seat && !room.closed && (
+      {table.seat && !room.closed && !room.leaver && (
         <button
           type="button"
           class="primary"
@@ -80,7 +83,12 @@ export function ResultActions({ table, room }: GameProps) {
           Replay
         </Link>
       )}
-      <button type="button" aria-label="Back to the menu" onClick={leave}>
+      {/* Online, any way out of the screen gives up the seat: see `resumeSeat`. */}
+      <button
+        type="button"
+        aria-label="Back to the menu"
+        onClick={table.venue === "online" ? () => navigate("/") : leave}
+      >
         Menu
       </button>
     </div>

@@ -17,14 +17,14 @@ export function Seeking({ table, room }: GameProps) {
       <div class="seeking">
         <Radar />
         <p>
-          Waiting for <Elapsed table={table} since={room.opened.at} />
+          Waiting for <Elapsed clock={table} since={room.opened.at} />
           <br />
           <span class="muted">You meet the next person who asks for this game.</span>
         </p>
       </div>
       {link.state === "reconnecting" && (
         <p class="notice" role="alert">
-          {link.sentence}
+          {link.sentence} Trying again.
         </p>
       )}
       <div class="actions">

@@ -35,7 +35,7 @@ export function TableScreen({ table, onResume }: { table: Table; onResume?(): vo
   if (room) return <RoomView table={table} room={room} />;
   return (
     <Page title="Connecting…">
-      <p role="status">{connection.state === "reconnecting" && connection.sentence}</p>
+      <p role="status">{connection.state === "reconnecting" && `${connection.sentence} Trying again.`}</p>
     </Page>
   );
 }

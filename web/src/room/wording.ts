@@ -1,7 +1,7 @@
 /** The room's state in sentences. */
 
-import type { EventOf, Next, Seat } from "../protocol";
-import { hasEnded, opposite, type Room, revealOf } from "../table/room";
+import type { EventOf, Next, Seat, TimeLimit } from "../protocol";
+import { hasBegun, hasEnded, isAway, isRelaxed, opposite, type Room, revealOf } from "../table/room";
 
 export function playerName(room: Room, seat: Seat): string {
   const player = room.players[seat];
@@ -9,9 +9,12 @@ export function playerName(room: Room, seat: Seat): string {
 }
 
 /** A name fit to stand in a sentence: a right-to-left one must not reorder the words around it. */
-export function nameIn(room: Room, seat: Seat): string {
-  const name = playerName(room, seat);
+export function isolated(name: string): string {
   return /^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`;
+}
+
+export function nameIn(room: Room, seat: Seat): string {
+  return isolated(playerName(room, seat));
 }
 
 /** The word for a seat at the start of a sentence. */
@@ -33,8 +36,27 @@ export function isKnownAction({ action }: Next): boolean {
 
 /** The round's result. Null too if the room closed on it, which the server records as a game abandoned. */
 export function resultOf(room: Room): EventOf<"FINISHED"> | null {
-  const { result } = room.round;
-  return result?.reason === "abandoned" && !result.winner ? null : result;
+  const { result, events } = room.round;
+  if (result?.reason !== "abandoned" || result.winner) return result;
+  const wasPlayed = room.players.guest && hasBegun(room);
+  return wasPlayed && (result.limit || events.some(({ type }) => type === "CLAIMED")) ? result : null;
+}
+
+const WHEN_BACK: Record<Next["action"], string> = {
+  READY: "place their ships",
+  FIRE: "fire",
+  REPORT: "answer your shot",
+  DRAW: "draw",
+  REVEAL: "prove their fleet",
+};
+
+/** In a relaxed room, what the player's absent opponent will do next. */
+export function absenceSentence(room: Room, viewer: Seat | null): string | null {
+  const { next } = room;
+  if (!viewer || !next || next.seats.includes(viewer) || !isRelaxed(room)) return null;
+  const rival = opposite(viewer);
+  if (!isAway(room, rival)) return null;
+  return `${nameIn(room, rival)} will ${WHEN_BACK[next.action] ?? "move"} when they are back`;
 }
 
 export function headline(room: Room, viewer: Seat | null): string {
@@ -45,7 +67,7 @@ export function headline(room: Room, viewer: Seat | null): string {
   const awaited = next?.seats.find((seat) => seat === viewer) ?? next?.seats[0];
   if (!room.players.guest && awaited !== viewer) return "Waiting for an opponent";
   if (!next || !awaited) return "One moment…";
-  if (awaited !== viewer && room.players[awaited]?.awaySince) return `Waiting for ${nameIn(room, awaited)}`;
+  if (awaited !== viewer && isAway(room, awaited)) return `Waiting for ${nameIn(room, awaited)}`;
   if (next.action === "REPORT") {
     // The answer takes milliseconds, so the defender's line stays as it was.
     const shooter = opposite(awaited);
@@ -64,7 +86,11 @@ function winnerHeadline(room: Room, winner: Seat | null, viewer: Seat | null): s
 }
 
 export function resultSentence(room: Room, result: EventOf<"FINISHED">, viewer: Seat | null): string {
-  if (!result.winner) return NO_WINNER[result.reason] ?? "The game ended without a winner.";
+  // A claim that fails keeps the limit of the ending that it replaces.
+  const limit = ["timed_out", "abandoned"].includes(result.reason) ? result.limit : null;
+  if (!result.winner) {
+    return (limit && LIMIT_FOR_BOTH[limit]) ?? NO_WINNER[result.reason] ?? "The game ended without a winner.";
+  }
   const loser = opposite(result.winner);
   const who = (seat: Seat) => subject(room, seat, viewer);
   const sentences: Record<typeof result.reason, string> = {
@@ -76,7 +102,15 @@ export function resultSentence(room: Room, result: EventOf<"FINISHED">, viewer: 
     abandoned: `${who(loser)} left the game.`,
     cheated: `${who(loser)} ${foul(room, loser)}, and so ${loser === viewer ? "lose" : "loses"}.`,
   };
-  return sentences[result.reason] ?? "The game is over.";
+  const limits: Partial<Record<TimeLimit, string>> = {
+    away: `${who(loser)} ${loser === viewer ? "were" : "was"} away for too long.`,
+    answer: `${who(loser)} did not answer a shot in time.`,
+    placing: `${who(loser)} did not place a fleet in time.`,
+    turn: `${who(loser)} did not move in time.`,
+    proof: `${who(loser)} did not show the fleet in time.`,
+    lifetime: `The round reached its time limit. ${who(loser)} had taken longer to move.`,
+  };
+  return (limit && limits[limit]) ?? sentences[result.reason] ?? "The game is over.";
 }
 
 function foul(room: Room, seat: Seat): string {
@@ -85,6 +119,13 @@ function foul(room: Room, seat: Seat): string {
   const wasAsked = events.some(({ next }) => next?.action === "REVEAL" && next.seats.includes(seat));
   return wasAsked ? "did not show the fleet when asked for proof" : "gave answers that no fleet could give";
 }
+
+const LIMIT_FOR_BOTH: Partial<Record<TimeLimit, string>> = {
+  away: "Both players were away for too long.",
+  placing: "Neither fleet was placed in time.",
+  proof: "The winner was away when asked to show the fleet, so the win could not be verified.",
+  lifetime: "The round reached its time limit.",
+};
 
 const NO_WINNER: Partial<Record<EventOf<"FINISHED">["reason"], string>> = {
   out_of_ammo: "The ammunition ran out with the hits level.",
@@ -98,12 +139,11 @@ export function tabTitle(room: Room, viewer: Seat | null): string {
   return viewer && hasJustMet ? `${nameIn(room, opposite(viewer))} is here` : headline(room, viewer);
 }
 
-export function minutesAndSeconds(ms: number): string {
-  const seconds = Math.max(0, Math.round(ms / 1000));
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
-
-export function closedSentence(room: Room, closed: EventOf<"CLOSED">, viewer: Seat | null): string {
+export function closedSentence(
+  room: Room,
+  closed: Pick<EventOf<"CLOSED">, "reason">,
+  viewer: Seat | null,
+): string {
   const leaver = room.leaver ?? (viewer && opposite(viewer));
   const sentences: Record<typeof closed.reason, string> = {
     left: leaver && leaver !== viewer ? `${nameIn(room, leaver)} has left the room.` : "The room is closed.",

@@ -1,8 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { useLocation } from "wouter-preact";
-import { openRoom } from "../net/api";
 import type { Level } from "../protocol";
-import { keepTicket } from "../table/saved-seat";
+import { hostRoom } from "../table/seating";
 import { chosenName } from "../widgets/name-field";
 import { ErrorPage, Page } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
@@ -13,8 +12,8 @@ export function ComputerScreen({ game, level }: { game: string; level: string })
   const { run, problem } = useRequest();
   const launch = () =>
     void run(
-      () => openRoom({ game: game.toLowerCase(), ai: level.toLowerCase() as Level, name: chosenName() }),
-      (ticket) => navigate(keepTicket(ticket), { replace: true }),
+      () => hostRoom({ game: game.toLowerCase(), ai: level.toLowerCase() as Level, name: chosenName() }),
+      (path) => navigate(path, { replace: true }),
     );
   useEffect(launch, []);
 

@@ -2,11 +2,12 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Link, Redirect, useLocation } from "wouter-preact";
 import { gameFor } from "../games/registry";
-import { lookUpRoom, takeSeat } from "../net/api";
+import { lookUpRoom } from "../net/api";
 import type { RoomInfo } from "../protocol";
 import { findRoomCode } from "../protocol/room-code";
 import { Terms } from "../room/terms";
-import { keepTicket, loadSeat, seatPath } from "../table/saved-seat";
+import { loadSeat, seatPath } from "../table/saved-seat";
+import { joinRoom } from "../table/seating";
 import { chosenName, NameField } from "../widgets/name-field";
 import { ErrorPage, Page, UnknownGame } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
@@ -65,8 +66,8 @@ function Invitation({ info }: { info: RoomInfo }) {
   function join(event: Event) {
     event.preventDefault();
     void run(
-      () => takeSeat(info.roomCode, chosenName()),
-      (ticket) => navigate(keepTicket(ticket), { replace: true }),
+      () => joinRoom(info.roomCode, chosenName()),
+      (path) => navigate(path, { replace: true }),
     );
   }
 

@@ -5,16 +5,15 @@ import { chosenGame, offers, rulesOf } from "../menu/choices";
 import { CodeForm } from "../menu/code-form";
 import { GameCard, type OpenPanel } from "../menu/game-card";
 import { OfflineNotice } from "../menu/offline-notice";
-import { OpenGames } from "../menu/open-games";
 import { HostForm, QuickMatchLink, ServiceLevels } from "../menu/start-game";
+import { YourGames } from "../menu/your-games";
 import { loadCatalog } from "../net/catalog";
 import { isOnline, isServerSilent } from "../net/reachability";
 import { loadConfig } from "../net/remembered";
-import { UnknownGame, useTitle } from "../widgets/page";
+import { UnknownGame } from "../widgets/page";
 import { Seascape } from "../widgets/seascape";
 
 export function MenuScreen() {
-  useTitle(null);
   useEffect(() => {
     if (!isServerSilent.value) void Promise.all([loadCatalog(), loadConfig()]);
   }, [isOnline.value, isServerSilent.value]);
@@ -36,7 +35,7 @@ export function MenuScreen() {
         <Seascape />
       </header>
       <OfflineNotice />
-      <OpenGames />
+      <YourGames />
       <GameCard offer={offer} panel={panel} />
       <section class="card">
         <h2>Play a friend</h2>

@@ -62,7 +62,7 @@ export function Search({ game }: { game: string }) {
     let isWanted = true;
     findMatch(game, chosenName()).then(
       (ticket) => {
-        if (isWanted) navigate(keepTicket(ticket, true), { replace: true });
+        if (isWanted) navigate(keepTicket(ticket, { seeking: true }), { replace: true });
         // The player has gone meanwhile, and a stranger must not be left to wait for this seat.
         else resumeSeat({ ...ticket, closed: false, secret: null, seeking: true }).close();
       },

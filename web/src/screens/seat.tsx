@@ -17,7 +17,8 @@ export function SeatScreen({ roomCode, seat }: { roomCode: string; seat: string 
     if (!saved) return;
     const { table, close } = resumeSeat(saved);
     setTable(table);
-    return close;
+    // By now the address is that of the next screen. A look at the replay leaves a rematch open.
+    return () => close(location.pathname.endsWith(`/replay/${roomCode}`));
   }, [resumes]);
 
   const room = table?.room.value;

@@ -13,7 +13,7 @@ export function WatchScreen({ typed }: { typed: string }) {
     if (!roomCode) return;
     const { table, close } = watchRoom(roomCode);
     setTable(table);
-    return close;
+    return () => close();
   }, []);
 
   if (!roomCode) return <IncompleteLink />;

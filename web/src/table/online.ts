@@ -1,20 +1,25 @@
 import { computed, effect, signal } from "@preact/signals";
 import { gameFor } from "../games/registry";
 import { Connection } from "../net/connection";
-import { isSeeking } from "./room";
-import { loadSeat, type SavedSeat, saveSeat } from "./saved-seat";
+import { playerName } from "../room/wording";
+import { isVisible } from "../visibility";
+import { absenceSince } from "./limits";
+import { hasEnded, isRelaxed, isSeeking, opposite } from "./room";
+import { type NewSeat, saveSeat, updateSeat } from "./saved-seat";
 import { Table } from "./table";
 
 export interface OpenTable {
   table: Table;
-  close(): void;
+  /** Gives up a seat that is of no more use, unless the player `isComingBack`. */
+  close(isComingBack?: boolean): void;
 }
 
 /** Connect to a saved seat on the server, and keep what is saved up to date. */
-export function resumeSeat(saved: Omit<SavedSeat, "version" | "savedAt">): OpenTable {
+export function resumeSeat(saved: NewSeat): OpenTable {
+  const { seat } = saved;
   let link: Connection;
   const table = new Table({
-    seat: saved.seat,
+    seat,
     secret: signal(saved.secret),
     transport: (listener) => {
       link = new Connection(saved.roomCode, saved.token, listener, saved.latest);
@@ -22,38 +27,71 @@ export function resumeSeat(saved: Omit<SavedSeat, "version" | "savedAt">): OpenT
     },
     automaticMove: (room, seat, secret) => gameFor(room.opened)?.automaticMove(room, seat, secret) ?? null,
   });
+  // An ending that came while the page was hidden is still news.
+  let seenRound = 0;
+  const hasSeenEnding = computed(() => {
+    const room = table.room.value;
+    if (room && hasEnded(room) && isVisible.value) seenRound = room.round.number;
+    return seenRound === room?.round.number;
+  });
   const closed = computed(() => {
     const [room, connection] = [table.room.value, table.connection.value];
     const isGone = connection.state === "ended" && connection.disconnection?.remedy === "menu";
-    return saved.closed || isGone || Boolean(room?.leaver || room?.closed);
+    return saved.closed || isGone || room?.leaver === seat || (hasSeenEnding.value && Boolean(room?.closed));
   });
   const seeking = computed(() => (table.room.value ? isSeeking(table.room.value) : saved.seeking));
-  // `closed` and `seeking` are computed so that this does not run when another tab takes the seat:
+  const game = computed(() => table.room.value?.opened.game ?? saved.game);
+  const opponent = computed(() => {
+    const room = table.room.value;
+    return room?.players.guest ? playerName(room, opposite(seat)) : saved.opponent;
+  });
+  const rematch = computed(() => {
+    const room = table.room.value;
+    if (!room) return saved.rematch;
+    return room.round.rematchOffers.includes(seat) && !room.leaver ? room.round.number : undefined;
+  });
+  // All these are computed so that this does not run when another tab takes the seat:
   // this tab's secret may by then be older than the saved one.
   const stopSaving = effect(() =>
     saveSeat({
       ...saved,
       closed: closed.value,
       seeking: seeking.value,
+      game: game.value,
+      opponent: opponent.value,
+      rematch: rematch.value,
       secret: table.secret.value,
       latest: link.latest,
+      away: undefined,
     }),
   );
 
   // Not with each event: where storage is blocked, a browser rations the writes that stand in for it.
-  function savePlace() {
-    const stored = loadSeat(saved.roomCode, saved.seat);
-    if (stored && table.connection.peek().state !== "ended") saveSeat({ ...stored, latest: link.latest });
+  function savePlace(isLeaving: boolean) {
+    const [room, connection] = [table.room.peek(), table.connection.peek()];
+    if (connection.state === "ended") return;
+    const since = connection.state === "reconnecting" ? connection.since + table.clockSkewMs : table.now();
+    const due = isLeaving && room && absenceSince(room, seat, since)?.due;
+    updateSeat(saved, { latest: link.latest, ...(due && { away: { due, skewMs: table.clockSkewMs } }) });
   }
-  document.addEventListener("visibilitychange", savePlace);
+  const listening = new AbortController();
+  document.addEventListener("visibilitychange", () => savePlace(false), listening);
+  addEventListener("pagehide", () => savePlace(true), listening);
 
-  function close() {
-    stopSaving();
-    document.removeEventListener("visibilitychange", savePlace);
-    savePlace();
-    if (!seeking.value || table.connection.value.state === "ended") return table.close();
+  function isDone(): boolean {
+    const room = table.room.value;
     // A place in a quick match is not kept, or a stranger could be paired with a player who has gone.
-    saveSeat({ ...saved, closed: true, seeking: false });
+    if (seeking.value) return true;
+    return room !== null && hasSeenEnding.value && !(isRelaxed(room) && rematch.value);
+  }
+
+  function close(isComingBack = false) {
+    stopSaving();
+    listening.abort();
+    savePlace(true);
+    const isHeld = !closed.value && table.connection.value.state !== "ended";
+    if (isComingBack || !isHeld || !isDone()) return table.close();
+    updateSeat(saved, { closed: true, seeking: false });
     table.leave();
   }
 

@@ -1,4 +1,4 @@
-import type { EventOf, GameEvent, Next, Seat } from "../protocol";
+import type { EventOf, Expiries, GameEvent, Next, Seat } from "../protocol";
 
 export interface Player {
   name: string | null;
@@ -21,6 +21,7 @@ export interface Room {
   players: Partial<Record<Seat, Player>>;
   round: Round;
   next: Next | null;
+  expires: Expiries;
   chat: readonly EventOf<"CHATTED">[];
   leaver: Seat | null;
   closed: EventOf<"CLOSED"> | null;
@@ -46,14 +47,49 @@ export function isSeeking(room: Room): boolean {
   return room.opened.quickMatch && !room.players.guest && !room.closed;
 }
 
-/** The room after one more event. An unknown event only moves `n` and `next` on. */
+export function isRelaxed(room: Room): boolean {
+  return room.opened.pace === "relaxed";
+}
+
+/** False for a quick match until both strangers have played. Till then nobody can win or lose it. */
+export function hasBegun({ opened, round }: Room): boolean {
+  const moves = round.events.filter((event) => event.type === "READIED" || event.type === "DREW");
+  return (
+    !opened.quickMatch || round.number > 1 || SEATS.every((seat) => moves.some((move) => move.seat === seat))
+  );
+}
+
+/** The AI of a relaxed room comes and goes with its opponent, and so never counts as away. */
+export function isAway(room: Room, seat: Seat): boolean {
+  const player = room.players[seat];
+  return Boolean(player?.awaySince) && !(player?.bot && isRelaxed(room));
+}
+
+/** Whether the seat's player is awaited. A shot is answered without asking them. */
+export function isToMove(next: Next | null, seat: Seat): boolean {
+  return Boolean(next?.seats.includes(seat)) && next?.action !== "REPORT";
+}
+
+/** The room after one more event. An unknown event only moves `n`, `next` and `expires` on. */
 export function foldRoom(before: Room | null, event: GameEvent): Room | null {
   const room = event.type === "OPENED" ? emptyRoom(event) : before;
-  return room && { ...room, ...changes(room, event), n: event.n, next: event.next };
+  if (!room) return null;
+  const { n, next, expires } = event;
+  return { ...room, ...changes(room, event), n, next, expires: expires ?? room.expires };
 }
 
 function emptyRoom(opened: EventOf<"OPENED">): Room {
-  return { n: 0, opened, players: {}, round: newRound(1), next: null, chat: [], leaver: null, closed: null };
+  return {
+    n: 0,
+    opened,
+    players: {},
+    round: newRound(1),
+    next: null,
+    expires: {},
+    chat: [],
+    leaver: null,
+    closed: null,
+  };
 }
 
 function newRound(number: number): Round {

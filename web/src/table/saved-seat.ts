@@ -9,15 +9,26 @@ export interface SavedSeat {
   seat: Seat;
   token: string;
   savedAt: number;
+  /** True once there is nothing more to play or to see. */
   closed: boolean;
   secret: unknown;
   /** True while it waits in a quick match. */
   seeking?: boolean;
   /** The last event that this browser had when it left the page, by which it notices a restore. */
   latest?: Mark | null;
+  /** For the menu, which may have no server to ask. */
+  game?: string;
+  opponent?: string;
+  /** The round after which the player has offered a rematch. */
+  rematch?: number;
+  /** When a live game that the player has walked away from is lost, and how far that clock is ahead of ours. */
+  away?: { due: number; skewMs: number };
 }
 
-// Far beyond a room's default lifetime and its replay's retention.
+export type NewSeat = Omit<SavedSeat, "version" | "savedAt">;
+type SeatName = Pick<SavedSeat, "roomCode" | "seat">;
+
+// Far beyond the default retention of a closed room's replay, which its token opens.
 const KEEP_MS = 7 * 24 * 3600 * 1000;
 
 // One key for each seat, so that host and guest can be two tabs of one browser.
@@ -34,17 +45,23 @@ export function loadSeat(roomCode: string, seat: string): SavedSeat | null {
   return parse(storage.read(keyOf(roomCode, seat)));
 }
 
-export function saveSeat(saved: Omit<SavedSeat, "version" | "savedAt">): void {
+export function saveSeat(saved: NewSeat): void {
   storage.write(keyOf(saved.roomCode, saved.seat), { ...saved, version: 1, savedAt: Date.now() });
 }
 
+/** Changes only these fields: another tab may have saved a newer fleet. */
+export function updateSeat({ roomCode, seat }: SeatName, fields: Partial<NewSeat>): void {
+  const saved = loadSeat(roomCode, seat);
+  if (saved) saveSeat({ ...saved, ...fields });
+}
+
 /** Keep a newly granted seat, and give the path of its table. */
-export function keepTicket({ roomCode, seat, token }: Ticket, seeking?: boolean): string {
-  saveSeat({ roomCode, seat, token, closed: false, secret: null, seeking });
+export function keepTicket({ roomCode, seat, token }: Ticket, fields: Partial<NewSeat> = {}): string {
+  saveSeat({ roomCode, seat, token, closed: false, secret: null, ...fields });
   return seatPath({ roomCode, seat });
 }
 
-export function seatPath({ roomCode, seat }: Pick<SavedSeat, "roomCode" | "seat">): string {
+export function seatPath({ roomCode, seat }: SeatName): string {
   return `/room/${roomCode}/${seat}`;
 }
 
@@ -57,8 +74,9 @@ export function savedSeats(): SavedSeat[] {
     .sort((a, b) => b.savedAt - a.savedAt);
 }
 
+/** A relaxed game can last for months, so a seat stays until the server has said that its game is over. */
 export function forgetOldSeats(now: number): void {
   for (const saved of savedSeats()) {
-    if (now - saved.savedAt > KEEP_MS) storage.remove(keyOf(saved.roomCode, saved.seat));
+    if (saved.closed && now - saved.savedAt > KEEP_MS) storage.remove(keyOf(saved.roomCode, saved.seat));
   }
 }

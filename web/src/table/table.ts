@@ -1,4 +1,5 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
+import { isOnline } from "../net/reachability";
 import type { Command, Next, Seat } from "../protocol";
 import { foldRoom, type Room } from "./room";
 import type { ConnectionState, OpenTransport, Transport } from "./transport";
@@ -29,14 +30,18 @@ export class Table {
   /** Why the last command was refused. */
   readonly refusal = signal<string | null>(null);
   /** Whether the server has said that it cannot take moves for now. */
-  readonly outage = signal(false);
+  private readonly outage = signal(false);
   /** How often the room has gone back to an earlier copy. */
   readonly restores = signal(0);
   private readonly ownSeat: Seat | null;
   private readonly movesInFlight = signal(0);
   private readonly transport: Transport;
   private readonly stopAutomaticMoves: () => void;
-  private clockSkewMs = 0;
+  /** How far the referee's clock is ahead of this device's. */
+  clockSkewMs = 0;
+
+  /** The server's word holds only while this device can still hear it. */
+  readonly isOut = computed(() => this.outage.value && isOnline.value);
 
   /** Whether the room on screen is current and no move of ours is on its way. */
   readonly canAct = computed(

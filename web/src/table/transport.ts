@@ -9,7 +9,8 @@ export interface Disconnection {
 export type ConnectionState =
   | { state: "connecting" }
   | { state: "live" }
-  | { state: "reconnecting"; sentence: string }
+  /** `since` is when the server was last heard, by this device's clock. */
+  | { state: "reconnecting"; sentence: string; since: number }
   /** `disconnection` is null when the room's own last event says why. */
   | { state: "ended"; disconnection: Disconnection | null };
 

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 
 interface ConfirmProps {
@@ -5,10 +6,12 @@ interface ConfirmProps {
   question: string;
   disabled: boolean;
   onConfirm(): void;
+  /** What to know before answering. */
+  children?: ComponentChildren;
 }
 
 /** A button that asks before it does something final. */
-export function ConfirmButton({ label, question, disabled, onConfirm }: ConfirmProps) {
+export function ConfirmButton({ label, question, disabled, onConfirm, children }: ConfirmProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   return (
     <>
@@ -17,6 +20,7 @@ export function ConfirmButton({ label, question, disabled, onConfirm }: ConfirmP
       </button>
       <dialog ref={dialog} class="card" aria-label={question}>
         <p>{question}</p>
+        {children}
         <form method="dialog" class="actions">
           <button type="submit">Stay</button>
           <button type="submit" class="primary" onClick={onConfirm}>

@@ -6,7 +6,7 @@ import type { Game, GameProps } from "../game";
 import { isHonest } from "./logic/audit";
 import { foldBattle } from "./logic/battle";
 import { accuracy } from "./logic/commentary";
-import { automaticMove } from "./logic/secret";
+import { automaticMove, secretInUse } from "./logic/secret";
 import { BattleScreen } from "./ui/battle-screen";
 import { PlacementScreen } from "./ui/placement-screen";
 import "./ui/board.css";
@@ -35,6 +35,7 @@ export const naval: Game = {
     return `Battleship on a ${boardOf(rules).dimensions} sea, with ${ships} each${touching ? "" : " that may not touch"}.`;
   },
   automaticMove: (room, seat, secret) => automaticMove(asNaval(room.opened.rules), room, seat, secret),
+  secretInUse,
   audit: (room, seat) => isHonest(asNaval(room.opened.rules), foldBattle(room.round.events)[seat]),
   summary: (room, seat) => accuracy(foldBattle(room.round.events)[opposite(seat)]),
   Screen,

@@ -8,7 +8,7 @@ export interface Secret {
   round: number;
   salt: string;
   fleet: Fleet;
-  /** Those of the rounds before, newest first. A server that is restored may go back to one. */
+  /** Those of the rounds before, newest first. A restored server may go back to one. After a handover, any round's. */
   earlier?: Secret[];
 }
 
@@ -27,14 +27,27 @@ export function withSecret(saved: unknown, secret: Secret): Secret {
   return earlier.length > 0 ? { ...secret, earlier: earlier.slice(0, EARLIER_ROUNDS) } : secret;
 }
 
+/** What to store when a link brings another secret. Either may be the stale one, so both are kept. */
+export function withHandedSecret(saved: unknown, handed: unknown): Secret | null {
+  const texts = new Set([...secretsIn(handed), ...secretsIn(saved)].map((secret) => JSON.stringify(secret)));
+  const [newest, ...earlier] = [...texts]
+    .map((text): Secret => JSON.parse(text))
+    .sort((a, b) => b.round - a.round);
+  return newest ? { ...newest, earlier } : null;
+}
+
 export function secretFor(room: Room, saved: unknown): Secret | null {
   return secretsIn(saved).find(({ round }) => round === room.round.number) ?? null;
 }
 
 /** Null unless it is the very fleet that the seat committed to: answers from another would be lies. */
 export function committedSecret(room: Room, sea: Sea, saved: unknown): Secret | null {
-  const secret = secretFor(room, saved);
-  return secret && commitment(secret.salt, secret.fleet) === sea.commitment ? secret : null;
+  const candidates = secretsIn(saved).filter(({ round }) => round === room.round.number);
+  return candidates.find(({ salt, fleet }) => commitment(salt, fleet) === sea.commitment) ?? null;
+}
+
+export function secretInUse(room: Room, seat: Seat, saved: unknown): Secret | null {
+  return committedSecret(room, foldBattle(room.round.events)[seat], saved) ?? secretFor(room, saved);
 }
 
 /** Answers a shot, or proves the fleet in a verified room. No other code sends the player's fleet. */

@@ -59,8 +59,8 @@ export function BattleScreen({
     <div class={`battle ${seat ? "" : "is-watched"}`}>
       {seat && !fleet && !isOver && (
         <p class="notice" role="alert">
-          This browser no longer has your fleet, so it cannot answer shots. Go back to the tab where you
-          placed it, or resign.
+          This browser no longer has your fleet, so it cannot answer shots. Go back to where you placed it,
+          and play there or choose “Continue on another device”.
         </p>
       )}
       {seaPanel(first)}

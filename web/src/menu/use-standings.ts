@@ -1,0 +1,84 @@
+import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import { fetchReplay, lookUpRoom } from "../net/api";
+import { asProblem } from "../net/problem";
+import { isOnline, isServerSilent } from "../net/reachability";
+import { notifyOfTurn } from "../notifications";
+import { parseReplay } from "../replay/file";
+import { isolated, resultOf } from "../room/wording";
+import { foldRoom } from "../table/room";
+import { type SavedSeat, savedSeats, seatPath, updateSeat } from "../table/saved-seat";
+import { isVisible } from "../visibility";
+import { usePolling } from "../widgets/use-polling";
+import { resultStanding, type Standing, standingOf } from "./standing";
+
+// A live game can be lost within a minute. A relaxed one is read from the store for each look.
+const LIVE_POLL_MS = 5000;
+const POLL_MS = 30_000;
+
+const CHECKING: Standing = { kind: "unknown", state: "Checking…" };
+const UNKNOWN: Standing = { kind: "unknown", state: "Cannot tell", note: "without the server" };
+
+/** By token. They cannot change, and asking about a closed room counts against the address's limit. */
+const lastResults = new Map<string, Standing>();
+
+/** Null if the room has closed, and left no result to read. */
+async function lookUp(saved: SavedSeat): Promise<Standing | null> {
+  try {
+    return (
+      lastResults.get(saved.token) ??
+      standingOf(saved, await lookUpRoom(saved.roomCode, saved.token), Date.now())
+    );
+  } catch (error) {
+    return asProblem(error).type === "no-such-room" ? lookUpClosed(saved) : UNKNOWN;
+  }
+}
+
+async function lookUpClosed({ roomCode, token, seat }: SavedSeat): Promise<Standing | null> {
+  const replay = await fetchReplay(roomCode, token).then(parseReplay).catch(asProblem);
+  if (!Array.isArray(replay)) return ["no-such-room", "bad-token"].includes(replay.type) ? null : UNKNOWN;
+  const room = replay.reduce(foldRoom, null);
+  const result = room && resultOf(room);
+  if (!result) return null;
+  const standing = resultStanding(result.winner, seat);
+  lastResults.set(token, standing);
+  return standing;
+}
+
+const openSeats = () => savedSeats().filter(({ closed }) => !closed);
+
+/** The seats on the server that are still of interest, and what the server says of each. */
+export function useStandings(): { saved: SavedSeat; standing: Standing }[] {
+  const standings = useSignal<Record<string, Standing>>({});
+  // The number of the newest question about each seat, and its last answer, which outlasts a "Checking…".
+  const asked = useMemo(() => new Map<string, number>(), []);
+  const known = useMemo(() => new Map<string, Standing["kind"]>(), []);
+
+  async function refresh(saved: SavedSeat) {
+    const path = seatPath(saved);
+    const question = (asked.get(path) ?? 0) + 1;
+    asked.set(path, question);
+    const standing = isOnline.value ? await lookUp(saved) : UNKNOWN;
+    if (asked.get(path) !== question) return;
+    if (!standing) updateSeat(saved, { closed: true });
+    else if (standing.kind !== "unknown") {
+      const isNews = standing.kind === "yours" && known.get(path) === "theirs";
+      if (isNews) notifyOfTurn(path, isolated(standing.opponent ?? ""));
+      known.set(path, standing.kind);
+    }
+    standings.value = { ...standings.value, [path]: standing ?? UNKNOWN };
+  }
+
+  // A phone may have slept for days, and what was true then must not show while the answers are on their way.
+  useMemo(() => {
+    if (isVisible.value) standings.value = {};
+  }, [isVisible.value]);
+  const isLive = Object.values(standings.value).some((standing) => standing.isLive);
+  usePolling(() => openSeats().forEach(refresh), isLive ? LIVE_POLL_MS : POLL_MS);
+
+  const isCutOff = !isOnline.value || isServerSilent.value;
+  return openSeats().map((saved) => ({
+    saved,
+    standing: standings.value[seatPath(saved)] ?? (isCutOff ? UNKNOWN : CHECKING),
+  }));
+}
