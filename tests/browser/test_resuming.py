@@ -1,10 +1,10 @@
-import json
 import re
 
 from playwright.sync_api import expect
 
 from devtools import RAISED_LIMITS, Fleetfire
 from tests.browser.axe import assert_accessible
+from tests.browser.cable import Cable
 from tests.browser.player import ENEMY, LAN_HOST, start_battle
 from tests.browser.rival import face_rival
 
@@ -14,32 +14,6 @@ for (const name of ["localStorage", "sessionStorage"]) {
 }
 """
 COME_BACK = "document.dispatchEvent(new Event('visibilitychange'))"
-
-
-class Cable:
-    """Lies between a page and the gateway. Once cut, the newest socket stays open but loses frames."""
-
-    def __init__(self, page):
-        self._sockets = 0
-        self._cut = set()
-        self.hellos = []
-        page.route_web_socket("**/ws/**", self._connect)
-
-    def cut(self, *directions):
-        self._cut |= {(self._sockets, direction) for direction in directions}
-
-    def _connect(self, page_end):
-        self._sockets += 1
-        number, server_end = self._sockets, page_end.connect_to_server()
-
-        def up(text):
-            if (frame := json.loads(text))["type"] == "HELLO":
-                self.hellos.append(frame)
-            if (number, "up") not in self._cut:
-                server_end.send(text)
-
-        page_end.on_message(up)
-        server_end.on_message(lambda text: (number, "down") in self._cut or page_end.send(text))
 
 
 def outwait_silence(player):

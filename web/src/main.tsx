@@ -10,11 +10,13 @@ import { render } from "preact";
 import { App } from "./app";
 import { install } from "./install";
 import { loadConfig } from "./net/remembered";
+import { forgetOldKeys } from "./net/request-keys";
 import { acceptHandover } from "./table/handover";
 import { forgetOldSeats } from "./table/saved-seat";
 import "./styles/sideways.css";
 
 forgetOldSeats(Date.now());
+forgetOldKeys();
 acceptHandover();
 // A link that is pasted into a tab which shows that very seat changes only the fragment.
 addEventListener("hashchange", () => acceptHandover() && location.reload());

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { commitment } from "../src/games/naval/logic/fleet";
 import { automaticMove } from "../src/games/naval/logic/secret";
 import { soundFor } from "../src/room/sound-choice";
-import { closedSentence, headline, resultSentence } from "../src/room/wording";
+import { closedSentence, headline, resultOf, resultSentence } from "../src/room/wording";
+import { absenceOf } from "../src/table/limits";
 import { foldRoom } from "../src/table/room";
 import { rulesWith } from "./rules";
 
@@ -63,9 +64,42 @@ test.each([
 });
 
 test.each([
+  ["abandoned", "away", "guest", "You were away for too long."],
+  ["abandoned", "away", null, "Both players were away for too long."],
+  ["timed_out", "answer", "host", "Gull did not answer a shot in time."],
+  ["timed_out", "placing", "host", "Gull did not place a fleet in time."],
+  ["timed_out", "turn", "guest", "You did not move in time."],
+  ["timed_out", "lifetime", "guest", "The round reached its time limit. You had taken longer to move."],
+  ["abandoned", "lifetime", null, "The round reached its time limit."],
+  [
+    "abandoned",
+    "proof",
+    null,
+    "The winner was away when asked to show the fleet, so the win could not be verified.",
+  ],
+  ["timed_out", "novelty", "guest", "You ran out of time."],
+])(
+  "a game that ends as %s at the limit %s, won by %s, names the limit",
+  (reason, limit, winner, sentence) => {
+    const room = roomAfter([{ type: "FINISHED", winner, reason, limit }]);
+    expect(resultSentence(room, resultOf(room), "host")).toBe(sentence);
+  },
+);
+
+test("an absence ends at the first limit that it meets, and `expires` holds until it is replaced", () => {
+  const away = { type: "AWAY", seat: "guest", at: 1, expires: { guest: 120, round: 900 } };
+  const turn = (seat) => ({ type: "REPORTED", next: { action: "FIRE", seats: [seat], deadline: 60 } });
+  expect(absenceOf(roomAfter([away, turn("host")]), "guest")).toEqual({ kind: "away", due: 120 });
+  expect(absenceOf(roomAfter([away, turn("guest")]), "guest")).toEqual({ kind: "turn", due: 60 });
+  expect(absenceOf(roomAfter([away], { pace: "relaxed" }), "guest")).toBeNull();
+  const asReleased = roomAfter([{ ...away, expires: undefined }]);
+  expect(absenceOf(asReleased, "guest")).toEqual({ kind: "away", due: 120_001 });
+});
+
+test.each([
   ["left", "Gull has left the room."],
   ["expired", "The room has expired."],
-  ["no_show", "The match fell through, because a player was not there."],
+  ["no_show", "The match fell through before it began, so nobody won it."],
   ["operator", "The server's operator closed this room."],
   ["novelty", "The room is closed."],
 ])("a room that closes as %s says why", (reason, sentence) => {
@@ -94,7 +128,7 @@ test("a new round keeps the chat and nothing of the last game", () => {
     { type: "REMATCH_OFFERED", seat: "host" },
     { type: "STARTED", round: 2 },
   ]);
-  expect(room.round).toEqual({ number: 2, events: [], result: null, rematchOffers: [] });
+  expect(room.round).toEqual({ number: 2, events: [], result: null, lastAwaited: [], rematchOffers: [] });
   expect(room.chat).toMatchObject([chat]);
 });
 

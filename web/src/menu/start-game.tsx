@@ -1,9 +1,14 @@
 /** The ways to start the chosen game. */
 
+import { useState } from "preact/hooks";
 import { Link, useLocation } from "wouter-preact";
-import type { Level } from "../protocol";
+import { get } from "../net/api";
+import { isOnline, isServerSilent } from "../net/reachability";
+import type { Level, MatchQueues } from "../protocol";
 import { hostRoom } from "../table/seating";
+import { isVisible } from "../visibility";
 import { chosenName, NameField } from "../widgets/name-field";
+import { usePolling } from "../widgets/use-polling";
 import { useRequest } from "../widgets/use-request";
 import { type Offer, roomRequest } from "./choices";
 import { LevelLabel } from "./level-label";
@@ -51,10 +56,20 @@ export function HostForm(props: StartProps) {
   );
 }
 
+// Few wait for a stranger for long.
+const WAITING_POLL_MS = 5000;
+
 export function QuickMatchLink({ offer }: StartProps) {
+  const [queues, setQueues] = useState<MatchQueues | null>(null);
+  usePolling(() => {
+    if (!isOnline.value || isServerSilent.value || !isVisible.value) setQueues(null);
+    else get<MatchQueues>("matches").then(setQueues, () => setQueues(null));
+  }, WAITING_POLL_MS);
+  const count = queues?.waiting?.[offer.game];
+  const waiting = count === undefined ? "" : count === 0 ? ": none waiting" : `: ${count} waiting`;
   return (
     <Link href={`/quick/${encodeURIComponent(offer.game)}`} class="button mode">
-      <strong>Quick match</strong> <span>Play a stranger</span>
+      <strong>Quick match</strong> <span>Play a stranger{waiting}</span>
     </Link>
   );
 }

@@ -1,8 +1,14 @@
-import type { CreateRoom, RoomInfo, Ticket } from "../protocol";
+import type { CreateRoom, FindMatch, RoomInfo, Ticket } from "../protocol";
 import { appUrl } from "./address";
 import { config } from "./config";
 import { asProblem, problemIn, unreachable } from "./problem";
 import { isServerSilent } from "./reachability";
+
+// By the end of these, the server has noticed for itself that the player is gone.
+const WITHDRAWALS = 8;
+const WITHDRAWAL_PAUSE_MS = 2000;
+
+const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
 
 async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
   const signal = AbortSignal.timeout(config.value.httpTimeoutSeconds * 1000);
@@ -27,8 +33,8 @@ export function get<T>(path: string): Promise<T> {
   return request(path, {}, JSON.parse);
 }
 
-function post<T>(path: string, body: object): Promise<T> {
-  const headers = { "Content-Type": "application/json" };
+function post<T>(path: string, body: object, key: string): Promise<T> {
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
   return request(path, { method: "POST", headers, body: JSON.stringify(body) }, JSON.parse);
 }
 
@@ -37,8 +43,8 @@ export function probeServer(): void {
   get("config").catch(asProblem);
 }
 
-export function openRoom(options: CreateRoom): Promise<Ticket> {
-  return post("rooms", options);
+export function openRoom(options: CreateRoom, key: string): Promise<Ticket> {
+  return post("rooms", options, key);
 }
 
 function bearing(token: string | null): RequestInit {
@@ -50,20 +56,30 @@ export function lookUpRoom(roomCode: string, token: string | null = null): Promi
   return request(`rooms/${roomCode}`, bearing(token), JSON.parse);
 }
 
-export async function takeSeat(roomCode: string, name: string | undefined): Promise<Ticket> {
+export async function takeSeat(roomCode: string, name: string | undefined, key: string): Promise<Ticket> {
   for (let retries = config.value.joinRetryCount; ; retries--) {
     try {
-      return await post(`rooms/${roomCode}/seats`, { name });
+      return await post(`rooms/${roomCode}/seats`, { name }, key);
     } catch (error) {
       // A v1 host opens its room first and connects a moment later.
       if (asProblem(error).type !== "no-host-yet" || retries <= 0) throw error;
-      await new Promise((resume) => setTimeout(resume, config.value.joinRetryDelayMs));
+      await pause(config.value.joinRetryDelayMs);
     }
   }
 }
 
-export function findMatch(game: string, name: string | undefined): Promise<Ticket> {
-  return post("matches", { game, name });
+export function findMatch(wish: FindMatch, key: string): Promise<Ticket> {
+  return post("matches", wish, key);
+}
+
+/** It never fails, and outlasts the screen that asked. A gateway of 0.1 refuses it. */
+export async function withdrawFromMatch(key: string): Promise<void> {
+  const init = { method: "DELETE", headers: { "Idempotency-Key": key }, keepalive: true };
+  for (let tries = WITHDRAWALS; tries > 0; tries--) {
+    const problem = await request("matches", init, () => null).catch(asProblem);
+    if (problem?.type !== "unreachable" && problem?.type !== "unavailable") return;
+    await pause(WITHDRAWAL_PAUSE_MS);
+  }
 }
 
 /** The replay as the server wrote it. Only a watchable room's needs no token. */

@@ -1,9 +1,13 @@
 import { Link } from "wouter-preact";
 import type { GameProps } from "../games/game";
+import { secondTry } from "../table/matching";
 import { Page } from "../widgets/page";
 import { Elapsed } from "./timer";
 
 export const SEEKING = "Looking for an opponent";
+
+export const FELL_THROUGH =
+  "That match fell through before it began, so nobody won it. You are first in line.";
 
 export function Radar() {
   return <div class="radar" aria-hidden="true" />;
@@ -22,6 +26,7 @@ export function Seeking({ table, room }: GameProps) {
           <span class="muted">You meet the next person who asks for this game.</span>
         </p>
       </div>
+      {secondTry.value === room.opened.roomCode && <p class="notice">{FELL_THROUGH}</p>}
       {link.state === "reconnecting" && (
         <p class="notice" role="alert">
           {link.sentence} Trying again.

@@ -18,6 +18,9 @@ export function Versus({ table, room }: GameProps) {
         <p class="versus-names">
           {!viewer && <bdi>{playerName(room, "host")}</bdi>} <span class="muted">vs</span>{" "}
           <bdi>{playerName(room, opposite(viewer ?? "host"))}</bdi>
+          {room.opened.quickMatch && room.players[opposite(viewer ?? "host")]?.bot && (
+            <span class="bot-label">Bot</span>
+          )}
         </p>
       )}
       <span class="sr-only" role="status">

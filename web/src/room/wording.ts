@@ -148,7 +148,7 @@ export function closedSentence(
   const sentences: Record<typeof closed.reason, string> = {
     left: leaver && leaver !== viewer ? `${nameIn(room, leaver)} has left the room.` : "The room is closed.",
     expired: room.players.guest ? "The room has expired." : "Nobody joined in time, so the room has closed.",
-    no_show: "The match fell through, because a player was not there.",
+    no_show: "The match fell through before it began, so nobody won it.",
     operator: "The server's operator closed this room.",
   };
   return sentences[closed.reason] ?? "The room is closed.";

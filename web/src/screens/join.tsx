@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Link, Redirect, useLocation } from "wouter-preact";
 import { gameFor } from "../games/registry";
 import { lookUpRoom } from "../net/api";
@@ -7,7 +7,7 @@ import type { RoomInfo } from "../protocol";
 import { findRoomCode } from "../protocol/room-code";
 import { Terms } from "../room/terms";
 import { loadSeat, seatPath } from "../table/saved-seat";
-import { joinRoom } from "../table/seating";
+import { isJoining, joinRoom } from "../table/seating";
 import { chosenName, NameField } from "../widgets/name-field";
 import { ErrorPage, Page, UnknownGame } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
@@ -63,16 +63,23 @@ function Invitation({ info }: { info: RoomInfo }) {
   const hosted = loadSeat(info.roomCode, "host");
   const game = gameFor(info);
 
-  function join(event: Event) {
-    event.preventDefault();
+  // The seat may be this browser's own, from a request whose answer never came.
+  const [mayBeOurs] = useState(() => !info.freeSeat && isJoining(info.roomCode));
+  useEffect(() => {
+    if (mayBeOurs) join();
+  }, []);
+
+  function join(event?: Event) {
+    event?.preventDefault();
     void run(
       () => joinRoom(info.roomCode, chosenName()),
       (path) => navigate(path, { replace: true }),
     );
   }
 
-  if (!info.freeSeat && hosted) return <Redirect to={seatPath(hosted)} replace />;
-  if (!info.freeSeat || problem?.type === "seat-taken") {
+  const isTaken = !info.freeSeat && !mayBeOurs;
+  if (isTaken && hosted) return <Redirect to={seatPath(hosted)} replace />;
+  if (isTaken || problem?.type === "seat-taken") {
     const watch = { label: "Watch the game", run: () => navigate(`/watch/${info.roomCode}`) };
     return (
       <ErrorPage title="This room is full" remedy={info.watchable ? watch : undefined}>

@@ -1,13 +1,13 @@
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { useLocation } from "wouter-preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Link, useLocation } from "wouter-preact";
 import { offers } from "../menu/choices";
-import { findMatch } from "../net/api";
 import { catalog, loadCatalog } from "../net/catalog";
 import { asProblem, type Problem, unreachable } from "../net/problem";
-import { Radar, SEEKING } from "../room/seeking";
+import { FELL_THROUGH, Radar, SEEKING } from "../room/seeking";
 import { Terms } from "../room/terms";
+import { isAsking, MatchRequest } from "../table/matching";
 import { resumeSeat } from "../table/online";
-import { keepTicket } from "../table/saved-seat";
+import { seatPath } from "../table/saved-seat";
 import { chosenName, NameField } from "../widgets/name-field";
 import { ErrorPage, Page, RELOAD, UnknownGame } from "../widgets/page";
 
@@ -16,7 +16,7 @@ const TURN_SECONDS = 60;
 
 /** Says what a quick match means before it asks for one. */
 export function QuickScreen({ game }: { game: string }) {
-  const [isSearching, setIsSearching] = useState(false);
+  const [isSearching, setIsSearching] = useState(() => isAsking(game.toLowerCase()));
   const [isAnswered, setIsAnswered] = useState(false);
   useEffect(() => void loadCatalog().then(() => setIsAnswered(true)), []);
   const info = offers.value.find((offer) => offer.game === game.toLowerCase());
@@ -53,25 +53,35 @@ export function QuickScreen({ game }: { game: string }) {
 }
 
 /** Asks for a match, and moves on to the seat that it is given. */
-export function Search({ game }: { game: string }) {
+export function Search({ game, after }: { game: string; after?: string }) {
   const [, navigate] = useLocation();
   const [problem, setProblem] = useState<Problem | null>(null);
+  const [request] = useState(() => new MatchRequest(game, after));
+  const stage = useRef<"asking" | "seated" | "gone">("asking");
 
   useLayoutEffect(() => {
     if (problem) return;
-    let isWanted = true;
-    findMatch(game, chosenName()).then(
+    request.ask(chosenName()).then(
       (ticket) => {
-        if (isWanted) navigate(keepTicket(ticket, { seeking: true }), { replace: true });
-        // The player has gone meanwhile, and a stranger must not be left to wait for this seat.
-        else resumeSeat({ ...ticket, closed: false, secret: null, seeking: true }).close();
+        if (stage.current === "gone") {
+          // Too late for the withdrawal, or its gateway does not know of such a thing.
+          resumeSeat({ ...ticket, closed: false, secret: null, seeking: true }).close();
+          return;
+        }
+        stage.current = "seated";
+        navigate(seatPath(ticket), { replace: true });
       },
       (error) => setProblem(asProblem(error)),
     );
-    return () => {
-      isWanted = false;
-    };
   }, [problem]);
+  // Even a request that failed may have taken a seat, at which a stranger must not be left to wait.
+  useLayoutEffect(
+    () => () => {
+      if (stage.current === "asking") request.withdraw();
+      stage.current = "gone";
+    },
+    [],
+  );
 
   if (problem) {
     return (
@@ -85,6 +95,10 @@ export function Search({ game }: { game: string }) {
       <div class="seeking">
         <Radar />
       </div>
+      {after && <p class="notice">{FELL_THROUGH}</p>}
+      <Link href="/" class="button" replace>
+        Cancel
+      </Link>
     </Page>
   );
 }

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Redirect } from "wouter-preact";
 import { TableScreen } from "../room/table-screen";
+import { wasLetDown } from "../table/matching";
 import { resumeSeat } from "../table/online";
 import { loadSeat } from "../table/saved-seat";
 import type { Table } from "../table/table";
@@ -23,7 +24,9 @@ export function SeatScreen({ roomCode, seat }: { roomCode: string; seat: string 
 
   const room = table?.room.value;
   // Going back to an old match that fell through must not put the player in the queue again.
-  if (wasOpen && room?.closed?.reason === "no_show") return <Search game={room.opened.game} />;
+  if (wasOpen && room && table?.seat && wasLetDown(room, table.seat)) {
+    return <Search game={room.opened.game} after={roomCode} />;
+  }
   if (table) return <TableScreen table={table} onResume={() => setResumes(resumes + 1)} />;
   return loadSeat(roomCode, seat) ? null : <Redirect to={`/join/${roomCode}`} replace />;
 }

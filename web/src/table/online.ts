@@ -1,5 +1,6 @@
 import { computed, effect, signal } from "@preact/signals";
 import { gameFor } from "../games/registry";
+import { withdrawFromMatch } from "../net/api";
 import { Connection } from "../net/connection";
 import { playerName } from "../room/wording";
 import { isVisible } from "../visibility";
@@ -91,6 +92,8 @@ export function resumeSeat(saved: NewSeat): OpenTable {
     savePlace(true);
     const isHeld = !closed.value && table.connection.value.state !== "ended";
     if (isComingBack || !isHeld || !isDone()) return table.close();
+    // The socket may be dead without anyone knowing yet.
+    if (seeking.value && saved.matchKey) void withdrawFromMatch(saved.matchKey);
     updateSeat(saved, { closed: true, seeking: false });
     table.leave();
   }

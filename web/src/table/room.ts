@@ -3,6 +3,8 @@ import type { EventOf, Expiries, GameEvent, Next, Seat } from "../protocol";
 export interface Player {
   name: string | null;
   bot: boolean;
+  /** The number of its JOINED. */
+  joined: number;
   awaySince: number | null;
 }
 
@@ -11,6 +13,8 @@ export interface Round {
   /** Everything since STARTED, from which the game works out its own state. */
   events: readonly GameEvent[];
   result: EventOf<"FINISHED"> | null;
+  /** Whom the room was waiting for when the result came. */
+  lastAwaited: readonly Seat[];
   rematchOffers: readonly Seat[];
 }
 
@@ -28,6 +32,8 @@ export interface Room {
 }
 
 export const SEATS: readonly Seat[] = ["host", "guest"];
+
+const MOVES = ["READIED", "FIRED", "REPORTED", "DREW"];
 
 export function opposite(seat: Seat): Seat {
   return seat === "host" ? "guest" : "host";
@@ -52,11 +58,12 @@ export function isRelaxed(room: Room): boolean {
 }
 
 /** False for a quick match until both strangers have played. Till then nobody can win or lose it. */
-export function hasBegun({ opened, round }: Room): boolean {
-  const moves = round.events.filter((event) => event.type === "READIED" || event.type === "DREW");
-  return (
-    !opened.quickMatch || round.number > 1 || SEATS.every((seat) => moves.some((move) => move.seat === seat))
+export function hasBegun({ opened, players, round }: Room): boolean {
+  if (!opened.quickMatch || round.number > 1) return true;
+  const moves = round.events.filter(
+    ({ type, n }) => MOVES.includes(type) && n > (players.guest?.joined ?? n),
   );
+  return SEATS.every((seat) => moves.some((move) => "seat" in move && move.seat === seat));
 }
 
 /** The AI of a relaxed room comes and goes with its opponent, and so never counts as away. */
@@ -93,14 +100,14 @@ function emptyRoom(opened: EventOf<"OPENED">): Room {
 }
 
 function newRound(number: number): Round {
-  return { number, events: [], result: null, rematchOffers: [] };
+  return { number, events: [], result: null, lastAwaited: [], rematchOffers: [] };
 }
 
 function changes(room: Room, event: GameEvent): Partial<Room> {
   const { players, round } = room;
   switch (event.type) {
     case "JOINED": {
-      const player: Player = { name: event.name, bot: event.bot, awaySince: null };
+      const player: Player = { name: event.name, bot: event.bot, joined: event.n, awaySince: null };
       return { players: { ...players, [event.seat]: player } };
     }
     case "AWAY":
@@ -111,7 +118,7 @@ function changes(room: Room, event: GameEvent): Partial<Room> {
     case "STARTED":
       return { round: newRound(event.round) };
     case "FINISHED":
-      return { round: { ...round, result: event } };
+      return { round: { ...round, result: event, lastAwaited: room.next?.seats ?? [] } };
     case "REMATCH_OFFERED":
       return { round: { ...round, rematchOffers: [...round.rematchOffers, event.seat] } };
     case "CHATTED":

@@ -14,6 +14,8 @@ export interface SavedSeat {
   secret: unknown;
   /** True while it waits in a quick match. */
   seeking?: boolean;
+  /** The key of the request for that match, which withdraws it. */
+  matchKey?: string;
   /** The last event that this browser had when it left the page, by which it notices a restore. */
   latest?: Mark | null;
   /** For the menu, which may have no server to ask. */
@@ -57,7 +59,9 @@ export function updateSeat({ roomCode, seat }: SeatName, fields: Partial<NewSeat
 
 /** Keep a newly granted seat, and give the path of its table. */
 export function keepTicket({ roomCode, seat, token }: Ticket, fields: Partial<NewSeat> = {}): string {
-  saveSeat({ roomCode, seat, token, closed: false, secret: null, ...fields });
+  // Two tabs can be given the same seat, and the first may have placed its fleet by now.
+  if (loadSeat(roomCode, seat)?.token !== token)
+    saveSeat({ roomCode, seat, token, closed: false, secret: null, ...fields });
   return seatPath({ roomCode, seat });
 }
 
