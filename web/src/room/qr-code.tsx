@@ -10,6 +10,7 @@ export function QrCode({ text, isLong = false }: { text: string; isLong?: boolea
   return (
     <svg
       class={`qr-code ${isLong ? "is-long" : ""}`}
+      style={{ "--modules": size }}
       viewBox={`0 0 ${size} ${size}`}
       role="img"
       aria-label="QR code of the link"
