@@ -1,16 +1,25 @@
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
 
 const server = process.env.FLEETFIRE_SERVER ?? "http://127.0.0.1:8080";
+
+/** The service worker keeps every file that the page names. A browser fetches no link of this kind by itself. */
+const nameLaterFiles: Plugin = {
+  name: "name-later-files",
+  transformIndexHtml: (_, { bundle = {} }) =>
+    Object.keys(bundle)
+      .filter((file) => file.startsWith("assets/review-"))
+      .map((file) => ({ tag: "link", attrs: { rel: "later", href: `./${file}` }, injectTo: "head" })),
+};
 
 export default defineConfig({
   // Relative, so that the gateway can move the app under a sub-path by rewriting <base>.
   base: "./",
+  plugins: [nameLaterFiles],
   build: {
     outDir: "../services/gateway/fleetfire_gateway/static",
     emptyOutDir: true,
     modulePreload: { polyfill: false },
     rollupOptions: {
-      // The app is one script, so an open page never needs a file that a later release has dropped.
       input: { index: "index.html", sw: "worker/sw.ts" },
       output: { entryFileNames: ({ name }) => (name === "sw" ? "sw.js" : "assets/[name]-[hash].js") },
     },

@@ -82,11 +82,14 @@ def test_replay_is_stepped_through_downloaded_and_opened_again(player, new_rival
     player.waits_for("Heron wins")
     assert sea.bounding_box() == place
 
+    player.visit(f"/replay/{rival.code}")
     with player.page.expect_download() as download:
         player.press("Download")
     assert download.value.suggested_filename == f"fleetfire-classic-{rival.code}.jsonl"
     player.visit("/replay")
     open_file(player, "game.jsonl", download.value.path().read_bytes())
+    player.sees("Move 0 of 3")
+    player.page.reload()
     player.press("Last move")
     player.sees("Heron sank the whole fleet.")
 
@@ -101,10 +104,11 @@ def test_replay_saved_in_format_1_opens_and_a_cut_one_names_its_line(player):
 
     for content in (SAVED.read_bytes(), text.replace("\n", "\r\n\r\n").encode("utf-16")):
         open_file(player, "kept.txt", content)
-        player.sees(f"Game 1, move 0 of {moves[0]}")
+        player.sees(f"Move 0 of {moves[0]}")
         expect(player.page.get_by_role("gridcell", name="Boat")).to_have_count(4)
         player.press("Last move")
-        player.sees(f"Game 2, move {moves[1]} of {moves[1]}")
+        player.sees(f"Move {moves[1]} of {moves[1]}")
+        expect(player.page.get_by_label("Game").locator(":checked")).to_have_text("Game 2")
         player.sees("Verified result. This browser checked both fleets")
         player.press("Close")
     open_file(player, "kept.jsonl", SAVED.read_bytes())

@@ -1,16 +1,16 @@
 import { useLayoutEffect } from "preact/hooks";
-import { Route, Router, Switch, useLocation } from "wouter-preact";
+import { Route, Router, Switch, useLocation, useSearch } from "wouter-preact";
 import { appUrl } from "./net/address";
 import { ComputerScreen } from "./screens/computer";
 import { JoinScreen } from "./screens/join";
 import { MenuScreen } from "./screens/menu";
 import { QuickScreen } from "./screens/quick";
-import { ReplayFileScreen, RoomReplayScreen } from "./screens/replay";
 import { SeatScreen } from "./screens/seat";
 import { LevelsScreen, SingleScreen } from "./screens/single";
 import { TogetherScreen } from "./screens/together";
 import { WatchScreen } from "./screens/watch";
 import { carryRefused } from "./storage";
+import { Later } from "./widgets/later";
 import { ErrorPage } from "./widgets/page";
 
 export function App() {
@@ -23,10 +23,11 @@ export function App() {
 
 function Routes() {
   const [path] = useLocation();
+  const search = useSearch();
   useLayoutEffect(() => {
     carryRefused();
     window.scrollTo(0, 0);
-  }, [path]);
+  }, [path, search]);
   return (
     <Switch key={path}>
       <Route path="/" component={MenuScreen} />
@@ -40,8 +41,18 @@ function Routes() {
       <Route path="/room/:code/:seat">{({ code, seat }) => <SeatScreen roomCode={code} seat={seat} />}</Route>
       <Route path="/quick/:game">{({ game }) => <QuickScreen game={game} />}</Route>
       <Route path="/watch/:code">{({ code }) => <WatchScreen typed={code} />}</Route>
-      <Route path="/replay" component={ReplayFileScreen} />
-      <Route path="/replay/:code">{({ code }) => <RoomReplayScreen typed={code} />}</Route>
+      <Route path="/replay">
+        <Later show={({ ReplayFileScreen }) => <ReplayFileScreen />} />
+      </Route>
+      <Route path="/replay/:code">
+        {({ code }) => <Later show={({ RoomReplayScreen }) => <RoomReplayScreen typed={code} />} />}
+      </Route>
+      <Route path="/history">
+        <Later show={({ HistoryScreen }) => <HistoryScreen />} />
+      </Route>
+      <Route path="/history/:id">
+        {({ id }) => <Later show={({ PastGameScreen }) => <PastGameScreen id={id} />} />}
+      </Route>
       <Route>
         <ErrorPage title="Uncharted waters">There is no page at this address.</ErrorPage>
       </Route>

@@ -5,7 +5,6 @@ import "./styles/your-games.css";
 import "./styles/forms.css";
 import "./styles/room.css";
 import "./styles/sharing.css";
-import "./styles/replay.css";
 import { render } from "preact";
 import { App } from "./app";
 import { install } from "./install";

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { parseReplay, readReplayFile } from "../src/replay/file";
+import { parseReplay, readText } from "../src/replay/file";
 import { placeOf, roomAt, stepsOf } from "../src/replay/steps";
 
 const TEXT = readFileSync(new URL("../../tests/formats/saved/0.1/replay.jsonl", import.meta.url), "utf8");
 const LINES = TEXT.trim().split("\n");
 const EVENTS = LINES.map((line) => JSON.parse(line));
 
-const read = (content) => readReplayFile(new Blob([content]));
+const read = (content) => readText(new Blob([content])).then(parseReplay);
 const utf16 = (text) => Buffer.from(text, "utf16le");
 
 test.each([
@@ -55,7 +55,7 @@ test.each([
 });
 
 test("a huge file is refused unread, and so are too many events", async () => {
-  await expect(readReplayFile({ size: 2 ** 30 })).rejects.toThrow("over 16 MB");
+  await expect(readText({ size: 2 ** 30 })).rejects.toThrow("over 16 MB");
   const filler = Array.from({ length: 20_000 }, (_, index) => `{"type":"EXTENDED","n":${index + 2},"at":0}`);
   expect(() => parseReplay([LINES[0], ...filler].join("\n"))).toThrow("Line 20001 is past the 20000 events");
 });

@@ -1,4 +1,5 @@
 import type { ComponentChild, ComponentType } from "preact";
+import type { Lesson } from "../coach/coach";
 import type { Command, Rules, Seat } from "../protocol";
 import type { Room } from "../table/room";
 import type { Table } from "../table/table";
@@ -6,6 +7,11 @@ import type { Table } from "../table/table";
 export interface GameProps {
   table: Table;
   room: Room;
+}
+
+export interface ScreenProps extends GameProps {
+  /** In a replay, the coach's view of the next move. */
+  lesson?: Lesson;
 }
 
 /** A family is the games that share a kind of rules, such as all naval ones. The room around it brings the status, chat, result and rematch. */
@@ -18,9 +24,11 @@ export interface Game {
   secretInUse?(room: Room, seat: Seat, secret: unknown): unknown;
   /** The app's own check of what `seat` revealed: whether it was honest, or null with nothing to check. */
   audit?(room: Room, seat: Seat): boolean | null;
-  /** How `seat` did in this round, such as its accuracy. Empty if there is nothing to say. */
-  summary?(room: Room, seat: Seat): string;
-  Screen: ComponentType<GameProps>;
+  /** How `seat` has fired in this round. */
+  shotsOf?(room: Room, seat: Seat): { shots: number; hits: number };
+  /** Of all that was saved with the seat, the secret that it played this round with. */
+  secretOf?(room: Room, seat: Seat, saved: unknown): unknown;
+  Screen: ComponentType<ScreenProps>;
 }
 
 export interface RulesFormProps<R> {

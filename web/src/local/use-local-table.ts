@@ -1,6 +1,7 @@
 import { effect, type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { gameFor } from "../games/registry";
+import { recordRounds } from "../history/recording";
 import { Table } from "../table/table";
 import { forgetGame, isFinished, loadGame, NEW_GAME, saveGame } from "./saved-game";
 import { type LocalGame, LocalTransport } from "./transport";
@@ -30,6 +31,7 @@ function openGame(path: string, makeGame: (rivalSecret: Signal<unknown>) => Loca
     transport: (listener) => new LocalTransport(game, saved.events, keep, listener),
     automaticMove: (room, seat, secret) => gameFor(room.opened)?.automaticMove(room, seat, secret) ?? null,
   });
+  recordRounds(table);
   // One record, so that two tabs cannot leave the shots of one game beside the fleets of another.
   const stopSaving = effect(() => {
     if (events.value.at(-1)?.type === "CLOSED") forgetGame(path);

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Icon, type IconName } from "../widgets/icon";
 import { placeOf, type Step } from "./steps";
@@ -9,13 +10,15 @@ interface ControlsProps {
   steps: readonly Step[];
   index: number;
   onSeek(index: number): void;
+  children: ComponentChildren;
 }
 
-export function Controls({ steps, index, onSeek }: ControlsProps) {
+export function Controls({ steps, index, onSeek, children }: ControlsProps) {
   const [wantsToPlay, setWantsToPlay] = useState(false);
   const last = steps.length - 1;
   const isPlaying = wantsToPlay && index < last;
   const place = placeOf(steps, index);
+  const openings = steps.flatMap(({ round }, at) => (round === steps[at - 1]?.round ? [] : { round, at }));
 
   function seek(to: number) {
     setWantsToPlay(false);
@@ -43,7 +46,7 @@ export function Controls({ steps, index, onSeek }: ControlsProps) {
     function onKey(event: KeyboardEvent) {
       const to = targets[event.key];
       // Boards and fields have their own use for these keys, and with Alt they are the browser's.
-      const isTaken = (event.target as Element).closest("[role=grid], input, dialog") || event.altKey;
+      const isTaken = (event.target as Element).closest("[role=grid], input, select, dialog") || event.altKey;
       if (to === undefined || isTaken || event.metaKey || event.ctrlKey) return;
       event.preventDefault();
       seek(to);
@@ -66,6 +69,7 @@ export function Controls({ steps, index, onSeek }: ControlsProps) {
   );
   return (
     <section class="replay-controls" aria-label="Replay">
+      {children}
       <input
         type="range"
         aria-label="Position"
@@ -75,8 +79,21 @@ export function Controls({ steps, index, onSeek }: ControlsProps) {
         value={index}
         onInput={(event) => seek(event.currentTarget.valueAsNumber)}
       />
-      <p>{place}</p>
-      <div>
+      <div class="replay-place">
+        {openings.length > 1 && (
+          <select
+            aria-label="Game"
+            value={openings.findLast(({ at }) => at <= index)?.at}
+            onChange={(event) => seek(Number(event.currentTarget.value))}
+          >
+            {openings.map(({ round, at }) => (
+              <option key={at} value={at}>{`Game ${round}`}</option>
+            ))}
+          </select>
+        )}
+        <p>{place}</p>
+      </div>
+      <div class="replay-buttons">
         {button("first", "First move", 0)}
         {button("previous", "Previous move", Math.max(0, index - 1))}
         <button type="button" class="primary" aria-label={isPlaying ? "Pause" : "Play"} onClick={toggle}>

@@ -1,6 +1,8 @@
 import { fetchReplay } from "../net/api";
+import type { GameEvent } from "../protocol";
 import type { Room } from "../table/room";
 import { loadSeat } from "../table/saved-seat";
+import { Icon } from "../widgets/icon";
 import { useRequest } from "../widgets/use-request";
 
 /** Asks with the token of either seat that this browser holds there. */
@@ -9,13 +11,27 @@ export function fetchOwnReplay(roomCode: string): Promise<string> {
   return fetchReplay(roomCode, saved?.token ?? null);
 }
 
-export function saveReplay({ game, roomCode }: Room["opened"], text: string): void {
+export function saveFile(name: string, text: string): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/jsonl" }));
-  link.download = `fleetfire-${game}-${roomCode}.jsonl`;
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
   link.click();
   // Safari reads the blob only once its "Download?" prompt has been answered.
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+function saveReplay({ game, roomCode }: Room["opened"], text: string): void {
+  saveFile(`fleetfire-${game}${roomCode && `-${roomCode}`}.jsonl`, text);
+}
+
+/** For a replay that is at hand. */
+export function SaveButton({ events: [opened], text }: { events: readonly GameEvent[]; text: string }) {
+  const save = () => opened?.type === "OPENED" && saveReplay(opened, text);
+  return (
+    <button type="button" class="quiet square" aria-label="Download" title="Download" onClick={save}>
+      <Icon name="download" />
+    </button>
+  );
 }
 
 export function DownloadButton({ room }: { room: Room }) {

@@ -17,14 +17,14 @@ function refusal(sentence: string): Problem {
   return new Problem("bad-replay", sentence);
 }
 
-export async function readReplayFile(file: Blob): Promise<GameEvent[]> {
-  if (file.size > MAX_MEGABYTES * 2 ** 20) {
-    throw refusal(`This file is over ${MAX_MEGABYTES} MB, which is larger than any replay.`);
+export async function readText(file: Blob, megabytes = MAX_MEGABYTES): Promise<string> {
+  if (file.size > megabytes * 2 ** 20) {
+    throw refusal(`This file is over ${megabytes} MB, which is larger than any that Fleetfire writes.`);
   }
   const bytes = await file.arrayBuffer().catch(() => {
     throw refusal("This file cannot be read.");
   });
-  return parseReplay(decode(new Uint8Array(bytes)));
+  return decode(new Uint8Array(bytes));
 }
 
 function decode(bytes: Uint8Array): string {
@@ -69,13 +69,18 @@ function* filledLines(text: string): Generator<[number, string]> {
   }
 }
 
-function parseLine(line: string): Record<string, unknown> | null {
+/** Null if it is no JSON. */
+export function parseJson(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(line);
-    return isObject(value) && typeof value.type === "string" ? value : null;
+    return JSON.parse(text);
   } catch {
     return null;
   }
+}
+
+function parseLine(line: string): Record<string, unknown> | null {
+  const value = parseJson(line);
+  return isObject(value) && typeof value.type === "string" ? value : null;
 }
 
 const CUT = "is cut short or damaged. Download the replay again, or delete that line and the rest.";

@@ -13,7 +13,11 @@ export interface Step {
 const MOVES = ["REPORTED", "DREW"];
 
 export function stepsOf(events: readonly GameEvent[]): Step[] {
-  let step: Step = { round: 1, move: 0, length: 1 };
+  let step: Step = {
+    round: events.find((event) => event.type === "STARTED")?.round ?? 1,
+    move: 0,
+    length: 1,
+  };
   const steps = [step];
   let isPlaying = false;
   events.forEach((event, index) => {
@@ -33,14 +37,13 @@ export function stepsOf(events: readonly GameEvent[]): Step[] {
   return steps;
 }
 
-/** Where a step stands in the replay, in words. */
+/** Where a step stands in its round, in words. */
 export function placeOf(steps: readonly Step[], index: number): string {
   const { round = 1, move = 0 } = steps[index] ?? {};
   const before = steps[index - 1];
   const isSuddenEnd = before?.round === round && before.move === move;
   const moves = steps.findLast((step) => step.round === round)?.move;
-  const place = isSuddenEnd ? "Result" : `Move ${move} of ${moves}`;
-  return steps.at(-1)?.round === 1 ? place : `Game ${round}, ${place.toLowerCase()}`;
+  return isSuddenEnd ? "Result" : `Move ${move} of ${moves}`;
 }
 
 /** The room at that step. A fleet that is revealed later in the round shows from the start. */

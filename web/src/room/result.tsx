@@ -7,6 +7,7 @@ import { opposite } from "../table/room";
 import { Icon } from "../widgets/icon";
 import { useLeave } from "./exit-button";
 import { findings } from "./fair-play";
+import { REPLAY } from "./use-replay";
 import { closedSentence, nameIn, playerName, resultOf, resultSentence } from "./wording";
 
 export function endingText({ table: { viewer, venue }, room }: GameProps): string {
@@ -27,22 +28,21 @@ export function endingText({ table: { viewer, venue }, room }: GameProps): strin
 /** How well each side played, and how honestly. */
 export function ResultDetails({ table: { viewer }, room }: GameProps) {
   const game = gameFor(room.opened);
-  const hasMoves = room.round.events.some(({ type }) => type === "REPORTED" || type === "DREW");
   if (!game) return null;
   const near = viewer ?? "host";
   return (
     <div class="result-details">
-      {hasMoves &&
-        [near, opposite(near)].map((seat) => {
-          const summary = game.summary?.(room, seat);
-          return (
-            summary && (
-              <p key={seat} class="muted">
-                <bdi>{seat === viewer ? "You" : playerName(room, seat)}</bdi>: {summary}
-              </p>
-            )
-          );
-        })}
+      {[near, opposite(near)].map((seat) => {
+        const { shots = 0, hits = 0 } = game.shotsOf?.(room, seat) ?? {};
+        return (
+          shots > 0 && (
+            <p key={seat} class="muted">
+              <bdi>{seat === viewer ? "You" : playerName(room, seat)}</bdi>
+              <span>{`: ${hits} of ${shots} ${shots === 1 ? "shot" : "shots"} hit (${Math.round((100 * hits) / shots)}%)`}</span>
+            </p>
+          )
+        );
+      })}
       <div aria-live="polite">
         {findings(game, room, viewer).map(({ isGood, sentence }) => (
           <p key={sentence} class={`finding ${isGood ? "is-good" : "is-bad"}`}>
@@ -55,31 +55,35 @@ export function ResultDetails({ table: { viewer }, room }: GameProps) {
   );
 }
 
+export function RematchButton({ table, room }: GameProps) {
+  const hasOffered = room.round.rematchOffers.some((seat) => seat === table.viewer);
+  if (!table.seat || room.closed || room.leaver) return null;
+  return (
+    <button
+      type="button"
+      class="primary"
+      disabled={hasOffered || !table.canAct.value}
+      onClick={() => table.send({ type: "REMATCH" })}
+    >
+      {table.venue === "shared" ? "New game" : hasOffered ? "Rematch offered" : "Rematch"}
+    </button>
+  );
+}
+
 export function ResultActions({ table, room }: GameProps) {
   const leave = useLeave(table);
-  const [, navigate] = useLocation();
-  const { game, roomCode, quickMatch } = room.opened;
-  const hasOffered = room.round.rematchOffers.some((seat) => seat === table.viewer);
-  const hasReplay = table.venue === "online" && resultOf(room);
+  const [path, navigate] = useLocation();
+  const { game, quickMatch } = room.opened;
   return (
     <div class="actions">
-      {table.seat && !room.closed && !room.leaver && (
-        <button
-          type="button"
-          class="primary"
-          disabled={hasOffered || !table.canAct.value}
-          onClick={() => table.send({ type: "REMATCH" })}
-        >
-          {table.venue === "shared" ? "New game" : hasOffered ? "Rematch offered" : "Rematch"}
-        </button>
-      )}
+      <RematchButton table={table} room={room} />
       {table.seat && quickMatch && room.closed && (
         <Link href={`/quick/${game}`} class="button primary">
           Play again
         </Link>
       )}
-      {hasReplay && (
-        <Link href={`/replay/${roomCode}`} class="button">
+      {resultOf(room) && (
+        <Link href={path + REPLAY} class="button">
           Replay
         </Link>
       )}

@@ -3,6 +3,7 @@ import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
 import { isSeeking, opposite } from "../table/room";
 import type { Table } from "../table/table";
+import { Later } from "../widgets/later";
 import { Bar, ErrorPage, Page, RELOAD, UnknownGame } from "../widgets/page";
 import { Chat, ChatButton } from "./chat";
 import { Details } from "./details";
@@ -11,6 +12,7 @@ import { Invite } from "./invite";
 import { Seeking } from "./seeking";
 import { useSounds } from "./sound";
 import { Status } from "./status";
+import { useReplay } from "./use-replay";
 import { Versus } from "./versus";
 import { isKnownAction } from "./wording";
 
@@ -42,10 +44,16 @@ export function TableScreen({ table, onResume }: { table: Table; onResume?(): vo
 
 function RoomView({ table, room }: GameProps) {
   const isChatOpen = useSignal(false);
+  const replay = useReplay(room);
   const game = gameFor(room.opened);
   const isAskedTheUnknown = table.seat && room.next?.seats.includes(table.seat) && !isKnownAction(room.next);
   if (!game || isAskedTheUnknown) return <UnknownGame />;
   if (isSeeking(room)) return <Seeking table={table} room={room} />;
+  if (replay.isOpen) {
+    return (
+      <Later show={({ TableReplay }) => <TableReplay table={table} room={room} onClose={replay.close} />} />
+    );
+  }
 
   const isSeatedOnline = table.seat && table.venue === "online";
   const opponent = room.players[opposite(table.seat ?? "host")];

@@ -53,9 +53,14 @@ export function MenuScreen() {
       </nav>
       <section class="card join-card" aria-label="Join or watch">
         <CodeForm />
-        <Link href="/replay" class="button quiet">
-          Open a replay
-        </Link>
+        <div class="actions">
+          <Link href="/history" class="button quiet">
+            History
+          </Link>
+          <Link href="/replay" class="button quiet">
+            Open a replay
+          </Link>
+        </div>
       </section>
     </main>
   );

@@ -2,16 +2,44 @@ import { useEffect, useState } from "preact/hooks";
 import { useLocation } from "wouter-preact";
 import type { GameEvent } from "../protocol";
 import { findRoomCode } from "../protocol/room-code";
-import { fetchOwnReplay, saveReplay } from "../replay/download";
-import { parseReplay, readReplayFile } from "../replay/file";
+import { fetchOwnReplay, SaveButton } from "../replay/download";
+import { parseReplay, readText } from "../replay/file";
 import { Viewer } from "../replay/viewer";
 import { Icon } from "../widgets/icon";
 import { ErrorPage, Page } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
 import { IncompleteLink } from "./join";
 
+// In session storage, so that each tab keeps its own across a reload, and none outlives its tab.
+const OPENED_FILE = "fleetfire.replay";
+
+function keptReplay(): GameEvent[] | null {
+  try {
+    return parseReplay(sessionStorage.getItem(OPENED_FILE) ?? "");
+  } catch {
+    return null;
+  }
+}
+
+function keepReplay(text: string | null): void {
+  try {
+    sessionStorage.removeItem(OPENED_FILE);
+    if (text) sessionStorage.setItem(OPENED_FILE, text);
+  } catch {
+    // Storage is blocked or full, so after a reload the file must be chosen again.
+  }
+}
+
+async function openReplay(file: File): Promise<GameEvent[]> {
+  const text = await readText(file);
+  const events = parseReplay(text);
+  keepReplay(text);
+  return events;
+}
+
 export function ReplayFileScreen() {
-  const [events, setEvents] = useState<GameEvent[] | null>(null);
+  const [events, setEvents] = useState(keptReplay);
+  useEffect(() => () => keepReplay(null), []);
   const [fileName, setFileName] = useState("");
   const { run, problem } = useRequest();
 
@@ -20,15 +48,20 @@ export function ReplayFileScreen() {
     if (!file) return;
     setFileName(file.name);
     // Emptied, so that choosing the same file again, once mended, counts as a change.
-    void run(() => readReplayFile(file), setEvents).then(() => {
+    void run(() => openReplay(file), setEvents).then(() => {
       field.value = "";
     });
+  }
+
+  function close() {
+    keepReplay(null);
+    setEvents(null);
   }
 
   if (events) {
     return (
       <Viewer events={events}>
-        <button type="button" class="quiet" onClick={() => setEvents(null)}>
+        <button type="button" class="quiet" onClick={close}>
           Close
         </button>
       </Viewer>
@@ -83,13 +116,10 @@ export function RoomReplayScreen({ typed }: { typed: string }) {
       </ErrorPage>
     );
   }
-  const opened = replay?.events[0];
-  if (!replay || opened?.type !== "OPENED") return <Page title="Fetching the replay…" />;
+  if (!replay) return <Page title="Fetching the replay…" />;
   return (
     <Viewer events={replay.events}>
-      <button type="button" class="quiet" onClick={() => saveReplay(opened, replay.text)}>
-        Download
-      </button>
+      <SaveButton {...replay} />
     </Viewer>
   );
 }

@@ -18,8 +18,7 @@ export function SeatScreen({ roomCode, seat }: { roomCode: string; seat: string 
     if (!saved) return;
     const { table, close } = resumeSeat(saved);
     setTable(table);
-    // By now the address is that of the next screen. A look at the replay leaves a rematch open.
-    return () => close(location.pathname.endsWith(`/replay/${roomCode}`));
+    return close;
   }, [resumes]);
 
   const room = table?.room.value;

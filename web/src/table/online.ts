@@ -1,5 +1,6 @@
 import { computed, effect, signal } from "@preact/signals";
 import { gameFor } from "../games/registry";
+import { recordRounds } from "../history/recording";
 import { withdrawFromMatch } from "../net/api";
 import { Connection } from "../net/connection";
 import { playerName } from "../room/wording";
@@ -11,8 +12,8 @@ import { Table } from "./table";
 
 export interface OpenTable {
   table: Table;
-  /** Gives up a seat that is of no more use, unless the player `isComingBack`. */
-  close(isComingBack?: boolean): void;
+  /** Gives up a seat that is of no more use. */
+  close(): void;
 }
 
 /** Connect to a saved seat on the server, and keep what is saved up to date. */
@@ -28,6 +29,7 @@ export function resumeSeat(saved: NewSeat): OpenTable {
     },
     automaticMove: (room, seat, secret) => gameFor(room.opened)?.automaticMove(room, seat, secret) ?? null,
   });
+  recordRounds(table);
   // An ending that came while the page was hidden is still news.
   let seenRound = 0;
   const hasSeenEnding = computed(() => {
@@ -86,12 +88,12 @@ export function resumeSeat(saved: NewSeat): OpenTable {
     return room !== null && hasSeenEnding.value && !(isRelaxed(room) && rematch.value);
   }
 
-  function close(isComingBack = false) {
+  function close() {
     stopSaving();
     listening.abort();
     savePlace(true);
     const isHeld = !closed.value && table.connection.value.state !== "ended";
-    if (isComingBack || !isHeld || !isDone()) return table.close();
+    if (!isHeld || !isDone()) return table.close();
     // The socket may be dead without anyone knowing yet.
     if (seeking.value && saved.matchKey) void withdrawFromMatch(saved.matchKey);
     updateSeat(saved, { closed: true, seeking: false });

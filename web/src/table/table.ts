@@ -1,6 +1,6 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import { isOnline } from "../net/reachability";
-import type { Command, Next, Seat } from "../protocol";
+import type { Command, GameEvent, Next, Seat } from "../protocol";
 import { foldRoom, type Room } from "./room";
 import type { ConnectionState, OpenTransport, Transport } from "./transport";
 
@@ -26,6 +26,8 @@ export class Table {
   readonly venue: Venue;
   readonly secret: Signal<unknown>;
   readonly room = signal<Room | null>(null);
+  /** All that `room` was folded from. */
+  events: readonly GameEvent[] = [];
   readonly connection = signal<ConnectionState>({ state: "connecting" });
   /** Why the last command was refused. */
   readonly refusal = signal<string | null>(null);
@@ -60,6 +62,7 @@ export class Table {
     this.secret = secret;
     this.transport = transport({
       events: (events) => {
+        this.events = events[0]?.type === "OPENED" ? events : [...this.events, ...events];
         this.room.value = events.reduce(foldRoom, this.room.peek());
       },
       connection: (connection) => {

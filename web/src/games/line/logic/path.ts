@@ -21,7 +21,7 @@ export interface Path {
 export const NO_PATH: Path = { dots: new Set(), squares: new Set(), ends: [] };
 
 /** The dots from `start` to the edge, each with the square that is crossed to reach it. */
-function* ray(board: Board, start: Dot, step: Point) {
+export function* ray(board: Board, start: Dot, step: Point) {
   let from = pointOf(start);
   for (let to = stepFrom(from, step); board.contains(to); to = stepFrom(to, step)) {
     const corner = { row: Math.min(from.row, to.row), column: Math.min(from.column, to.column) };

@@ -13,10 +13,12 @@ interface DrawingProps {
   strokes: readonly EventOf<"DREW">[];
   path: Path;
   input: StrokeInput;
+  /** The ends of the line that the coach would draw. */
+  choice?: readonly Dot[];
 }
 
 /** All that the eye sees of the board. The grid that lies over it says the same in words. */
-export function Drawing({ board, strokes, path, input }: DrawingProps) {
+export function Drawing({ board, strokes, path, input, choice: [from, to] = [] }: DrawingProps) {
   const last = strokes.at(-1);
   const tip = input.aim ? pointOf(input.aim) : input.tip;
   // The picture shrinks as the board grows, so the labels grow with it to stay legible.
@@ -44,6 +46,7 @@ export function Drawing({ board, strokes, path, input }: DrawingProps) {
       {strokes.map(({ n, seat, from, to }) => (
         <StrokeArt key={n} seat={seat} d={segment(from, pointOf(to))} />
       ))}
+      {from && to && <path class="line-choice" d={segment(from, pointOf(to))} />}
       {input.from && tip && (
         <path class={input.aim ? "line-aim" : "line-reach"} d={segment(input.from, tip)} />
       )}

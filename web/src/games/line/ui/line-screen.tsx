@@ -1,7 +1,7 @@
 import type { Seat } from "../../../protocol";
 import { subject } from "../../../room/wording";
 import { boardOf } from "../../board";
-import type { GameProps } from "../../game";
+import type { ScreenProps } from "../../game";
 import { type Path, pathOf, strokesIn } from "../logic/path";
 import { DotGrid } from "./dot-grid";
 import { Drawing, StrokeArt } from "./drawing";
@@ -15,7 +15,7 @@ function advice(input: StrokeInput, path: Path): string {
 }
 
 /** The board and what is said about it. */
-export function LineScreen({ table, room }: GameProps) {
+export function LineScreen({ table, room, lesson }: ScreenProps) {
   const board = boardOf(room.opened.rules);
   const mayDraw = table.turn.value?.action === "DRAW" && room.players.guest;
   const drawer = mayDraw ? table.seat : null;
@@ -27,7 +27,7 @@ export function LineScreen({ table, room }: GameProps) {
   return (
     <div class="line">
       <div class={drawer ? `line-board cells by-${drawer}` : "line-board cells"}>
-        <Drawing board={board} strokes={strokes} path={path} input={input} />
+        <Drawing board={board} strokes={strokes} path={path} input={input} choice={lesson?.choice} />
         <DotGrid key={board.dimensions} board={board} path={path} input={input} />
       </div>
       <div class="line-notes">

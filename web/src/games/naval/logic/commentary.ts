@@ -1,7 +1,6 @@
 /** Shots in words. */
 
 import type { NavalRules, Strike } from "../../../protocol";
-import { type Sea, tally } from "./battle";
 import type { Notation } from "./notation";
 import { shipTitle } from "./titles";
 
@@ -34,11 +33,4 @@ export function inBrief(rules: NavalRules, notation: Notation, salvo: readonly S
   return hits === 0
     ? `${salvo.length} misses`
     : `${hits} of ${salvo.length} hit${sunk ? `, ${sunk} sunk` : ""}`;
-}
-
-/** How well the seat that fired at `sea` did. Empty if it never fired. */
-export function accuracy(sea: Sea): string {
-  const { shots, hits } = tally(sea);
-  if (shots === 0) return "";
-  return `${hits} of ${shots} ${shots === 1 ? "shot" : "shots"} hit (${Math.round((100 * hits) / shots)}%)`;
 }

@@ -4,7 +4,7 @@ import type { NavalRules, Seat } from "../../../protocol";
 import { subject } from "../../../room/wording";
 import { hasEnded, opposite } from "../../../table/room";
 import { boardOf } from "../../board";
-import type { GameProps } from "../../game";
+import type { ScreenProps } from "../../game";
 import type { Battle } from "../logic/battle";
 import { inFull } from "../logic/commentary";
 import { notationFor } from "../logic/notation";
@@ -23,13 +23,14 @@ export function BattleScreen({
   room,
   rules,
   battle,
-}: GameProps & { rules: NavalRules; battle: Battle }) {
+  lesson,
+}: ScreenProps & { rules: NavalRules; battle: Battle }) {
   const { seat } = table;
   const isOver = hasEnded(room);
   const isZoomed = useSignal(false);
   const notation = useMemo(() => notationFor(room.opened.game, boardOf(rules)), [rules]);
   const aiming = useAiming(table, rules, notation);
-  const fleet = seat ? committedSecret(room, battle[seat], table.secret.value)?.fleet : undefined;
+  const fleetOf = (owner: Seat) => committedSecret(room, battle[owner], table.secret.value)?.fleet;
   const first = seat ? opposite(seat) : "host";
   const who = (player: Seat) => subject(room, player, seat);
 
@@ -44,7 +45,8 @@ export function BattleScreen({
         sea={battle[owner]}
         title={seat ? (isEnemy ? "Enemy waters" : "Your fleet") : `${who(owner)}'s fleet`}
         side={seat ? (isEnemy ? "enemy" : "own") : "watched"}
-        fleet={owner === seat ? fleet : undefined}
+        fleet={owner === seat || !seat ? fleetOf(owner) : undefined}
+        lesson={lesson?.mover === opposite(owner) ? lesson : undefined}
         ammo={ammoAgainst(rules, battle[opposite(owner)])}
         isTarget={!isOver && owner !== seat && (isShot || isAnswering)}
         isOver={isOver}
@@ -57,7 +59,7 @@ export function BattleScreen({
   const reports = room.round.events.filter((event) => event.type === "REPORTED").slice(-SPOKEN_REPORTS);
   return (
     <div class={`battle ${seat ? "" : "is-watched"}`}>
-      {seat && !fleet && !isOver && (
+      {seat && !fleetOf(seat) && !isOver && (
         <p class="notice" role="alert">
           This browser no longer has your fleet, so it cannot answer shots. Go back to where you placed it,
           and play there or choose “Continue on another device”.

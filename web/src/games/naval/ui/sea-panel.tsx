@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import type { Lesson } from "../../../coach/coach";
 import type { NavalRules } from "../../../protocol";
 import { boardOf, type Cell, cellAt } from "../../board";
 import { isUsed, type Sea, tally } from "../logic/battle";
@@ -7,6 +8,7 @@ import type { Fleet } from "../logic/fleet";
 import type { Notation } from "../logic/notation";
 import { type CellState, seaViewOf } from "../logic/sea-view";
 import { shipTitle } from "../logic/titles";
+import { HeatMap } from "./heat-map";
 import { Mark } from "./mark";
 import { Roster } from "./roster";
 import { SeaGrid } from "./sea-grid";
@@ -22,6 +24,8 @@ interface SeaPanelProps {
   side: "own" | "enemy" | "watched";
   /** Given for the viewer's own sea. */
   fleet?: Fleet;
+  /** The coach's view of the next shot at this sea. */
+  lesson?: Lesson;
   /** What the owner of this sea has left to fire. */
   ammo: number | null;
   isTarget: boolean;
@@ -38,21 +42,24 @@ const SPOKEN: Partial<Record<CellState, string>> = {
 
 /** One side of a battle: its board, the last shots at it, and the state of its fleet. */
 export function SeaPanel(props: SeaPanelProps) {
-  const { rules, notation, sea, title, fleet, aiming, isOver } = props;
+  const { rules, notation, sea, title, fleet, lesson, aiming, isOver } = props;
   const view = useMemo(() => seaViewOf(rules, sea, fleet), [sea, fleet]);
   const titleAt = useMemo(() => {
     const named = view.ships.map(({ ship, cells }) => ({ name: shipTitle(rules, ship), cells }));
     return new Map(named.flatMap(({ name, cells }) => cells.map((cell) => [cell, name])));
   }, [view]);
   const aimed = aiming?.aimed.value ?? [];
-  const sights = isOver ? [] : [...aimed, ...sea.incoming];
+  const sights = isOver ? [] : [...aimed, ...sea.incoming, ...(lesson?.choice ?? [])];
   const latest = sea.lastSalvo.map(({ cell }) => cell);
   const marks = [...view.states].filter(([, state]) => !(isOver && state === "threatened"));
 
   function describe(cell: Cell): string {
     const state = view.states.get(cell);
     const words = [titleAt.get(cell), state && (SPOKEN[state] ?? state)].filter(Boolean).join(", ");
-    return `${words || (view.isComplete ? "water" : "unknown")}${sights.includes(cell) ? ", aimed at" : ""}`;
+    const chance = lesson?.odds?.get(cell);
+    const odds = chance === undefined ? "" : `, ${Math.round(100 * chance)}%`;
+    const aim = !sights.includes(cell) ? "" : lesson ? ", the coach's choice" : ", aimed at";
+    return `${words || (view.isComplete ? "water" : "unknown")}${odds}${aim}`;
   }
 
   return (
@@ -87,6 +94,7 @@ export function SeaPanel(props: SeaPanelProps) {
             />
           ))}
         </g>
+        {lesson?.odds && <HeatMap odds={lesson.odds} />}
         <g>
           {marks.map(([cell, state]) => (
             <Mark key={cell} cell={cell} kind={state} isNew={latest.includes(cell)} />
