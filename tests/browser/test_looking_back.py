@@ -78,7 +78,7 @@ def test_history_and_coach_work_offline_though_never_opened_before(player):
     assert not any("review" in request for request in player.requests)
     player.page.reload()
     player.page.context.set_offline(True)
-    for dot in "A1 A3 A3 C3 A1 B1 B1 B2 C3 C1".split():
+    for dot in ["A1", "A3", "A3", "C3", "A1", "B1", "B1", "B2", "C3", "C1"]:
         player.page.get_by_role("gridcell", name=dot).click()
     follow(player, "Replay")
     player.press("Coach")

@@ -5,6 +5,7 @@ import gc
 from collections import Counter, deque
 
 from devtools import eventually
+from fleetfire.server.broker.nats import space
 from tests.resilience.endings import ENDINGS, SETTINGS, entries_for_rooms, left_the_ai, quit_v1, run_rooms
 
 ROOMS_OF_EACH_ENDING = 17
@@ -31,7 +32,11 @@ def _is_of_a_game(kind):
     return kind.__module__.startswith(("fleetfire.games", "fleetfire.strategies"))
 
 
-async def test_tasks_caches_subscriptions_and_storage_return_to_their_level(nats_node, serve_twice):
+async def test_tasks_caches_subscriptions_and_storage_return_to_their_level(
+    nats_node, serve_twice, monkeypatch
+):
+    # A replica's first survey of the streams comes before it has made them all.
+    monkeypatch.setattr(space, "_SURVEY_SECONDS", 1)
     urls = (await serve_twice(**{name.lower(): value for name, value in SETTINGS.items()})).urls
 
     async def levels():

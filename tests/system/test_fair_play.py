@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from fleetfire import Answer, Fire, PlacedShip, Player, Ready, Report, Secret, Server
-from fleetfire.client.secret import commitment_to, report
+from fleetfire import Answer, Fire, PlacedShip, Player, Report, Secret, Server
+from fleetfire.client.secret import report
 from tests.lib.client.playing import SMALL
 from tests.lib.games.examples import SALT
 from tests.system.bots import of_type, play_all, seated
@@ -62,10 +62,11 @@ class TwoFaced(Honest):
 
     committed = played = None
 
+    async def keep(self, round_number, secret):
+        return Secret(salt=SALT, fleet=self.committed)
+
     async def tamper(self, move):
         secret, table = Secret(salt=SALT, fleet=self.played), self.table
-        if isinstance(move, Ready):
-            return Ready(commitment=commitment_to(Secret(salt=SALT, fleet=self.committed)))
         if isinstance(move, Report):
             return report(table.rules, secret, table.round.seas[table.seat], table.next.cells)
         return secret if isinstance(move, Secret) else move

@@ -59,10 +59,15 @@ async def test_twins_get_one_seat_and_pay_for_one(serve_twice, gateways_disagree
     assert problem(await post(table.http, seats(host), new_key())) == (429, "rate-limited")
 
 
-async def test_twins_get_one_stranger_and_pay_for_one(serve_twice, gateways_disagree):
-    table = await serve_twice(**ONE_ROOM, create_room_permits_per_minute=1, connect_permits_per_minute=2)
-    host, guest = [await seat_of_twins(table, MATCHES, new_key()) for _ in range(2)]
-    assert (host["seat"], guest["seat"], guest["roomCode"]) == ("host", "guest", host["roomCode"])
+@pytest.mark.parametrize("waiting", [0, 1])
+async def test_twins_get_one_seat_in_a_match_on_the_last_permit(serve_twice, gateways_disagree, waiting):
+    table = await serve_twice(
+        **ONE_ROOM, create_room_permits_per_minute=1, connect_permits_per_minute=waiting + 1
+    )
+    hosts = [await seat(table.http, MATCHES, new_key()) for _ in range(waiting)]
+    ticket = await seat_of_twins(table, MATCHES, new_key())
+    assert ticket["seat"] == ("guest" if hosts else "host")
+    assert all(host["roomCode"] == ticket["roomCode"] for host in hosts)
     assert problem(await post(table.http, MATCHES, new_key())) == (429, "rate-limited")
 
 

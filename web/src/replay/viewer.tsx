@@ -98,7 +98,11 @@ export function Viewer({ events, secret = null, firstRound, news, children }: Vi
             {coached && (
               <div class="coach-words">
                 <p aria-live="polite">
-                  {lesson ? `Next, ${lesson.words}` : lessons.summaryOf ? "That was the last move." : "Thinking…"}
+                  {lesson
+                    ? `Next, ${lesson.words}`
+                    : lessons.summaryOf
+                      ? "That was the last move."
+                      : "Thinking…"}
                 </p>
                 <button type="button" onClick={() => setIsSummaryOpen(true)}>
                   Summary

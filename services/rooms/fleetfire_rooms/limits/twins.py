@@ -1,4 +1,7 @@
-"""Twins are copies of one request for a seat that arrive together. Only one of them pays the limits."""
+"""Twins are copies of one request for a seat that arrive together.
+
+On one replica, only the first pays the limits. On two each may, but none is refused for what a twin paid.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable
