@@ -49,7 +49,9 @@ def make_broker(settings: Settings) -> Broker:
     )
 
 
-def all_services(settings: Settings, broker: Broker, listener: socket.socket) -> list[Service]:
+def all_services(
+    settings: Settings, broker: Broker, listener: socket.socket, console: socket.socket | None = None
+) -> list[Service]:
     """Each comes after the one that it relies on: the AI plays through the gateway, which asks rooms."""
     from fleetfire_ai.service import Ai
     from fleetfire_gateway.service import Gateway
@@ -59,7 +61,14 @@ def all_services(settings: Settings, broker: Broker, listener: socket.socket) ->
         Rooms(settings, broker),
         Gateway(settings, broker, listener, lan_url=lan_url(listener)),
         Ai(settings, broker, local_url(listener)),
+        *([make_console(settings, broker, console)] if console else []),
     ]
+
+
+def make_console(settings: Settings, broker: Broker, listener: socket.socket) -> Service:
+    from fleetfire_console.service import Console
+
+    return Console(settings, broker, listener)
 
 
 async def start_services(services: Sequence[Service], stack: AsyncExitStack) -> None:

@@ -9,7 +9,7 @@ from fleetfire.settings import Settings, variables_in_use
 from fleetfire_cli.errors import CommandError
 
 # A NATS address may hold a password, and a secret is easily put in the wrong one of these.
-_NEVER_SHOWN = "nats"
+_NEVER_SHOWN = ("nats", "admin_token")
 
 
 @dataclass(frozen=True)

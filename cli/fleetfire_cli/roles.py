@@ -12,15 +12,25 @@ import structlog
 
 from fleetfire.server.service import Service
 from fleetfire.server.telemetry.logs import configure_logging
-from fleetfire_cli.assembly import all_services
+from fleetfire_cli.assembly import all_services, make_console
 from fleetfire_cli.configuration import Configuration
+from fleetfire_cli.errors import CommandError
 from fleetfire_cli.network import PortBusy, in_container, lan_url, listen, local_url
 from fleetfire_cli.process import Process
 
 log = structlog.get_logger(__name__)
 
 # One each, so that the commands run side by side.
-OPS_PORTS = {"serve": 9464, "gateway": 9464, "rooms": 9465, "ai": 9466, "udp": 9467, "xl": 9468, "line": 9469}
+OPS_PORTS = {
+    "serve": 9464,
+    "gateway": 9464,
+    "rooms": 9465,
+    "ai": 9466,
+    "udp": 9467,
+    "xl": 9468,
+    "line": 9469,
+    "console": 9470,
+}
 # Where the older programs' clients look.
 BRIDGE_PORTS = {"udp": 5001, "xl": 8077, "line": 8081}
 _NATS_EXAMPLE = "nats://localhost:4222"
@@ -29,6 +39,8 @@ _NATS_EXAMPLE = "nats://localhost:4222"
 def run_everything(config: Configuration) -> None:
     settings = config.settings
     public = _listen(config, "port", settings.port)
+    wants_console = settings.admin_token or "console_port" in config.origins
+    console = _listen_for_console(config) if wants_console else None
     try:
         ops = _listen_for_ops(config, "serve")
     except PortBusy:
@@ -48,11 +60,13 @@ def run_everything(config: Configuration) -> None:
 
     def announce() -> None:
         print(_welcome(public, settings.public_url), _what_is_kept(store.place), sep="\n", flush=True)
+        if console:
+            print(f"The console is at {local_url(console)}", flush=True)
 
     _begin_logging(config, "serve", ops, public, store=store.place)
     if store.warning:
         log.warning(store.warning)
-    services = partial(all_services, settings, listener=public)
+    services = partial(all_services, settings, listener=public, console=console)
     Process(settings, services, ops, public, announce, broker=store.broker).run()
 
 
@@ -92,6 +106,15 @@ def run_ai(config: Configuration) -> None:
     Process(settings, lambda broker: [Ai(settings, broker, str(settings.server))], ops).run()
 
 
+def run_console(config: Configuration) -> None:
+    settings = config.settings
+    config.require("nats", _NATS_EXAMPLE)
+    listener = _listen_for_console(config)
+    ops = _listen_for_ops(config, "console")
+    _begin_logging(config, "console", ops, listener)
+    Process(settings, lambda broker: [make_console(settings, broker, listener)], ops, listener).run()
+
+
 def run_bridge(config: Configuration, name: str, make_bridge: Callable[[socket.socket], Service]) -> None:
     config.require("server", "http://localhost:8080")
     port = config.settings.port if "port" in config.origins else BRIDGE_PORTS[name]
@@ -107,6 +130,14 @@ def run_bridge(config: Configuration, name: str, make_bridge: Callable[[socket.s
 def _listen(config: Configuration, field: str, port: int, *, datagrams: bool = False) -> socket.socket:
     host, host_name, port_name = config.settings.host, config.spelling("host"), config.spelling(field)
     return listen(host, port, host_name=host_name, port_name=port_name, datagrams=datagrams)
+
+
+def _listen_for_console(config: Configuration) -> socket.socket:
+    if config.settings.admin_token is None:
+        raise CommandError(
+            "The console needs a secret in FLEETFIRE_ADMIN_TOKEN, as from: openssl rand -hex 16"
+        )
+    return _listen(config, "console_port", config.settings.console_port)
 
 
 def _listen_for_ops(config: Configuration, command: str) -> socket.socket:

@@ -91,6 +91,12 @@ def _check_nats_name(text: str) -> str:
     return text
 
 
+def _check_admin_token(token: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]{16,255}", token.get_secret_value()):
+        raise ValueError("should be 16 to 255 ASCII characters without spaces, as from: openssl rand -hex 16")
+    return token
+
+
 def _existing_file(path: Path) -> Path:
     # Path.is_file raises on a very long name, and would show credentials that were pasted in place of one.
     if not os.path.isfile(path):  # noqa: PTH113
@@ -239,6 +245,15 @@ class Settings(BaseSettings):
     xl_call_seconds: Seconds = 10
     # A peer's player may be a person, and nothing tells us when one walks away.
     xl_turn_seconds: Seconds = 600
+
+    # The console.
+
+    # Unset, there is no console.
+    admin_token: Annotated[SecretStr, AfterValidator(_check_admin_token)] | None = None
+    # Apart from PORT, so that an environment which the services share never puts it on the players' port.
+    console_port: Port = 8090
+    # Through which `fleetfire admin` reaches a server that has no NATS.
+    console: ServerUrl | None = None
 
     # The store.
 

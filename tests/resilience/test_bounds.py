@@ -9,8 +9,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from devtools import eventually
-from fleetfire.server.http import bounded, server
-from fleetfire_gateway.api import bodies
+from fleetfire.server.http import bodies, bounded, server
 from fleetfire_gateway.sockets import admission, registry, session
 from fleetfire_rooms.requests import dispatch, handlers
 from fleetfire_rooms.room import commands, presence

@@ -17,6 +17,7 @@ OpsPort = Annotated[Flag, typer.Option(metavar="N", help="The port of /metrics, 
 Nats = Annotated[Flag, typer.Option(metavar="URL,...", help="NATS servers, with JetStream on.")]
 Data = Annotated[Flag, typer.Option(metavar="FOLDER", help="Keep rooms in this folder.")]
 Memory = Annotated[bool, typer.Option("--memory", help="Keep rooms in memory: they end with the process.")]
+_CONSOLE_PORT = "The console's port: 8090 by default. It needs FLEETFIRE_ADMIN_TOKEN."
 Server = Annotated[Flag, typer.Option(metavar="URL", help="The gateway through which the AI plays.")]
 
 
@@ -28,6 +29,7 @@ def serve(
     data: Data = None,
     memory: Memory = False,
     nats: Nats = None,
+    console_port: Annotated[Flag, typer.Option(metavar="N", help=_CONSOLE_PORT)] = None,
 ) -> None:
     """Run the whole game in one process.
 
@@ -37,7 +39,7 @@ def serve(
     from fleetfire_cli.roles import run_everything
 
     store = {"data": data, "memory": "true" if memory else None, "nats": nats}
-    run_everything(configure(host=host, port=port, ops_port=ops_port, **store))
+    run_everything(configure(host=host, port=port, ops_port=ops_port, console_port=console_port, **store))
 
 
 @commands.command()
@@ -65,3 +67,17 @@ def ai(nats: Nats = None, server: Server = None, host: Host = None, ops_port: Op
     from fleetfire_cli.roles import run_ai
 
     run_ai(configure(host=host, ops_port=ops_port, nats=nats, server=server))
+
+
+@commands.command()
+def console(
+    nats: Nats = None,
+    host: Host = None,
+    port: Annotated[Flag, typer.Option("--console-port", "--port", metavar="N", help=_CONSOLE_PORT)] = None,
+    ops_port: OpsPort = None,
+) -> None:
+    """Run the console: a web page on which an operator watches and closes rooms."""
+    from fleetfire_cli.configuration import configure
+    from fleetfire_cli.roles import run_console
+
+    run_console(configure(host=host, console_port=port, ops_port=ops_port, nats=nats))

@@ -8,8 +8,8 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fleetfire.protocol.http import Problem
+from fleetfire.server.http.problems import answer_errors_as_problems
 from fleetfire.settings import Settings
-from fleetfire_gateway.api.problems import answer_errors_as_problems
 from fleetfire_gateway.api.rooms_api import RoomsApi
 from fleetfire_gateway.api.v1_routes import v1_routes
 from fleetfire_gateway.api.v2_routes import room_routes, server_routes

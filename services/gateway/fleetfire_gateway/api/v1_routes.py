@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from fleetfire.protocol.http import V1Room, V1RoomInfo
 from fleetfire.protocol.room_code import parse_room_code
-from fleetfire_gateway.api.problems import documented
+from fleetfire.server.http.problems import documented
 from fleetfire_gateway.api.rooms_api import RoomsApi
 
 

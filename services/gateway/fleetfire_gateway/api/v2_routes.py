@@ -23,9 +23,9 @@ from fleetfire.protocol.http import (
     parse_key,
 )
 from fleetfire.protocol.room_code import parse_room_code
+from fleetfire.server.http.bodies import read_body, takes
+from fleetfire.server.http.problems import documented
 from fleetfire.settings import Settings
-from fleetfire_gateway.api.bodies import read_body, takes
-from fleetfire_gateway.api.problems import documented
 from fleetfire_gateway.api.rooms_api import RoomsApi
 from fleetfire_gateway.hosting import sub_path
 

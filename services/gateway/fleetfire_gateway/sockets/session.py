@@ -20,12 +20,12 @@ from fleetfire.protocol.framing import ErrorCode, FrameError
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.server.addresses import IpAddress
 from fleetfire.server.refusal import Refusal
+from fleetfire.server.refusal_codes import REFUSAL_CODES
 from fleetfire.server.rpc.client import RoomsClient
 from fleetfire.server.rpc.messages import Act, Attach, Attached, AttachV1, Detach, Done
 from fleetfire.server.telemetry.refusals import count_refusal
 from fleetfire.settings import Settings
 from fleetfire_gateway.metrics import COMMAND_SECONDS, SocketMetrics
-from fleetfire_gateway.refusals import REFUSAL_CODES
 from fleetfire_gateway.sockets.admission import AdmissionQueue
 from fleetfire_gateway.sockets.budget import MessageBudget
 from fleetfire_gateway.sockets.feeds import Feeds

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from fleetfire.games.errors import Malformed
 from fleetfire.server.http.responses import PROBLEM_TYPE, problem
 from fleetfire.server.refusal import Refusal
-from fleetfire_gateway.refusals import REFUSAL_CODES
+from fleetfire.server.refusal_codes import REFUSAL_CODES
 
 _PLAIN_PROBLEMS = {
     404: ("not-found", "There is nothing at this address."),

@@ -1,0 +1,1 @@
+"""The console: an operator's web page and API, on a port of their own."""
