@@ -11,6 +11,7 @@ class Cable:
         page.route_web_socket("**/ws/**", self._connect)
 
     def cut(self, *directions):
+        """Any of "up", "down", and "close" for the gateway's closing of the socket."""
         self._cut |= {(self._sockets, direction) for direction in directions}
 
     def _connect(self, page_end):
@@ -25,3 +26,6 @@ class Cable:
 
         page_end.on_message(up)
         server_end.on_message(lambda text: (number, "down") in self._cut or page_end.send(text))
+        server_end.on_close(
+            lambda code, reason: (number, "close") in self._cut or page_end.close(code=code, reason=reason)
+        )

@@ -1,3 +1,4 @@
+import { Claim } from "../claim";
 import type { GameEvent } from "../protocol";
 import * as storage from "../storage";
 
@@ -22,12 +23,8 @@ export function loadGame(path: string): SavedGame | null {
   return isWhole ? (saved as SavedGame) : null;
 }
 
-export function saveGame(path: string, saved: SavedGame): void {
-  storage.write(keyOf(path), saved);
-}
-
-export function forgetGame(path: string): void {
-  storage.remove(keyOf(path));
+export function claimGame(path: string, saved: SavedGame, onLost: () => void): Claim<SavedGame> {
+  return new Claim(keyOf(path), saved, onLost);
 }
 
 export function isFinished({ events }: SavedGame): boolean {

@@ -1,9 +1,9 @@
 import { effect, type Signal, signal } from "@preact/signals";
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { gameFor } from "../games/registry";
 import { recordRounds } from "../history/recording";
 import { Table } from "../table/table";
-import { forgetGame, isFinished, loadGame, NEW_GAME, saveGame } from "./saved-game";
+import { claimGame, isFinished, loadGame, NEW_GAME } from "./saved-game";
 import { type LocalGame, LocalTransport } from "./transport";
 
 const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
@@ -31,28 +31,24 @@ function openGame(path: string, makeGame: (rivalSecret: Signal<unknown>) => Loca
     transport: (listener) => new LocalTransport(game, saved.events, keep, listener),
     automaticMove: (room, seat, secret) => gameFor(room.opened)?.automaticMove(room, seat, secret) ?? null,
   });
+  const claim = claimGame(path, saved, () => table.stepAside());
   recordRounds(table);
-  // One record, so that two tabs cannot leave the shots of one game beside the fleets of another.
   const stopSaving = effect(() => {
-    if (events.value.at(-1)?.type === "CLOSED") forgetGame(path);
-    else
-      saveGame(path, {
-        version: 1,
-        events: events.value,
-        secret: secret.value,
-        rivalSecret: rivalSecret.value,
-      });
+    if (events.value.at(-1)?.type === "CLOSED") claim.remove();
+    else claim.update({ events: events.value, secret: secret.value, rivalSecret: rivalSecret.value });
   });
   const close = () => {
     stopSaving();
+    claim.release();
     table.close();
   };
   return { table, close };
 }
 
-/** The game saved for `path`, or a new one. It is saved after every change. */
-export function useLocalTable(path: string, makeGame: (rivalSecret: Signal<unknown>) => LocalGame): Table {
-  const { table, close } = useMemo(() => openGame(path, makeGame), [path]);
+/** The game saved for `path`, or a new one. It is saved after every change. `onResume` reads it afresh. */
+export function useLocalTable(path: string, makeGame: (rivalSecret: Signal<unknown>) => LocalGame) {
+  const [resumes, setResumes] = useState(0);
+  const { table, close } = useMemo(() => openGame(path, makeGame), [path, resumes]);
   useLayoutEffect(() => close, [close]);
-  return table;
+  return { table, onResume: () => setResumes(resumes + 1) };
 }

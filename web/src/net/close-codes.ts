@@ -1,5 +1,5 @@
 import type { Random } from "../chance";
-import type { Disconnection } from "../table/transport";
+import { type Disconnection, MOVED } from "../table/transport";
 
 export const NO_SUCH_ROOM = 4004;
 /** What a browser reports for a socket that broke, and what we report for one that fell silent. */
@@ -24,7 +24,7 @@ const DISCONNECTIONS: Record<number, Disconnection> = {
   4009: { sentence: "Someone else has this seat.", remedy: "menu" },
   4400: { sentence: "This link does not lead to a room. Ask for a new one.", remedy: "menu" },
   [UNAUTHORIZED]: { sentence: "This browser has no seat in that room.", remedy: "menu" },
-  4409: { sentence: "This game has moved to another tab or device.", remedy: "resume" },
+  4409: MOVED,
 };
 
 const PRIVATE: Disconnection = {

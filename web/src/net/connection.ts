@@ -21,6 +21,14 @@ import { Socket } from "./socket";
 const NOT_CONNECTED = "You are no longer connected to this room.";
 const MOVE_LOST = "That move was lost.";
 
+/** What the browser has saved of a seat. */
+interface SeatRecord {
+  /** The last event that this browser has had of the room. */
+  latest?: Mark | null;
+  /** False once another tab has the seat. This one must then neither take it back nor move. */
+  isHeld(): boolean;
+}
+
 /** The transport to a room on the server. When a socket breaks, it opens another and misses no event. */
 export class Connection implements Transport {
   private readonly client = randomHex(16);
@@ -41,13 +49,16 @@ export class Connection implements Transport {
   private heardAt = Date.now();
   private retryTimer: number | undefined;
 
-  /** Without a token, it watches. `latest` is the last event that this browser has had of the room. */
+  latest: Mark | null;
+
+  /** Without a token, it watches. */
   constructor(
     private readonly roomCode: string,
     private readonly token: string | null,
     private readonly listener: TransportListener,
-    public latest: Mark | null = null,
+    private readonly record: SeatRecord = { isHeld: () => true },
   ) {
+    this.latest = record.latest ?? null;
     const { signal } = this.stopped;
     window.addEventListener("online", () => this.checkSocket(), { signal });
     document.addEventListener("visibilitychange", () => document.hidden || this.checkSocket(), { signal });
@@ -56,7 +67,8 @@ export class Connection implements Transport {
 
   async send(command: Command): Promise<Verdict> {
     // Before the first welcome there is no telling which `id` comes next.
-    if (!this.welcome || this.stopped.signal.aborted) return { accepted: false, reason: NOT_CONNECTED };
+    if (!this.welcome || !this.record.isHeld() || this.stopped.signal.aborted)
+      return { accepted: false, reason: NOT_CONNECTED };
     return this.outbox.add(command);
   }
 
@@ -69,6 +81,7 @@ export class Connection implements Transport {
 
   private connect(): void {
     clearTimeout(this.retryTimer);
+    if (!this.record.isHeld()) return;
     const [client, since] = [this.client, Math.max(this.since - 1, 0)];
     this.isChecked = !this.latest;
     this.socket = new Socket(

@@ -47,8 +47,8 @@ export function SingleScreen({ level }: { level: string }) {
 }
 
 function LocalBattle({ level }: { level: LocalLevel }) {
-  const table = useLocalTable(`/single/${level}`, (rivalSecret) =>
+  const local = useLocalTable(`/single/${level}`, (rivalSecret) =>
     classicAgainst(level, rivalSecret, config),
   );
-  return <TableScreen table={table} />;
+  return <TableScreen {...local} />;
 }

@@ -12,5 +12,5 @@ export function TogetherScreen({ size = "" }: { size?: string }) {
 }
 
 function Together({ path, size }: { path: string; size: number }) {
-  return <TableScreen table={useLocalTable(path, () => lineTogether({ ...LINE, size }))} />;
+  return <TableScreen {...useLocalTable(path, () => lineTogether({ ...LINE, size }))} />;
 }

@@ -7,7 +7,7 @@ import { playerName } from "../room/wording";
 import { isVisible } from "../visibility";
 import { absenceSince } from "./limits";
 import { hasEnded, isRelaxed, isSeeking, opposite } from "./room";
-import { type NewSeat, saveSeat, updateSeat } from "./saved-seat";
+import { claimSeat, type NewSeat } from "./saved-seat";
 import { Table } from "./table";
 
 export interface OpenTable {
@@ -19,12 +19,17 @@ export interface OpenTable {
 /** Connect to a saved seat on the server, and keep what is saved up to date. */
 export function resumeSeat(saved: NewSeat): OpenTable {
   const { seat } = saved;
+  const claim = claimSeat(saved, () => table.stepAside());
+  const save = (fields: Partial<NewSeat>) => claim.update({ ...fields, savedAt: Date.now() });
   let link: Connection;
   const table = new Table({
     seat,
     secret: signal(saved.secret),
     transport: (listener) => {
-      link = new Connection(saved.roomCode, saved.token, listener, saved.latest);
+      link = new Connection(saved.roomCode, saved.token, listener, {
+        latest: saved.latest,
+        isHeld: () => claim.isHeld(),
+      });
       return link;
     },
     automaticMove: (room, seat, secret) => gameFor(room.opened)?.automaticMove(room, seat, secret) ?? null,
@@ -53,11 +58,9 @@ export function resumeSeat(saved: NewSeat): OpenTable {
     if (!room) return saved.rematch;
     return room.round.rematchOffers.includes(seat) && !room.leaver ? room.round.number : undefined;
   });
-  // All these are computed so that this does not run when another tab takes the seat:
-  // this tab's secret may by then be older than the saved one.
+  // All these are computed, so that an event which changes none of them writes nothing.
   const stopSaving = effect(() =>
-    saveSeat({
-      ...saved,
+    save({
       closed: closed.value,
       seeking: seeking.value,
       game: game.value,
@@ -75,7 +78,7 @@ export function resumeSeat(saved: NewSeat): OpenTable {
     if (connection.state === "ended") return;
     const since = connection.state === "reconnecting" ? connection.since + table.clockSkewMs : table.now();
     const due = isLeaving && room && absenceSince(room, seat, since)?.due;
-    updateSeat(saved, { latest: link.latest, ...(due && { away: { due, skewMs: table.clockSkewMs } }) });
+    save({ latest: link.latest, ...(due && { away: { due, skewMs: table.clockSkewMs } }) });
   }
   const listening = new AbortController();
   document.addEventListener("visibilitychange", () => savePlace(false), listening);
@@ -92,11 +95,12 @@ export function resumeSeat(saved: NewSeat): OpenTable {
     stopSaving();
     listening.abort();
     savePlace(true);
+    claim.release();
     const isHeld = !closed.value && table.connection.value.state !== "ended";
     if (!isHeld || !isDone()) return table.close();
     // The socket may be dead without anyone knowing yet.
     if (seeking.value && saved.matchKey) void withdrawFromMatch(saved.matchKey);
-    updateSeat(saved, { closed: true, seeking: false });
+    save({ closed: true, seeking: false });
     table.leave();
   }
 

@@ -1,3 +1,4 @@
+import { Claim } from "../claim";
 import type { Seat, Ticket } from "../protocol";
 import * as storage from "../storage";
 import type { Mark } from "./transport";
@@ -47,8 +48,16 @@ export function loadSeat(roomCode: string, seat: string): SavedSeat | null {
   return parse(storage.read(keyOf(roomCode, seat)));
 }
 
+function stamped(saved: NewSeat): SavedSeat {
+  return { ...saved, version: 1, savedAt: Date.now() };
+}
+
 export function saveSeat(saved: NewSeat): void {
-  storage.write(keyOf(saved.roomCode, saved.seat), { ...saved, version: 1, savedAt: Date.now() });
+  storage.write(keyOf(saved.roomCode, saved.seat), stamped(saved));
+}
+
+export function claimSeat(saved: NewSeat, onLost: () => void): Claim<SavedSeat> {
+  return new Claim(keyOf(saved.roomCode, saved.seat), stamped(saved), onLost);
 }
 
 /** Changes only these fields: another tab may have saved a newer fleet. */

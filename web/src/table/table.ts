@@ -2,7 +2,7 @@ import { computed, effect, type Signal, signal } from "@preact/signals";
 import { isOnline } from "../net/reachability";
 import type { Command, GameEvent, Next, Seat } from "../protocol";
 import { foldRoom, type Room } from "./room";
-import type { ConnectionState, OpenTransport, Transport } from "./transport";
+import { type ConnectionState, MOVED, type OpenTransport, type Transport } from "./transport";
 
 // By then the server has given up on an absent seat in a quick match.
 const LEAVING_MS = 10_000;
@@ -128,6 +128,12 @@ export class Table {
       stopWaiting();
       this.close();
     });
+  }
+
+  /** Another tab has opened this game, so what this one holds may be out of date. */
+  stepAside(): void {
+    this.close();
+    this.connection.value = { state: "ended", disconnection: MOVED };
   }
 
   close(): void {

@@ -6,6 +6,11 @@ export interface Disconnection {
   remedy: "menu" | "reload" | "resume";
 }
 
+export const MOVED: Disconnection = {
+  sentence: "This game has moved to another tab or device.",
+  remedy: "resume",
+};
+
 export type ConnectionState =
   | { state: "connecting" }
   | { state: "live" }
