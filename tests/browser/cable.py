@@ -8,6 +8,8 @@ class Cable:
         self._sockets = 0
         self._cut = set()
         self.hellos = []
+        # While true, each new socket is cut from its start.
+        self.is_dead = False
         page.route_web_socket("**/ws/**", self._connect)
 
     def cut(self, *directions):
@@ -17,6 +19,8 @@ class Cable:
     def _connect(self, page_end):
         self._sockets += 1
         number, server_end = self._sockets, page_end.connect_to_server()
+        if self.is_dead:
+            self.cut("up", "down")
 
         def up(text):
             if (frame := json.loads(text))["type"] == "HELLO":

@@ -11,6 +11,7 @@ import { install } from "./install";
 import { loadConfig } from "./net/remembered";
 import { forgetOldKeys } from "./net/request-keys";
 import { acceptHandover } from "./table/handover";
+import { finishLeaving } from "./table/online";
 import { forgetOldSeats } from "./table/saved-seat";
 import "./styles/sideways.css";
 
@@ -19,6 +20,7 @@ forgetOldKeys();
 acceptHandover();
 // A link that is pasted into a tab which shows that very seat changes only the fragment.
 addEventListener("hashchange", () => acceptHandover() && location.reload());
+finishLeaving();
 void install();
 void loadConfig();
 render(<App />, document.getElementById("app") as HTMLElement);

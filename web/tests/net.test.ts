@@ -44,8 +44,11 @@ test("back-off doubles to a ceiling, with jitter", () => {
 
 function outboxAfter(lastId) {
   const written = [];
-  const outbox = new Outbox(({ type, id }) => written.push(`${type} ${id}`));
-  outbox.resume(lastId);
+  const outbox = new Outbox(
+    ({ type, id }) => written.push(`${type} ${id}`),
+    () => {},
+  );
+  if (lastId !== null) outbox.resume(lastId);
   return { outbox, written };
 }
 
@@ -66,6 +69,21 @@ test("after a reconnect, a command is sent again only if the room never took it"
   outbox.resume(8);
   expect(written).toEqual(["RESIGN 8", "RESIGN 8"]);
   expect(await verdict).toEqual({ accepted: true });
+});
+
+test.each([
+  ["never reached the room", 7, ["RESIGN 8", "CHAT 9"], true],
+  ["reached it", 8, ["CHAT 9"], true],
+  ["was overtaken from another device", 9, [], false],
+])("an earlier page's command that %s", async (_, lastId, sent, accepted) => {
+  const { outbox, written } = outboxAfter(null);
+  const verdict = outbox.add({ type: "RESIGN" }, 8);
+  outbox.add({ type: "CHAT", text: "Well played." });
+  // Before the welcome, a connection drops what it is given.
+  written.length = 0;
+  outbox.resume(lastId);
+  outbox.answer(8, { accepted: true });
+  expect([written, (await verdict).accepted]).toEqual([sent, accepted]);
 });
 
 test("after a restore, moves are dropped and chat goes out under a new id", async () => {

@@ -37,6 +37,7 @@ export function YourGames() {
       game: saved.game,
       opponent: saved.opponent,
       ...standing,
+      ...(saved.pending && !standing.due && { note: "Open to finish sending" }),
       path: seatPath(saved),
       place: saved.roomCode,
       skewMs: saved.away?.skewMs,

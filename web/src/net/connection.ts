@@ -1,7 +1,7 @@
 import { randomHex } from "../chance";
 import type { Command, ErrorFrame, GameEvent, ServerFrame, Welcome } from "../protocol";
 import { parseReplay } from "../replay/file";
-import type { Disconnection, Mark, Transport, TransportListener, Verdict } from "../table/transport";
+import type { Disconnection, Mark, Pending, Transport, TransportListener, Verdict } from "../table/transport";
 import { socketUrl } from "./address";
 import { fetchReplay } from "./api";
 import {
@@ -27,12 +27,16 @@ interface SeatRecord {
   latest?: Mark | null;
   /** False once another tab has the seat. This one must then neither take it back nor move. */
   isHeld(): boolean;
+  keep(pending: Pending[]): void;
 }
 
 /** The transport to a room on the server. When a socket breaks, it opens another and misses no event. */
 export class Connection implements Transport {
   private readonly client = randomHex(16);
-  private readonly outbox = new Outbox((frame) => this.live && this.socket?.send(frame));
+  private readonly outbox = new Outbox(
+    (frame) => this.live && this.socket?.ask(frame),
+    (pending) => this.record.keep(pending),
+  );
   private readonly stopped = new AbortController();
   private socket: Socket | null = null;
   private welcome: Welcome | null = null;
@@ -56,7 +60,7 @@ export class Connection implements Transport {
     private readonly roomCode: string,
     private readonly token: string | null,
     private readonly listener: TransportListener,
-    private readonly record: SeatRecord = { isHeld: () => true },
+    private readonly record: SeatRecord = { isHeld: () => true, keep() {} },
   ) {
     this.latest = record.latest ?? null;
     const { signal } = this.stopped;
@@ -65,11 +69,10 @@ export class Connection implements Transport {
     this.connect();
   }
 
-  async send(command: Command): Promise<Verdict> {
-    // Before the first welcome there is no telling which `id` comes next.
-    if (!this.welcome || !this.record.isHeld() || this.stopped.signal.aborted)
+  async send(command: Command, id?: number): Promise<Verdict> {
+    if (!this.record.isHeld() || this.stopped.signal.aborted)
       return { accepted: false, reason: NOT_CONNECTED };
-    return this.outbox.add(command);
+    return this.outbox.add(command, id);
   }
 
   close(): void {
@@ -211,6 +214,7 @@ export class Connection implements Transport {
 
   private end(disconnection: Disconnection | null): void {
     this.close();
+    this.record.keep([]);
     this.listener.connection({ state: "ended", disconnection });
     this.deliver();
   }

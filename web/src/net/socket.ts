@@ -5,6 +5,8 @@ import { Pacer } from "./pacer";
 
 // A player should not stare at a dead board for a whole keep-alive period.
 const LONGEST_QUIET_MS = 10_000;
+// An answer takes a round trip, so a player who has waited this long is already wondering.
+const LATE_ANSWER_MS = 2000;
 // Several round trips of a poor mobile link.
 const PONG_TIMEOUT_MS = 4000;
 
@@ -41,7 +43,13 @@ export class Socket {
     this.pacer = new Pacer(limits);
   }
 
-  send(frame: ClientFrame): void {
+  /** Send a command, and doubt the socket if nothing comes back soon. */
+  ask(frame: ClientFrame): void {
+    this.send(frame);
+    if (!this.probing) this.watch(LATE_ANSWER_MS, () => this.probe());
+  }
+
+  private send(frame: ClientFrame): void {
     const write = () => {
       if (this.ws.readyState === WebSocket.OPEN) this.ws.send(JSON.stringify({ v: 2, ...frame }));
     };

@@ -42,10 +42,14 @@ export function Chat({ table, room, isOpen }: ChatProps) {
   const typed = useSignal("");
   const log = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLInputElement>(null);
+  const unsent = table.pending.value.filter((command) => command.type === "CHAT");
   const text = cleanText(typed.value);
   const excess = text.length - MAX_CHAT_UNITS;
 
-  useLayoutEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [room.chat.length, isOpen.value]);
+  useLayoutEffect(
+    () => log.current?.scrollTo(0, log.current.scrollHeight),
+    [room.chat.length, unsent.length, isOpen.value],
+  );
   useLayoutEffect(() => {
     if (isOpen.value) field.current?.focus();
   }, [isOpen.value]);
@@ -81,6 +85,11 @@ export function Chat({ table, room, isOpen }: ChatProps) {
           <p key={line.n} class={line.seat === table.seat ? "is-own" : undefined} dir="auto">
             <bdi class="sr-only">{line.seat === table.seat ? "You" : playerName(room, line.seat)}: </bdi>
             {line.text ?? <em>Message not kept</em>}
+          </p>
+        ))}
+        {unsent.map((line, index) => (
+          <p key={`unsent ${index}`} class="is-own is-unsent" dir="auto">
+            <span>{line.text}</span> <small>Sending…</small>
           </p>
         ))}
       </div>

@@ -7,7 +7,9 @@ import { ConfirmButton } from "../widgets/confirm";
 export function useLeave(table: Table): () => Promise<void> {
   const [, navigate] = useLocation();
   return async () => {
-    if (table.seat && table.connection.value.state === "live") await table.send({ type: "LEAVE" });
+    const leaving = table.seat && table.send({ type: "LEAVE" });
+    // The server is told after the player has gone, whenever it can be reached: see `resumeSeat`.
+    if (table.venue !== "online") await leaving;
     navigate("/");
   };
 }
@@ -15,7 +17,6 @@ export function useLeave(table: Table): () => Promise<void> {
 /** Resigns a game in play, or leaves a room where none has begun. The result has buttons of its own. */
 export function ExitButton({ table, room }: GameProps) {
   const leave = useLeave(table);
-  const disabled = table.connection.value.state !== "live";
   if (hasEnded(room)) return null;
   if (table.venue === "shared") {
     return (
@@ -35,7 +36,7 @@ export function ExitButton({ table, room }: GameProps) {
       key="resign"
       label="Resign"
       question="Resign? Your opponent wins this game."
-      disabled={disabled || room.next?.action === "REVEAL"}
+      disabled={table.isSending("RESIGN") || room.next?.action === "REVEAL"}
       onConfirm={() => table.send({ type: "RESIGN" })}
     >
       {pause}
@@ -45,7 +46,6 @@ export function ExitButton({ table, room }: GameProps) {
       key="leave"
       label="Leave"
       question={table.venue === "online" ? "Leave? The room will close." : "Leave this game?"}
-      disabled={disabled}
       onConfirm={leave}
     >
       {pause}

@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { Link } from "wouter-preact";
 import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
 import { isSeeking, opposite } from "../table/room";
@@ -9,6 +10,7 @@ import { Chat, ChatButton } from "./chat";
 import { Details } from "./details";
 import { ExitButton } from "./exit-button";
 import { Invite } from "./invite";
+import { useLateSentence } from "./pending";
 import { Seeking } from "./seeking";
 import { useSounds } from "./sound";
 import { Status } from "./status";
@@ -35,9 +37,19 @@ export function TableScreen({ table, onResume }: { table: Table; onResume?(): vo
     );
   }
   if (room) return <RoomView table={table} room={room} />;
+  return <Connecting table={table} />;
+}
+
+function Connecting({ table }: { table: Table }) {
+  const connection = table.connection.value;
+  const trouble = connection.state === "reconnecting" ? `${connection.sentence} Trying again.` : "";
+  const late = useLateSentence(table);
   return (
     <Page title="Connecting…">
-      <p role="status">{connection.state === "reconnecting" && `${connection.sentence} Trying again.`}</p>
+      <p role="status">{`${trouble} ${late}`.trim()}</p>
+      <Link href="/" class="button">
+        Back to the menu
+      </Link>
     </Page>
   );
 }

@@ -5,6 +5,7 @@ import { hasEnded, isRelaxed } from "../table/room";
 import { meantToBeRelaxed } from "../table/seating";
 import { ownAbsence } from "./clock";
 import { duration } from "./durations";
+import { useLateSentence } from "./pending";
 import { useNow } from "./timer";
 
 // Time to read two lines twice.
@@ -26,10 +27,11 @@ export function Toast({ table, room }: GameProps) {
     return () => clearTimeout(timer);
   }, [refusal]);
   const [restoresRead, setRestoresRead] = useState(0);
+  const late = useLateSentence(table);
 
   if (table.isOut.value) return <Passing sentence={table.seat ? OUTAGE : OUTAGE_WATCHED} />;
   if (connection.state === "reconnecting")
-    return <CutOff table={table} room={room} cause={connection.sentence} />;
+    return <CutOff table={table} room={room} cause={connection.sentence} late={late} />;
   if (table.restores.value > restoresRead) {
     return <Lasting sentence={MOVES_LOST} onRead={() => setRestoresRead(table.restores.value)} />;
   }
@@ -40,11 +42,12 @@ export function Toast({ table, room }: GameProps) {
     };
     return <Lasting sentence={sentence} onRead={onRead} />;
   }
-  return refusal ? <Passing sentence={refusal} /> : null;
+  const sentence = late || refusal;
+  return sentence ? <Passing sentence={sentence} /> : null;
 }
 
 /** The page cannot tell whether the server has counted it as away, and so promises nothing. */
-function CutOff({ table, room, cause }: GameProps & { cause: string }) {
+function CutOff({ table, room, cause, late }: GameProps & { cause: string; late: string }) {
   const [now, absence] = [useNow(table), ownAbsence({ table, room })];
   const isAwaited = table.seat && isRelaxed(room) && !hasEnded(room);
   let outlook = isAwaited ? "Trying again. This game does not mind a pause." : "Trying again.";
@@ -54,7 +57,7 @@ function CutOff({ table, room, cause }: GameProps & { cause: string }) {
         ? "Trying again. This game is live, so you can lose it by being away."
         : "That was so long ago that the game may be over. Still trying.";
   }
-  return <Passing sentence={`${cause} ${outlook}`} />;
+  return <Passing sentence={`${cause} ${outlook} ${late}`.trim()} />;
 }
 
 function Passing({ sentence }: { sentence: string }) {

@@ -6,9 +6,10 @@ import { Connection } from "../net/connection";
 import { playerName } from "../room/wording";
 import { isVisible } from "../visibility";
 import { absenceSince } from "./limits";
-import { hasEnded, isRelaxed, isSeeking, opposite } from "./room";
-import { claimSeat, type NewSeat } from "./saved-seat";
+import { hasBegun, hasEnded, isRelaxed, isSeeking, opposite } from "./room";
+import { claimSeat, type NewSeat, savedSeats } from "./saved-seat";
 import { Table } from "./table";
+import type { Pending } from "./transport";
 
 export interface OpenTable {
   table: Table;
@@ -21,6 +22,13 @@ export function resumeSeat(saved: NewSeat): OpenTable {
   const { seat } = saved;
   const claim = claimSeat(saved, () => table.stepAside());
   const save = (fields: Partial<NewSeat>) => claim.update({ ...fields, savedAt: Date.now() });
+  let isKeeping = Boolean(saved.pending);
+  function keep(pending: Pending[]) {
+    // A later page works out these two by itself.
+    const isWanted = pending.some(({ command }) => command.type !== "REPORT" && command.type !== "REVEAL");
+    if (isWanted || isKeeping) save({ pending: isWanted ? pending : undefined });
+    isKeeping = isWanted;
+  }
   let link: Connection;
   const table = new Table({
     seat,
@@ -29,12 +37,15 @@ export function resumeSeat(saved: NewSeat): OpenTable {
       link = new Connection(saved.roomCode, saved.token, listener, {
         latest: saved.latest,
         isHeld: () => claim.isHeld(),
+        keep,
       });
       return link;
     },
     automaticMove: (room, seat, secret) => gameFor(room.opened)?.automaticMove(room, seat, secret) ?? null,
   });
   recordRounds(table);
+  for (const { command, id } of saved.pending ?? []) void table.send(command, id);
+
   // An ending that came while the page was hidden is still news.
   let seenRound = 0;
   const hasSeenEnding = computed(() => {
@@ -95,16 +106,26 @@ export function resumeSeat(saved: NewSeat): OpenTable {
     stopSaving();
     listening.abort();
     savePlace(true);
-    claim.release();
-    const isHeld = !closed.value && table.connection.value.state !== "ended";
-    if (!isHeld || !isDone()) return table.close();
+    const isLeaving = table.isSending("LEAVE") || (!closed.value && isDone());
+    if (!isLeaving || table.connection.value.state === "ended") {
+      claim.release();
+      return table.close();
+    }
+    const room = table.room.value;
     // The socket may be dead without anyone knowing yet.
-    if (seeking.value && saved.matchKey) void withdrawFromMatch(saved.matchKey);
+    if (saved.matchKey && (room ? !hasBegun(room) : seeking.value)) void withdrawFromMatch(saved.matchKey);
     save({ closed: true, seeking: false });
-    table.leave();
+    void table.leave().then(() => claim.release());
   }
 
   return { table, close };
+}
+
+/** Tell the server of each seat that was given up while it could not be reached. */
+export function finishLeaving(): void {
+  for (const saved of savedSeats()) {
+    if (saved.pending?.some(({ command }) => command.type === "LEAVE")) resumeSeat(saved).close();
+  }
 }
 
 export function watchRoom(roomCode: string): OpenTable {

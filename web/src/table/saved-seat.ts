@@ -1,7 +1,7 @@
 import { Claim } from "../claim";
 import type { Seat, Ticket } from "../protocol";
 import * as storage from "../storage";
-import type { Mark } from "./transport";
+import type { Mark, Pending } from "./transport";
 
 /** Format 1, described in docs/internals/web-app.md. Every later release must open it. */
 export interface SavedSeat {
@@ -19,6 +19,8 @@ export interface SavedSeat {
   matchKey?: string;
   /** The last event that this browser had when it left the page, by which it notices a restore. */
   latest?: Mark | null;
+  /** What the player has asked for and the room has not answered, oldest first. */
+  pending?: Pending[];
   /** For the menu, which may have no server to ask. */
   game?: string;
   opponent?: string;
@@ -41,7 +43,9 @@ function keyOf(roomCode: string, seat: string): string {
 
 function parse(stored: unknown): SavedSeat | null {
   const saved = stored as Partial<SavedSeat> | null;
-  return saved?.version === 1 && typeof saved.token === "string" ? (saved as SavedSeat) : null;
+  if (saved?.version !== 1 || typeof saved.token !== "string") return null;
+  const isWhole = Array.isArray(saved.pending) && saved.pending.every((entry) => entry?.command?.type);
+  return { ...(saved as SavedSeat), pending: isWhole ? saved.pending : undefined };
 }
 
 export function loadSeat(roomCode: string, seat: string): SavedSeat | null {

@@ -4,9 +4,6 @@ import type { Command, GameEvent, Next, Seat } from "../protocol";
 import { foldRoom, type Room } from "./room";
 import { type ConnectionState, MOVED, type OpenTransport, type Transport } from "./transport";
 
-// By then the server has given up on an absent seat in a quick match.
-const LEAVING_MS = 10_000;
-
 /** "local" is against a computer in this browser; "shared" is two people at one screen. */
 export type Venue = "online" | "local" | "shared" | "replay";
 
@@ -35,8 +32,9 @@ export class Table {
   private readonly outage = signal(false);
   /** How often the room has gone back to an earlier copy. */
   readonly restores = signal(0);
+  /** The commands that have had no answer yet, oldest first. */
+  readonly pending = signal<readonly Command[]>([]);
   private readonly ownSeat: Seat | null;
-  private readonly movesInFlight = signal(0);
   private readonly transport: Transport;
   private readonly stopAutomaticMoves: () => void;
   /** How far the referee's clock is ahead of this device's. */
@@ -47,7 +45,10 @@ export class Table {
 
   /** Whether the room on screen is current and no move of ours is on its way. */
   readonly canAct = computed(
-    () => this.seat !== null && this.connection.value.state === "live" && this.movesInFlight.value === 0,
+    () =>
+      this.seat !== null &&
+      this.connection.value.state === "live" &&
+      this.pending.value.every(({ type }) => type === "CHAT"),
   );
 
   /** What the room awaits from this seat, if it can be done now. */
@@ -107,27 +108,23 @@ export class Table {
   }
 
   /** Whether the command was accepted. If not, `refusal` says why. */
-  async send(command: Command): Promise<boolean> {
-    const moves = command.type === "CHAT" ? 0 : 1;
-    this.movesInFlight.value += moves;
-    const verdict = await this.transport.send(command);
+  async send(command: Command, id?: number): Promise<boolean> {
+    this.pending.value = [...this.pending.peek(), command];
+    const verdict = await this.transport.send(command, id);
     this.refusal.value = verdict.accepted ? null : verdict.reason;
-    this.movesInFlight.value -= moves;
+    this.pending.value = this.pending.peek().filter((other) => other !== command);
     return verdict.accepted;
   }
 
-  /** Give up the seat and close, after the player has left the screen. If the connection is down, wait a while for it. */
-  leave(): void {
-    const timeout = setTimeout(() => this.close(), LEAVING_MS);
-    let isSent = false;
-    const stopWaiting = this.connection.subscribe(async ({ state }) => {
-      if (state !== "live" || isSent) return;
-      isSent = true;
-      await this.transport.send({ type: "LEAVE" });
-      clearTimeout(timeout);
-      stopWaiting();
-      this.close();
-    });
+  isSending(type: Command["type"]): boolean {
+    return this.pending.value.some((command) => command.type === type);
+  }
+
+  /** Give up the seat after the player has left the screen, however long the connection takes, and close. */
+  async leave(): Promise<void> {
+    if (!this.isSending("LEAVE")) void this.send({ type: "LEAVE" });
+    await new Promise((resolve) => this.pending.subscribe((pending) => pending.length || resolve(null)));
+    this.close();
   }
 
   /** Another tab has opened this game, so what this one holds may be out of date. */

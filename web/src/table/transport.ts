@@ -22,6 +22,12 @@ export type ConnectionState =
 /** Enough of an event to tell it from another that has its number after a restore. */
 export type Mark = Pick<GameEvent, "n" | "type" | "at">;
 
+/** A command that has had no answer. It has an `id` once it may have been sent. */
+export interface Pending {
+  command: Command;
+  id?: number;
+}
+
 export type Verdict = { accepted: true } | { accepted: false; reason: string };
 
 export interface TransportListener {
@@ -39,8 +45,11 @@ export interface TransportListener {
 
 /** Where a table's events come from and its commands go. Screens know nothing else of the network. */
 export interface Transport {
-  /** Applies the command at most once. An accepted one settles after its event was delivered. */
-  send(command: Command): Promise<Verdict>;
+  /**
+   * Applies the command at most once. An accepted one settles after its event was delivered.
+   * `id` is the one that an earlier page gave it.
+   */
+  send(command: Command, id?: number): Promise<Verdict>;
   close(): void;
 }
 

@@ -4,7 +4,7 @@ import { useRef } from "preact/hooks";
 interface ConfirmProps {
   label: string;
   question: string;
-  disabled: boolean;
+  disabled?: boolean;
   onConfirm(): void;
   /** What to know before answering. */
   children?: ComponentChildren;

@@ -70,7 +70,7 @@ export class Aiming {
   /** A click, tap or key on a cell. */
   act(cell: Cell, input: Input): void {
     const [aimed, shots, name] = [this.aimed.value, this.shots.value, this.notation.name(cell)];
-    if (this.refusesUsed([cell])) return;
+    if (this.isFiring() || this.refusesUsed([cell])) return;
     // Only a mouse or a key fires at once, and never in a salvo game. A finger can slip, so a tap only aims.
     if (shots === 1 && input !== "touch" && this.mayFire.value && !this.isSalvo()) {
       this.chosenCells.value = [cell];
@@ -95,7 +95,7 @@ export class Aiming {
       this.say(`Type a cell from ${this.notation.name("A1")} to ${this.notation.name(last)}.`);
       return false;
     }
-    if (this.refusesUsed(cells)) return false;
+    if (this.isFiring() || this.refusesUsed(cells)) return false;
     const salvo = shots === 1 ? cells : [...new Set([...this.aimed.value, ...cells])];
     if (salvo.length > shots) {
       this.say(`You have ${shots === 1 ? "1 shot" : `${shots} shots`}.`);
@@ -108,7 +108,9 @@ export class Aiming {
 
   async fire(): Promise<void> {
     const [cells, weapon] = [this.aimed.value, this.weapon.value];
+    if (this.isFiring()) return;
     if (cells.length === 0) return this.say("Aim at a cell first.");
+    if (this.table.connection.value.state !== "live") return this.say("Aimed. Fire once you are connected.");
     if (!this.mayFire.value) return this.say("Aimed. Fire when it is your turn.");
     this.say("");
     const isFired = await this.table.send({ type: "FIRE", cells, ...(weapon !== "gun" && { weapon }) });
@@ -118,6 +120,11 @@ export class Aiming {
 
   isSalvo(): boolean {
     return this.rules.salvo !== 1 && this.weapon.value === "gun";
+  }
+
+  /** The sights stay on a shot until the room has it. */
+  private isFiring(): boolean {
+    return this.table.isSending("FIRE");
   }
 
   private refusesUsed(cells: readonly Cell[]): boolean {

@@ -1,0 +1,57 @@
+"""The socket stays open and carries nothing."""
+
+from playwright.sync_api import expect
+
+from devtools import wait_until
+from tests.browser.axe import assert_accessible
+from tests.browser.cable import Cable
+from tests.browser.rival import face_rival, story
+
+
+def kill(cable):
+    cable.cut("up", "down")
+    cable.is_dead = True
+
+
+def test_shot_and_chat_show_as_pending_and_arrive_once_after_a_reload(player, new_rival):
+    cable = Cable(player.page)
+    rival = face_rival(player, new_rival)
+    kill(cable)
+    player.shoot("A1")
+    player.say("Still there?")
+    player.sees("Still sending your shot and your message…")
+    expect(player.page.get_by_role("log")).to_have_text("Still there? Sending…")
+    assert_accessible(player.page)
+    player.page.reload()
+    player.waits_for("Connecting…")
+    player.sees("Still sending your shot and your message…")
+
+    cable.is_dead = False
+    player.page.reload()
+    expect(player.page.get_by_role("log")).to_have_text("You: Still there?")
+    assert rival.hears("FIRED")["cells"] == ["A1"]
+    assert rival.hears("CHATTED")["text"] == "Still there?"
+
+    cable.cut("down")
+    player.say("Good.")
+    wait_until(lambda: story(player, rival.ticket).count("CHATTED") == 2)
+    player.page.reload()
+    expect(player.page.get_by_role("log")).to_have_text("You: Still there?You: Good.")
+
+
+def test_leaving_waits_for_nothing_and_reaches_the_room_from_a_later_page(player):
+    cable = Cable(player.page)
+    ticket = player.open_room()
+    player.sit_at(ticket)
+    player.waits_for("Place your fleet")
+    kill(cable)
+    player.press("Leave")
+    player.page.get_by_role("dialog").get_by_role("button", name="Leave").click()
+    player.waits_for("Fleetfire")
+    expect(player.games).to_have_count(0)
+    assert "LEFT" not in story(player, ticket)
+
+    cable.is_dead = False
+    player.page.reload()
+    wait_until(lambda: "LEFT" in story(player, ticket))
+    player.page.wait_for_function("() => !JSON.stringify(localStorage).includes('LEAVE')")
