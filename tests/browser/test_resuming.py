@@ -178,9 +178,11 @@ def test_plain_http_under_a_sub_path_with_storage_blocked_outlives_its_gateway(n
         host.page.get_by_role("link", name="Replay").click()
         host.sees("Move 0 of 3")
         host.page.reload()
-        with host.page.expect_download():
-            host.press("Download")
+        host.sees("Move 0 of 3")
         host.page.go_back()
         host.waits_for("You win!")
+        host.press("This game")
+        with host.page.expect_download():
+            host.press("Download replay")
         host.page.close()
     host.forgive("WebSocket connection to")
