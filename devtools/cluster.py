@@ -18,6 +18,8 @@ RAISED_LIMITS = {
     "MESSAGES_PER_SECOND": 10_000,
     "MESSAGE_BURST": 10_000,
     "AI_MOVE_DELAY_MS": 0,
+    # A socket stays on the gateway that it was put on.
+    "BALANCE_SOCKETS": False,
 }
 
 

@@ -169,6 +169,8 @@ class Settings(BaseSettings):
     message_burst: Count = 20
     # For each gateway. Past this, add a gateway rather than slow everyone on this one.
     max_sockets: Count = 20_000
+    # Without it, a gateway that is added under load stays empty until games end.
+    balance_sockets: bool = True
     # For each room on each gateway: every event is written to each of them.
     max_spectators: Annotated[int, Field(ge=0, le=_MOST)] = 100
 

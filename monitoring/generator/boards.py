@@ -2,6 +2,7 @@
 
 from monitoring.generator.layout import Board, Figure, Graph
 from monitoring.generator.queries import (
+    named_by_pod,
     of_replicas,
     per_minute,
     per_second,
@@ -17,6 +18,22 @@ _COMMITS = "fleetfire_commit_duration_seconds"
 _QUEUE_WAIT = "fleetfire_ai_queue_wait_seconds"
 _THINKING = "fleetfire_ai_thinking_duration_seconds"
 _AI_WAITING = "clamp_min(max(fleetfire_ai_queue_jobs) - sum(fleetfire_ai_seats), 0)"
+_EACH = "instance, pod"
+_CLOSED_BYTES = 'fleetfire_store_used_bytes{rooms="closed"}'
+# Beyond this, a forecast says nothing.
+_MONTH_SECONDS = 30 * 86400
+
+
+def _by_replica(query: str) -> dict[str, str]:
+    return {"{{replica}}": named_by_pod(query)}
+
+
+def _time_until_full() -> str:
+    """Closed rooms give way, so their bytes are as good as free."""
+    left = f"min(fleetfire_store_free_bytes) + max({_CLOSED_BYTES}) - max(fleetfire_store_reserve_bytes)"
+    # It is infinite until a replica has measured it.
+    growth = f"min(deriv((fleetfire_store_free_bytes < Inf)[1h:])) + max(deriv({_CLOSED_BYTES}[1h]))"
+    return f"clamp(({left}) / clamp_min(-({growth}), 0.001), 0, {_MONTH_SECONDS}) >= 0"
 
 
 def _ready(title: str, component: str) -> Figure:
@@ -34,11 +51,11 @@ def _delay(title: str, description: str, query: str, steps: tuple[float, float])
 
 def _processes(component: str) -> dict[str, list[Graph]]:
     def graph(title: str, description: str, query: str, unit: str = "short") -> Graph:
-        return Graph(title, description, {"{{instance}}": of_replicas(component, query)}, unit)
+        return Graph(title, description, _by_replica(of_replicas(component, query)), unit)
 
-    lag = quantile(0.99, "fleetfire_event_loop_lag_seconds", "instance")
+    lag = quantile(0.99, "fleetfire_event_loop_lag_seconds", _EACH)
     cpu = "rate(process_cpu_seconds_total[$__rate_interval])"
-    reconnects = per_minute("fleetfire_broker_reconnects_total", "instance")
+    reconnects = per_minute("fleetfire_broker_reconnects_total", _EACH)
     return {
         "Load on each process": [
             graph("Event-loop lag, p99", "All that the process does waits this long first.", lag, "s"),
@@ -71,6 +88,24 @@ AI_WAIT = _delay(
     "How long the least lucky player has now been waiting.",
     'max(fleetfire_longest_wait_seconds{player="ai"})',
     (5, 20),
+)
+STORE_WORKS = Figure(
+    "Replicas that can store",
+    "Rooms replicas whose store answers and takes writes. At 0, every game is paused.",
+    "sum(fleetfire_store_answers * fleetfire_store_writable) or vector(0)",
+    colors=("red", "green"),
+    steps=(1,),
+)
+STORE_USE = Figure(
+    "Store used",
+    "By live rooms and their reserve, of all that rooms could have. New rooms are refused at 100%.",
+    share(
+        '(max(fleetfire_store_used_bytes{rooms="live"}) + max(fleetfire_store_reserve_bytes))',
+        "(sum(max by (rooms) (fleetfire_store_used_bytes)) + min(fleetfire_store_free_bytes))",
+    ),
+    "percentunit",
+    _LOWER_IS_BETTER,
+    (0.6, 0.8),
 )
 ROOMS_BY_PHASE = Graph(
     "Rooms by phase", "Live rooms.", {"{{phase}}": total("fleetfire_rooms", "phase")}, stacked=True
@@ -106,6 +141,7 @@ OVERVIEW = Board(
             steps=(1,),
         ),
         _ready("Gateways ready", "gateway"),
+        STORE_WORKS,
         MOVE_TIME,
         Figure(
             "Requests failing",
@@ -121,6 +157,7 @@ OVERVIEW = Board(
         ),
         AI_WAIT,
         ROOM_CAP,
+        STORE_USE,
     ],
     {
         "Who is playing?": [
@@ -177,6 +214,24 @@ ROOMS_IN_DEPTH = Board(
         ROOMS,
         ROOM_CAP,
         _delay("Commit time, p95", "For NATS to store a record.", quantile(0.95, _COMMITS), (0.05, 0.5)),
+        STORE_WORKS,
+        STORE_USE,
+        Figure(
+            "Store full in",
+            "At the last hour's rate, and a month at most.",
+            _time_until_full(),
+            "s",
+            _LOWER_IS_BETTER[::-1],
+            (4 * 3600, 24 * 3600),
+            blank="no limit",
+        ),
+        Figure(
+            "Copies lagging",
+            "Copies of the rooms that are missing or behind.",
+            "max(fleetfire_store_copies_lagging)",
+            colors=("green", "red"),
+            steps=(1,),
+        ),
     ],
     {
         "Live rooms": [
@@ -186,7 +241,7 @@ ROOMS_IN_DEPTH = Board(
             ),
             Graph(
                 "Longest wait",
-                "By what is awaited, and from whom. `fleetfire admin list --stuck` names the rooms.",
+                "By what is awaited, and from whom. The console names the rooms.",
                 {"{{action}} from {{player}}": "max by (action, player) (fleetfire_longest_wait_seconds)"},
                 "s",
             ),
@@ -246,10 +301,21 @@ ROOMS_IN_DEPTH = Board(
                 "bytes",
             ),
             Graph(
+                "Copies",
+                "Games go on while more than half are current.",
+                {
+                    "wanted": "max(fleetfire_store_copies)",
+                    "current": "max(fleetfire_store_answers"
+                    " * (fleetfire_store_copies - fleetfire_store_copies_lagging))",
+                },
+            ),
+            Graph(
                 "Trouble",
-                "All should be 0.",
+                "It should be empty.",
                 {
                     "replicas that cannot write": "sum(1 - fleetfire_store_writable)",
+                    "replicas that get no answer": "sum(1 - fleetfire_store_answers)",
+                    "failed writes a minute": per_minute("fleetfire_store_write_failures_total"),
                     "damaged rooms": total("fleetfire_rooms_damaged"),
                     "replays dropped a minute": per_minute("fleetfire_replays_dropped_total"),
                 },
@@ -259,7 +325,7 @@ ROOMS_IN_DEPTH = Board(
             Graph(
                 "Rooms on each replica",
                 "Rooms are shared out by their codes, so the bands should be alike.",
-                {"{{instance}}": total("fleetfire_rooms", "instance")},
+                _by_replica(total("fleetfire_rooms", _EACH)),
                 stacked=True,
             ),
             Graph(
@@ -294,8 +360,8 @@ GATEWAYS = Board(
         "Sockets": [
             Graph(
                 "Sockets on each gateway",
-                "A new gateway gets only new sockets, so it fills slowly.",
-                {"{{instance}}": total("fleetfire_sockets", "instance")},
+                "They even out within minutes, unless the load balancer is sticky.",
+                _by_replica(total("fleetfire_sockets", _EACH)),
                 stacked=True,
             ),
             Graph(
@@ -306,9 +372,14 @@ GATEWAYS = Board(
             ),
             Graph(
                 "Closes a minute",
-                "By code. 1000 is normal, 1006 a lost connection, and 1012 a gateway's restart.",
+                "By code. 1000 is normal, 1006 a lost connection, and 1012 a restart or a move.",
                 {"{{code}}": per_minute("fleetfire_socket_closes_total", "code")},
                 stacked=True,
+            ),
+            Graph(
+                "Sockets moved a minute",
+                "Sent away by a gateway that is well above the mean.",
+                _by_replica(per_minute("fleetfire_sockets_moved_total", _EACH)),
             ),
         ],
         "Traffic": [
@@ -332,18 +403,18 @@ GATEWAYS = Board(
             Graph(
                 "Move time on each gateway, p95",
                 "If all are slow together, look at rooms and NATS.",
-                {"{{instance}}": quantile(0.95, _COMMANDS, "instance")},
+                _by_replica(quantile(0.95, _COMMANDS, _EACH)),
                 "s",
             ),
             Graph(
                 "Rooms replicas heard",
                 "Every gateway should hear them all.",
-                {"{{instance}}": "fleetfire_rooms_replicas"},
+                _by_replica("fleetfire_rooms_replicas"),
             ),
             Graph(
                 "Catch-ups a second",
                 "Requests for missed events: after a gap or an outage, and every 30 s for a quiet room.",
-                {"{{instance}}": per_second("fleetfire_syncs_total", "instance")},
+                _by_replica(per_second("fleetfire_syncs_total", _EACH)),
             ),
         ],
         **_processes("gateway"),
@@ -368,7 +439,7 @@ AI = Board(
             Graph(
                 "Seats on each replica",
                 "A seat stays with its replica until the room closes or the replica stops.",
-                {"{{instance}}": "fleetfire_ai_seats"},
+                _by_replica("fleetfire_ai_seats"),
                 stacked=True,
             ),
             Graph(

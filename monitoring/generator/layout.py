@@ -17,9 +17,15 @@ from monitoring.generator.queries import in_chosen_namespace
 OUTPUT = Path(__file__).resolve().parent.parent / "dashboards"
 
 _SOURCE = options.DataSourceRef(type_val="prometheus", uid="prometheus")
+# Where a port-forward puts it.
+_CONSOLE = "http://localhost:8090"
 _GRID_WIDTH = 24
 # The figures and two rows of graphs fit on a laptop's screen.
 _FIGURE_HEIGHT, _GRAPH_HEIGHT = 4, 8
+_ALL_ZERO = models.MatcherConfig(id_val="byValue", options={"reducer": "allIsZero", "op": "gte", "value": 0})
+_HIDDEN = models.DynamicConfigValue(
+    id_val="custom.hideFrom", value={"legend": True, "tooltip": True, "viz": True}
+)
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,9 @@ class Graph:
                 .hide_zeros(True)
             )
         )
+        # A line of zeros is news where each is a replica, and clutter where each is a kind of event.
+        if "{{replica}}" not in self.queries:
+            panel.with_override(_ALL_ZERO, [_HIDDEN])
         for letter, (legend, query) in zip(ascii_uppercase, self.queries.items(), strict=False):
             panel.with_target(_target(query).range().legend_format(legend).ref_id(letter))
         return panel
@@ -137,6 +146,18 @@ class Board:
             .include_vars(True)
             .keep_time(True)
         )
+        console_address = (
+            dashboard.TextBoxVariable("console")
+            .label("Console's address")
+            .default_value(_CONSOLE)
+            .current(models.VariableOption(text=_CONSOLE, value=_CONSOLE))
+        )
+        console = (
+            dashboard.DashboardLink("Console: room by room")
+            .type(models.DashboardLinkType.LINK)
+            .url("${console:raw}")
+            .target_blank(True)
+        )
         return (
             dashboard.Dashboard(f"Fleetfire: {self.name}")
             .uid(f"fleetfire-{self.name.lower()}")
@@ -146,7 +167,9 @@ class Board:
             .refresh("30s")
             .tooltip(models.DashboardCursorSync.CROSSHAIR)
             .with_variable(namespace)
+            .with_variable(console_address)
             .link(siblings)
+            .link(console)
         )
 
 

@@ -43,6 +43,12 @@ def of_replicas(component: str, expression: str) -> str:
     return f'({expression}) and on (instance) fleetfire_ready{{component="{component}"}}'
 
 
+def named_by_pod(expression: str) -> str:
+    """Adds `replica`: the pod's name on Kubernetes, and elsewhere the address."""
+    by_address = f'label_replace({expression}, "replica", "$1", "instance", "(.+)")'
+    return f'label_replace({by_address}, "replica", "$1", "pod", "(.+)")'
+
+
 def _unless_idle(expression: str) -> str:
     """With no traffic the value is NaN, which fails every comparison and so leaves a gap."""
     return f"{expression} >= 0"

@@ -15,12 +15,13 @@ RULES = {
     for group in yaml.safe_load((MONITORING / "alerts.yml").read_text())["groups"]
     for rule in group["rules"]
 }
+ONLY_ON_KUBERNETES = {"namespace", "pod"}
 
 
 def dashboard_queries():
     """Each query with its legend, as Grafana sends it when all namespaces are chosen."""
     for dashboard in DASHBOARDS.values():
-        [namespace] = dashboard["templating"]["list"]
+        [namespace, _console] = dashboard["templating"]["list"]
         for panel in dashboard["panels"]:
             for target in panel.get("targets", ()):
                 query = target["expr"].replace("$namespace", namespace["allValue"])
@@ -37,7 +38,7 @@ def selectors_in(query):
             if label != "namespace":
                 yield from (f'{name}{{{label}="{value}"}}' for value in values.split("|"))
     for labels in re.findall(r"\b(?:by|without|on) \(([^)]*)\)", query):
-        for label in set(labels.split(", ")) - {"namespace"}:
+        for label in set(labels.split(", ")) - ONLY_ON_KUBERNETES:
             yield f'{{__name__=~"{"|".join(sorted(names))}", {label}!=""}}'
 
 

@@ -73,12 +73,18 @@ def replicas(name, *held, limit, labels=""):
     return series
 
 
-def store(*, reserve, free, closed):
-    return {
-        "fleetfire_store_reserve_bytes": steady(reserve),
-        "fleetfire_store_free_bytes": steady(free),
-        'fleetfire_store_used_bytes{rooms="closed"}': steady(closed),
+def store(*, live, reserve=10, free, closed):
+    series = {
+        'fleetfire_store_used_bytes{rooms="live"}': live,
+        "fleetfire_store_reserve_bytes": reserve,
+        "fleetfire_store_free_bytes": free,
+        'fleetfire_store_used_bytes{rooms="closed"}': closed,
     }
+    return {name: each if isinstance(each, list) else steady(each) for name, each in series.items()}
+
+
+def falling(start, per_minute):
+    return [start - gone for gone in rising(per_minute)]
 
 
 COMMANDS, LAG = "fleetfire_command_duration_seconds", "fleetfire_event_loop_lag_seconds"
@@ -154,8 +160,36 @@ CASES = {
         quiet={"it was set at once": {"fleetfire_clock_skew_seconds": blip(0, 300)}},
     ),
     "FleetfireStoreNearlyFull": Cases(
-        firing={"live rooms need it all": store(reserve=90, free=100, closed=0)},
-        quiet={"old replays fill it": store(reserve=90, free=90, closed=900)},
+        firing={
+            "many live rooms": store(live=10, reserve=90, free=100, closed=0),
+            "a few large ones": store(live=850, free=150, closed=0),
+        },
+        quiet={"old replays fill it": store(live=10, reserve=90, free=90, closed=900)},
+    ),
+    "FleetfireStoreFillingUp": Cases(
+        firing={"another user takes the disk": store(live=10, free=["Inf", *falling(1000, 10)], closed=0)},
+        quiet={
+            "replays pile up": store(live=10, free=falling(1000, 10), closed=rising(10)),
+            "it would take days": store(live=rising(10), free=falling(100_000, 10), closed=0),
+        },
+    ),
+    "FleetfireStoreCopyLagging": Cases(
+        firing={"a node is gone": {"fleetfire_store_copies_lagging": steady(1)}},
+        quiet={"a node restarts": {"fleetfire_store_copies_lagging": blip(0, 1)}},
+    ),
+    "FleetfireStoreHasNoQuorum": Cases(
+        firing={"two nodes of three are gone": {"fleetfire_store_answers": steady(0)}},
+        quiet={
+            "an election": {"fleetfire_store_answers": blip(1, 0)},
+            "one replica is cut off": {
+                'fleetfire_store_answers{instance="a"}': steady(0),
+                'fleetfire_store_answers{instance="b"}': steady(1),
+            },
+        },
+    ),
+    "FleetfireStoreWritesFailing": Cases(
+        firing={"a disk that comes and goes": {"fleetfire_store_write_failures_total": rising(3)}},
+        quiet={"an election": {"fleetfire_store_write_failures_total": jump(200)}},
     ),
     "FleetfireRoomsNearlyFull": Cases(
         firing={"replicas share one cap": replicas("fleetfire_rooms", 225, 225, limit=500)},

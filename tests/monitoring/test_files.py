@@ -56,3 +56,4 @@ def test_each_alert_has_a_runbook_entry_with_its_severity():
     assert entries == [(name, rule["labels"]["severity"].title()) for name, rule in RULES.items()]
     for name, rule in RULES.items():
         assert rule["annotations"]["runbook"] == f"docs/operations/monitoring.md#{name.lower()}"
+        assert rule["annotations"]["runbook_url"].endswith(f"}}}}/operations/monitoring.md#{name.lower()}")

@@ -71,3 +71,9 @@ async def test_services_leave_a_node_that_is_cut_off_and_games_go_on(tmp_path):
             await meet_the_ai(table)
             assert [event["type"] for event in await table.replay(host.ticket)].count("FIRED") == 1
         assert [service.log.count(LEAVING) for service in cluster.services] == [1, 1, 1]
+
+        [rooms] = cluster.rooms
+        await eventually(lambda: "fleetfire_store_copies_lagging 1.0" in rooms.metrics())
+        assert "fleetfire_store_answers 1.0" in rooms.metrics()
+        nats.cut_off(next(other for other in nats.nodes if other is not node))
+        await eventually(lambda: "fleetfire_store_answers 0.0" in rooms.metrics())

@@ -8,7 +8,7 @@ import nats
 import pytest
 from nats.js.errors import APIError
 
-from devtools import RAISED_LIMITS, Cluster, eventually
+from devtools import RAISED_LIMITS, Cluster, Prometheus, eventually
 from devtools.nats import SHIPPED_VERSION, nats_program
 from devtools.probes import fetch
 from tests.cli.test_admin import admin
@@ -48,6 +48,23 @@ async def fill(other_user):
 
 def metric(service, name):
     return next(float(line.split()[-1]) for line in service.metrics().splitlines() if line.startswith(name))
+
+
+async def test_store_that_fills_raises_its_alert_before_anyone_is_refused(small, table):
+    def shown(query):
+        return [value for _, value in prometheus.query(query)]
+
+    with Prometheus(small.services, interval_ms=100, directory=small.directory) as prometheus:
+        prometheus.wait_scraped()
+        for _ in range(20):
+            await table.create()
+        for rooms in range(21, 40):
+            await table.create()
+            await eventually(lambda rooms=rooms: shown("fleetfire_store_reserve_bytes") > [rooms * 120_000])
+            if shown('ALERTS{alertname="FleetfireStoreNearlyFull", alertstate="firing"}'):
+                break
+        assert rooms > 21
+        await table.create()
 
 
 async def test_small_store_refuses_new_rooms_in_words_and_every_game_under_way_finishes(table):

@@ -7,8 +7,9 @@ from time import perf_counter
 from fleetfire_cli.load.engine import Load
 from fleetfire_cli.load.report import LoadReport
 
-# A log gets a line this often, and one for each phase.
+# A log gets a line this often, one for each phase, and one for each second of a stall.
 _LOGGED_EVERY_SECONDS = 5
+_STALL_SECONDS = 1
 _WIPE_LINE = "\r\x1b[K"
 
 
@@ -21,13 +22,19 @@ class Progress:
 
     def show(self, load: Load) -> None:
         now, tally = perf_counter(), load.tally
-        if not self._in_place and load.phase == self._phase and now - self._shown_at < _LOGGED_EVERY_SECONDS:
+        dues = (seat.due for room in load.playing for seat in room.seats if seat.due is not None)
+        # After the window, a shot that comes due is not fired.
+        waits = [now - due for due in dues if due < min(now - _STALL_SECONDS, tally.ends)]
+        is_news = bool(waits) or load.phase != self._phase
+        if not (self._in_place or is_news) and now - self._shown_at < _LOGGED_EVERY_SECONDS:
             return
         parts = [
             f"{now - self._started:.0f} s {load.phase}: {len(load.playing):,} rooms",
             f"{(tally.shots - self._shots) / (now - self._shown_at):,.0f} shots/s",
         ]
-        if latency := tally.from_due.percentiles():
+        if waits:
+            parts.append(f"STALLED: {len(waits):,} shots unanswered for up to {max(waits):.0f} s")
+        elif latency := tally.from_due.percentiles():
             parts.append(f"p99 {latency.p99:,.1f} ms")
         parts.append(f"{tally.errors.total():,} errors")
         self._shown_at, self._shots, self._phase = now, tally.shots, load.phase

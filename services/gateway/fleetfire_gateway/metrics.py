@@ -13,6 +13,7 @@ COMMAND_SECONDS = Histogram(
     buckets=LATENCY_BUCKETS,
 )
 SOCKET_CAP = Gauge("fleetfire_sockets_limit", "The most sockets that this gateway holds.")
+SOCKETS_MOVED = Counter("fleetfire_sockets_moved_total", "Sockets sent away, to even the gateways out.")
 REPLICAS = Gauge("fleetfire_rooms_replicas", "Rooms replicas that this gateway can hear.")
 SYNCS = Counter("fleetfire_syncs_total", "Times that rooms was asked for events that may have been missed.")
 

@@ -1,6 +1,7 @@
 """A gateway's connection to the rooms service: its heartbeat, and noticing when pushes may have been lost."""
 
 import asyncio
+from collections.abc import Callable
 
 from msgspec import msgpack
 
@@ -64,10 +65,10 @@ class Uplink:
             return True
         return False
 
-    async def start(self) -> None:
+    async def start(self, count_sockets: Callable[[], int | None] = lambda: None) -> None:
         await self.rooms.start()
         await self.clock.start()
-        self._tasks.repeat(self._beat, every=BEAT_SECONDS)
+        self._tasks.repeat(lambda: self._beat(count_sockets()), every=BEAT_SECONDS)
         self._tasks.repeat(self._tick, every=TICK_SECONDS)
 
     async def stop(self) -> None:
@@ -75,8 +76,8 @@ class Uplink:
         await self.clock.stop()
         await self.rooms.stop()
 
-    async def _beat(self) -> None:
-        beat = Beat(self.rooms.id, heard=self.rooms.replicas.last_beats)
+    async def _beat(self, sockets: int | None) -> None:
+        beat = Beat(self.rooms.id, heard=self.rooms.replicas.last_beats, sockets=sockets)
         await self._broker.publish(GATEWAY_BEATS, msgpack.encode(beat))
 
     async def _tick(self) -> None:

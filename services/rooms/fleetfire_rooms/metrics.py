@@ -28,6 +28,12 @@ CONFLICTS = Counter("fleetfire_commit_conflicts_total", "Records that lost to an
 
 STORE_WRITABLE = Gauge("fleetfire_store_writable", "0 while the store answers, yet refuses writes.")
 STORE_WRITABLE.set(1)
+STORE_ANSWERS = Gauge("fleetfire_store_answers", "0 while the store is out of reach, or has no quorum.")
+STORE_COPIES = Gauge("fleetfire_store_copies", "How many copies of the rooms the store should keep.")
+STORE_LAGGING = Gauge("fleetfire_store_copies_lagging", "Copies that are missing or behind.")
+WRITE_FAILURES = Counter(
+    "fleetfire_store_write_failures_total", "Records that the store refused, or left unanswered."
+)
 STORE_RESERVE = Gauge("fleetfire_store_reserve_bytes", "The free space that is kept for games under way.")
 _STORE_FREE = Gauge("fleetfire_store_free_bytes", "What rooms may yet store. Infinite if no limit is known.")
 _STORE_FREE.set(float("inf"))

@@ -6,6 +6,7 @@ import pytest
 from devtools import RAISED_LIMITS, Cluster, eventually
 from fleetfire import Refused, Server
 from fleetfire_cli.load import engine
+from fleetfire_cli.load.display import Progress
 from fleetfire_cli.load.engine import Load
 from fleetfire_cli.load.plan import Plan
 
@@ -96,3 +97,20 @@ async def test_seats_resume_elsewhere_and_a_frozen_server_owes_its_shots(tmp_pat
         assert report.errors == {"shot-unanswered": report.latency_ms.count}
         assert report.latency_ms.count == pytest.approx(report.seconds / 0.02, abs=1.1)
         assert report.rooms_not_left == 1
+
+
+async def test_progress_shows_a_stall_while_it_lasts(tmp_path, capsys):
+    def shows(word):
+        return lambda: word in capsys.readouterr().err
+
+    with Cluster(settings=RAISED_LIMITS, directory=tmp_path) as cluster:
+        load = load_on(cluster.url, rooms=2, interval=0.5)
+        load.on_second = Progress().show
+        running = asyncio.create_task(load.run())
+        await eventually(shows("p99"))
+        cluster.gateways[0].freeze()
+        await eventually(shows("STALLED"))
+        cluster.gateways[0].thaw()
+        await eventually(shows("p99"))
+        load.stop()
+        await running

@@ -52,6 +52,9 @@ class Usage(NamedTuple):
     used: int
     # How many more it could take now, whoever holds the rest. None if the store knows of no limit.
     free: int | None
+    # How many copies the store should keep, and how many of those are missing or behind.
+    copies: int = 1
+    lagging: int = 0
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,8 @@ class Beat(Struct, array_like=True):
     at: Millis = 0
     # Of a gateway: the `at` of the last beat that it has heard from each replica. Release 0.1 sends none.
     heard: dict[str, Millis] | None = None
+    # Of a gateway: how many sockets it holds. None while it would take no more, and from release 0.1.
+    sockets: int | None = None
 
 
 class TimeQuestion(Struct, array_like=True):

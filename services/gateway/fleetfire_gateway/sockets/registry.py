@@ -16,7 +16,7 @@ from fleetfire.server.stagger import staggered
 from fleetfire.server.tasks import Tasks
 from fleetfire.server.telemetry.refusals import count_refusal
 from fleetfire_gateway.hosting import sub_path, without_sub_path
-from fleetfire_gateway.metrics import SOCKET_CAP
+from fleetfire_gateway.metrics import SOCKET_CAP, SOCKETS_MOVED
 from fleetfire_gateway.sockets.session import Backend, Session
 from fleetfire_gateway.sockets.socket import Socket
 from fleetfire_gateway.sockets.v1_session import V1Session
@@ -26,6 +26,8 @@ from fleetfire_gateway.sockets.v2_session import V2Session
 MAX_BEFORE_HELLO_PER_CLIENT = 256
 # At shutdown sockets leave one by one, and are served until then, so none queues at the next gateway.
 SEND_OFF_GAP_SECONDS = 0.01
+# A socket that has just been sent here, or has just begun its game, is left in peace.
+SETTLED_SECONDS = 20.0
 
 _PATH = re.compile(r"/ws(?P<v2>/v2)?/rooms/(?P<code>.*)", re.DOTALL)
 
@@ -45,6 +47,13 @@ class SocketRegistry:
         self._closing = False
         self._has_told_of_outage = False
         SOCKET_CAP.set(self._settings.max_sockets)
+
+    def __len__(self) -> int:
+        return len(self._sessions)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self) >= self._settings.max_sockets
 
     def new_socket(self) -> Socket:
         return Socket(self._route, self._settings.send_timeout_seconds)
@@ -71,6 +80,21 @@ class SocketRegistry:
         for session in self._sessions:
             if isinstance(session, V2Session):
                 session.interrupt(Close.TRY_AGAIN_LATER, reason)
+
+    def send_away(self, count: int, now: float) -> int:
+        """Have up to so many of the oldest sockets connect again, wherever the balancer puts them."""
+        movable = (
+            session
+            for session in self._sessions
+            if isinstance(session, V2Session)
+            and session.is_movable
+            and now - session.opened_at >= SETTLED_SECONDS
+        )
+        chosen = list(itertools.islice(movable, count))
+        for session in chosen:
+            session.interrupt(Close.RESTARTING, "Another gateway is less busy.")
+        SOCKETS_MOVED.inc(len(chosen))
+        return len(chosen)
 
     async def close(self, *, within: float) -> None:
         self._closing = True
@@ -101,7 +125,7 @@ class SocketRegistry:
         awaits_hello = isinstance(session, V2Session)
         if self._closing:
             session.socket.close(session.SHUTDOWN_CODE, "The server is restarting.")
-        elif len(self._sessions) >= self._settings.max_sockets:
+        elif self.is_full:
             count_refusal("sockets")
             session.socket.close(session.FULL_CODE, "The server is full.")
         elif awaits_hello and client and self._before_hello_count[client] >= MAX_BEFORE_HELLO_PER_CLIENT:

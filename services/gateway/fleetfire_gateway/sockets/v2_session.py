@@ -28,6 +28,11 @@ class V2Session(Session):
     _knows_of_outage = False
     _awaits_start = False
 
+    @property
+    def is_movable(self) -> bool:
+        """A stranger's match would fall through without its socket."""
+        return self.socket.is_open and self.seen is not None and not self._awaits_start
+
     def tell_of_outage(self, *, is_on: bool) -> None:
         """Only after its WELCOME, which a client may expect to come first."""
         if is_on != self._knows_of_outage and self.seen is not None:

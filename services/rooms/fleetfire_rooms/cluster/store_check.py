@@ -16,7 +16,12 @@ class StoreCheck:
 
     async def run(self) -> None:
         """Raises `Unavailable` unless a record could be stored now."""
-        await self._log.probe()
+        try:
+            await self._log.probe()
+        except Unavailable:
+            metrics.STORE_ANSWERS.set(0)
+            raise
+        metrics.STORE_ANSWERS.set(1)
         if not self._log.needs_trial_write:
             return
         try:

@@ -115,6 +115,8 @@ class Budget:
         budgeted = float("inf") if self._limit is None else self._limit - live.used - closed.used
         self._free = min(budgeted, _free_in(live))
         self._log.needs_trial_write |= _free_in(live) <= 0
+        metrics.STORE_COPIES.set(live.copies)
+        metrics.STORE_LAGGING.set(live.lagging)
         metrics.note_store(live.used, closed.used, max(self._free, 0))
         return min(self._free, _free_in(closed))
 

@@ -98,7 +98,9 @@ class RoomLog:
                 stored = _appended(previous, outcome, record, seq, data)
                 results.append(self.cache.remember(stored, epoch, in_place_of=previous))
             else:
-                self.needs_trial_write |= isinstance(seq, Unavailable)
+                if isinstance(seq, Unavailable):
+                    self.needs_trial_write = True
+                    metrics.WRITE_FAILURES.inc()
                 results.append(seq)
         return results
 

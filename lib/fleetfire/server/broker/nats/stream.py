@@ -143,7 +143,10 @@ class NatsStream:
 
     async def usage(self) -> Usage:
         info = await self._info()
-        return Usage(info["state"]["bytes"], await self._space.free(self._connection.socket, info))
+        free = await self._space.free(self._connection.socket, info)
+        copies, followers = info["config"]["num_replicas"], info.get("cluster", {}).get("replicas") or ()
+        following = sum(not peer.get("offline") and peer["current"] for peer in followers)
+        return Usage(info["state"]["bytes"], free, copies, max(copies - 1 - following, 0))
 
     def _must_stop_short(self, socket: NatsSocket) -> bool:
         if self._declaration.is_reserved:
