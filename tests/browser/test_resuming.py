@@ -185,4 +185,5 @@ def test_plain_http_under_a_sub_path_with_storage_blocked_outlives_its_gateway(n
         with host.page.expect_download():
             host.press("Download replay")
         host.page.close()
-    host.forgive("WebSocket connection to")
+    for error in ("WebSocket connection to", "net::ERR_CONNECTION_"):
+        host.forgive(error)

@@ -4,16 +4,8 @@ import { parseReplay } from "../replay/file";
 import type { Disconnection, Mark, Pending, Transport, TransportListener, Verdict } from "../table/transport";
 import { socketUrl } from "./address";
 import { fetchReplay } from "./api";
-import {
-  BROKEN,
-  disconnectionFor,
-  NO_SUCH_ROOM,
-  ROOM_GONE,
-  retryDelayMs,
-  retrySentence,
-  SEAT_GONE,
-  UNAUTHORIZED,
-} from "./close-codes";
+import { BROKEN, disconnectionFor, NO_SUCH_ROOM, ROOM_GONE, SEAT_GONE, UNAUTHORIZED } from "./close-codes";
+import { Dialler } from "./dialler";
 import { Outbox } from "./outbox";
 import { asProblem } from "./problem";
 import { Socket } from "./socket";
@@ -37,6 +29,10 @@ export class Connection implements Transport {
     (frame) => this.live && this.socket?.ask(frame),
     (pending) => this.record.keep(pending),
   );
+  private readonly dialler = new Dialler(
+    () => this.connect(),
+    (sentence) => this.listener.connection({ state: "reconnecting", sentence, since: this.heardAt }),
+  );
   private readonly stopped = new AbortController();
   private socket: Socket | null = null;
   private welcome: Welcome | null = null;
@@ -49,9 +45,7 @@ export class Connection implements Transport {
   private isRetelling = false;
   private backlog: GameEvent[] = [];
   private attempt = 0;
-  private failures = 0;
   private heardAt = Date.now();
-  private retryTimer: number | undefined;
 
   latest: Mark | null;
 
@@ -77,27 +71,29 @@ export class Connection implements Transport {
 
   close(): void {
     this.stopped.abort();
-    clearTimeout(this.retryTimer);
+    this.dialler.stop();
     this.socket?.close();
     this.outbox.abandon(NOT_CONNECTED);
   }
 
   private connect(): void {
-    clearTimeout(this.retryTimer);
     if (!this.record.isHeld()) return;
     const [client, since] = [this.client, Math.max(this.since - 1, 0)];
     this.isChecked = !this.latest;
     this.socket = new Socket(
       socketUrl(this.roomCode),
       { type: "HELLO", token: this.token ?? undefined, since, client, attempt: ++this.attempt },
-      { frame: (frame) => this.receive(frame), closed: (code) => this.onSocketClosed(code) },
+      {
+        frame: (frame) => this.receive(frame),
+        closed: (code, hasOpened) => this.onSocketClosed(code, hasOpened),
+      },
     );
   }
 
   /** A phone that slept, or changed networks, holds either no socket or a doubtful one. */
   private checkSocket(): void {
     if (this.socket) this.socket.probe();
-    else this.connect();
+    else void this.dialler.tryNow();
   }
 
   private receive(frame: ServerFrame): void {
@@ -161,7 +157,7 @@ export class Connection implements Transport {
   private catchUp(welcome: Welcome): void {
     if (!this.isChecked || this.since < welcome.head) return;
     this.live = true;
-    this.failures = 0;
+    this.dialler.succeeded();
     this.deliver();
     this.outbox.resume(welcome.lastId);
     this.listener.connection({ state: "live" });
@@ -187,15 +183,12 @@ export class Connection implements Transport {
     }
   }
 
-  private onSocketClosed(code: number): void {
+  private onSocketClosed(code: number, hasOpened: boolean): void {
     this.socket = null;
     this.live = false;
     const disconnection = disconnectionFor(code, this.token === null);
-    if (!disconnection) {
-      const delayMs = retryDelayMs(code, this.failures++, Math.random);
-      this.retryTimer = window.setTimeout(() => this.connect(), delayMs);
-      this.listener.connection({ state: "reconnecting", sentence: retrySentence(code), since: this.heardAt });
-    } else if (code === NO_SUCH_ROOM) void this.finishFromReplay(disconnection);
+    if (!disconnection) this.dialler.failed(code, hasOpened);
+    else if (code === NO_SUCH_ROOM) void this.finishFromReplay(disconnection);
     else this.end(code === UNAUTHORIZED && this.token && this.latest ? SEAT_GONE : disconnection);
   }
 

@@ -12,7 +12,8 @@ const PONG_TIMEOUT_MS = 4000;
 
 interface SocketListener {
   frame(frame: ServerFrame): void;
-  closed(code: number): void;
+  /** `hasOpened` is false if the handshake failed. */
+  closed(code: number, hasOpened: boolean): void;
 }
 
 /** One WebSocket: it says hello, paces what it sends, and counts as closed once it falls silent. */
@@ -21,6 +22,7 @@ export class Socket {
   private pacer: Pacer | null = null;
   private watchdog: number | undefined;
   private probing = false;
+  private hasOpened = false;
 
   constructor(
     url: string,
@@ -28,7 +30,10 @@ export class Socket {
     private readonly listener: SocketListener,
   ) {
     this.ws = new WebSocket(url);
-    this.ws.onopen = () => this.send(hello);
+    this.ws.onopen = () => {
+      this.hasOpened = true;
+      this.send(hello);
+    };
     this.ws.onclose = (closing) => this.fail(closing.code);
     this.ws.onmessage = (message) => {
       this.probing = false;
@@ -75,7 +80,7 @@ export class Socket {
 
   fail(code: number): void {
     this.close();
-    this.listener.closed(code);
+    this.listener.closed(code, this.hasOpened);
   }
 
   private watch(delayMs: number, onSilence: () => void): void {

@@ -1,5 +1,6 @@
 """The ASGI application."""
 
+import time
 from importlib.metadata import version
 from typing import Any
 
@@ -10,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from fleetfire.protocol.http import Problem
 from fleetfire.server.http.problems import answer_errors_as_problems
 from fleetfire.settings import Settings
+from fleetfire_gateway.api.lost_upgrades import LostUpgrades
 from fleetfire_gateway.api.rooms_api import RoomsApi
 from fleetfire_gateway.api.v1_routes import v1_routes
 from fleetfire_gateway.api.v2_routes import room_routes, server_routes
@@ -49,11 +51,14 @@ def create_app(settings: Settings, rooms: RoomsApi, lan_url: str | None) -> ASGI
     api.include_router(server_routes(rooms, settings, lan_url))
     api.include_router(room_routes(rooms, settings))
     web_app = WebApp(prefix)
+    lost_upgrades = LostUpgrades()
 
     async def serve_web_app(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             raise HTTPException(404)
-        await web_app.respond(Request(scope))(scope, receive, send)
+        request = Request(scope)
+        lost_upgrades.refuse(request, now=time.monotonic())
+        await web_app.respond(request)(scope, receive, send)
 
     api.router.default = serve_web_app
 
