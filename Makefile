@@ -4,7 +4,7 @@
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-quick test-install test-releases chaos lint format types lock wheel clean
 .PHONY: bench scale strength cluster dashboards
-.PHONY: check-deploy check-image manifests
+.PHONY: check-deploy check-image check-pods manifests
 .PHONY: web web-packages programs
 
 BIN := .venv/bin
@@ -77,6 +77,10 @@ check-image: $(DEVELOPMENT) ## Build the image with buildah and play on it (BASE
 	@$(BIN)/python -m scripts.deploy_programs image --bases $(BASES)
 	BASES=$(BASES) $(PYTEST) -s -m image tests/deploy/test_image.py $(ARGS)
 
+check-pods: $(DEVELOPMENT) programs ## Install, scale, upgrade and restore on real pods, for half an hour (needs root)
+	@$(BIN)/python -m scripts.deploy_programs pods
+	PATH="$(CURDIR)/.tools/bin:$$PATH:/usr/sbin" $(BIN)/python -m tests.deploy.pods $(ARGS)
+
 lint: $(DEVELOPMENT) web-packages ## Check style, types and the rules for imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -96,10 +100,10 @@ types: $(DEVELOPMENT) web-packages ## Generate the web app's protocol types from
 
 dashboards: $(DEVELOPMENT) ## Generate the Grafana dashboards from monitoring/generator
 	$(BIN)/python -m monitoring.generator
-	$(BIN)/python scripts/monitoring_manifests.py
+	@$(MAKE) --no-print-directory manifests
 
-manifests: $(BIN)/pip ## Copy the alerts and dashboards into k8s/components/monitoring
-	$(BIN)/python scripts/monitoring_manifests.py
+manifests: $(DEVELOPMENT) ## Copy monitoring/ into the chart, and generate kustomize's files from that (needs helm)
+	$(BIN)/python -m scripts.manifests
 
 lock: .tools/uv/bin/uv ## Lock the Python dependencies (ARGS=--upgrade takes newer ones)
 	$(LOCK) --extra dev -o requirements/development.txt $(ARGS)

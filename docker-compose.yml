@@ -98,6 +98,17 @@ services:
       FLEETFIRE_OPS_PORT: "9466"
       FLEETFIRE_SERVER: http://gateway:8080
 
+  # Off unless a profile names it. Put FLEETFIRE_ADMIN_TOKEN in .env.
+  console:
+    <<: *fleetfire
+    profiles: [console]
+    command: [console]
+    ports: ["127.0.0.1:${CONSOLE_PORT:-8090}:8090"]
+    environment:
+      <<: *settings
+      FLEETFIRE_CONSOLE_PORT: "8090"
+      FLEETFIRE_OPS_PORT: "9470"
+
   bridge-udp:
     <<: *bridge
     profiles: [bridges, udp]

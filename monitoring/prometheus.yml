@@ -16,7 +16,10 @@ scrape_configs:
   - job_name: fleetfire-ai
     dns_sd_configs:
       - { names: [ai], type: A, port: 9466, refresh_interval: 10s }
-  # A bridge that is not started has no address, and so is no target.
+  # A console or a bridge that is not started has no address, and so is no target.
+  - job_name: fleetfire-console
+    dns_sd_configs:
+      - { names: [console], type: A, port: 9470, refresh_interval: 10s }
   - job_name: fleetfire-bridge-udp
     dns_sd_configs:
       - { names: [bridge-udp], type: A, port: 9467, refresh_interval: 10s }

@@ -1,4 +1,4 @@
-"""Installs the programs of `make check-deploy` and `make check-image`."""
+"""Installs the programs of `make check-deploy`, `make check-image` and `make check-pods`."""
 
 import argparse
 import shutil
@@ -8,12 +8,22 @@ import sys
 from scripts.programs import SEARCH_PATH, TOOLS, Missing, Program, ensure, link, run
 
 # Debian has no Kubernetes control plane, and its Compose is too old.
-CONDA_PROGRAMS = ("kube-apiserver", "kube-controller-manager", "kubectl", "etcd", "docker-compose")
-CONDA_PACKAGES = ("kubernetes-server=1.34", "kubernetes-client=1.34", "etcd", "docker-compose")
+CONDA_PROGRAMS = ("kube-apiserver", "kube-controller-manager", "kubectl", "etcd", "docker-compose", "helm")
+CONDA_PACKAGES = (
+    "kubernetes-server=1.34",
+    "kubernetes-client=1.34",
+    "etcd",
+    "docker-compose",
+    "kubernetes-helm",
+)
 CONDA_PREFIX = TOOLS.parent / "deploy"
 
 BUILDAH = Program(names=("buildah",), package="buildah", advice="buildah")
 MMDEBSTRAP = Program(names=("mmdebstrap",), package="mmdebstrap", advice="mmdebstrap, or BASES=real")
+PGREP = Program(names=("pgrep",), package="procps", advice="pgrep")
+WGET = Program(names=("wget",), package="wget", advice="wget")
+UIDMAP = Program(names=("newuidmap",), package="uidmap", advice="newuidmap")
+IP = Program(names=("ip",), package="iproute2", advice="ip")
 
 
 def ensure_conda_programs() -> None:
@@ -35,16 +45,19 @@ def ensure_conda_programs() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", choices=("deploy", "image"))
+    parser.add_argument("check", choices=("deploy", "image", "pods"))
     parser.add_argument("--bases", choices=("stand-in", "real"), default="stand-in")
     options = parser.parse_args()
     if sys.platform != "linux":
         sys.exit("These checks run only on Linux.")
     try:
-        if options.check == "deploy":
+        if options.check != "image":
+            ensure((WGET,))
             ensure_conda_programs()
-        else:
-            ensure((BUILDAH,) if options.bases == "real" else (BUILDAH, MMDEBSTRAP))
+        if options.check != "deploy":
+            ensure((BUILDAH, PGREP) if options.bases == "real" else (BUILDAH, PGREP, MMDEBSTRAP))
+        if options.check == "pods":
+            ensure((UIDMAP, IP))
     except Missing as error:
         sys.exit(f"{error} Then try again.")
     except subprocess.CalledProcessError:

@@ -1,4 +1,4 @@
-# Apply an overlay, not this. docs/operations/deploying.md has the steps.
+# Apply an overlay, not this. docs/operations/kubernetes.md has the steps.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: fleetfire
@@ -10,17 +10,7 @@ labels:
 
 resources:
   - namespace.yaml
-  - gateway.yaml
-  - rooms.yaml
-  - ai.yaml
-  - nats.yaml
-  - ingress.yaml
-  - network-policies.yaml
-
-patches:
-  - path: service-pod.yaml
-    target:
-      kind: Deployment
+  - generated.yaml
 
 # Their names carry a hash of their contents, so a change restarts the pods that use them.
 configMapGenerator:

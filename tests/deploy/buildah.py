@@ -25,11 +25,11 @@ class Buildah:
     def __call__(self, *arguments):
         return _output(*self._command, *arguments, check=True)
 
-    def build(self, name, *, real_bases):
+    def build(self, name, *, real_bases, source=ROOT):
         options = [*self._isolation, *self._package_sources()]
         for argument, package in {} if real_bases else _STAND_INS.items():
-            options += ["--build-arg", f"{argument}={self._stand_in(package)}"]
-        subprocess.run([*self._command, "build", *options, "--tag", name, ROOT], check=True)
+            options += ["--build-arg", f"{argument}={self.stand_in(package)}"]
+        subprocess.run([*self._command, "build", *options, "--tag", name, source], check=True)
 
     def configuration(self, image):
         return json.loads(self("inspect", "--type", "image", image))["OCIv1"]["config"]
@@ -43,7 +43,7 @@ class Buildah:
         self("rm", "--all")
         self("rmi", "--all", "--force")
 
-    def _stand_in(self, package):
+    def stand_in(self, package):
         archive = _KEPT / f"{_SUITE}-{package}.tar"
         if not archive.exists():
             _KEPT.mkdir(parents=True, exist_ok=True)
@@ -51,6 +51,8 @@ class Buildah:
             options = ["--variant=apt", f"--include={package},ca-certificates"]
             subprocess.run([find_program("mmdebstrap"), *options, _SUITE, partial], check=True)
             partial.rename(archive)
+        if self("images", "--quiet", "--filter", f"reference=localhost/with-{package}"):
+            return f"localhost/with-{package}"
         container = self("from", "scratch")
         self("add", "--quiet", container, archive, "/")
         self("commit", "--quiet", "--rm", container, f"localhost/with-{package}")

@@ -34,3 +34,7 @@ def settings_from(variables):
         unread -= set(variables_in_use().values())
         assert not unread, f"There is no such setting: {unread}"
         return Settings()
+
+
+def out_of_date(generated):
+    return [path for path, text in generated.items() if path.read_text(encoding="utf-8") != text]

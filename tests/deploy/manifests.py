@@ -10,7 +10,10 @@ from devtools import find_program
 from tests.deploy.files import K8S
 
 # As docs/operations/deploying.md makes it. Unquoted, NATS would read these as faulty numbers.
-SECRETS = {"fleetfire-nats": {"password": "5e7bcd01", "route-password": "3f1a9c"}}
+SECRETS = {
+    "fleetfire-nats": {"password": "5e7bcd01", "route-password": "3f1a9c"},
+    "fleetfire-console": {"token": "0123456789abcdef"},
+}
 
 
 def with_components(overlay, components, folder):
@@ -49,8 +52,8 @@ class Workload:
 
     def probes(self):
         for kind in ("startupProbe", "livenessProbe", "readinessProbe"):
-            request = self.container[kind]["httpGet"]
-            yield self.ports[request["port"]], request["path"]
+            if request := self.container[kind].get("httpGet"):
+                yield self.ports[request["port"]], request["path"]
 
 
 class Manifests:

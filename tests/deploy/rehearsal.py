@@ -56,6 +56,7 @@ class Rehearsal(ExitStack):
         local = {name: self.localise(value, host) for name, value in variables.items()} | {
             "FLEETFIRE_HOST": "127.0.0.1",
             "FLEETFIRE_PORT": str(self.ports[host, port]),
+            "FLEETFIRE_CONSOLE_PORT": str(self.ports[host, settings.console_port]),
             "FLEETFIRE_OPS_PORT": str(self.ports[host, settings.ops_port or OPS_PORTS[role]]),
             "FLEETFIRE_AI_MOVE_DELAY_MS": "0",
             "FLEETFIRE_MESSAGES_PER_SECOND": "10000",

@@ -75,5 +75,5 @@ def test_components_can_be_added_to_a_running_deployment(kubernetes, overlay, tm
     wait_until(lambda: kubernetes.attempt("get", "servicemonitors,prometheusrules").returncode == 0)
     said = kubernetes.kubectl(*APPLY, "-k", with_components(overlay, COMPONENTS, tmp_path))
     assert "servicemonitor.monitoring.coreos.com/fleetfire created" in said
-    bridges = {"bridge-udp": 1, "bridge-xl": 1, "bridge-line": 1}
-    wait_until(lambda: pods(kubernetes) == PODS[overlay] | bridges, timeout=90)
+    added = {"console": 1, "bridge-udp": 1, "bridge-xl": 1, "bridge-line": 1}
+    wait_until(lambda: pods(kubernetes) == PODS[overlay] | added, timeout=90)

@@ -24,6 +24,8 @@ from tests.deploy.rehearsal import Rehearsal, play_the_ai, play_through_bridges
 SERVICES = compose_services()
 OURS = [name for name, service in SERVICES.items() if "build" in service]
 BRIDGES = [f"bridge-{name}" for name in BRIDGE_PORTS]
+OPTIONAL = ["console", *BRIDGES]
+DOT_ENV = {"FLEETFIRE_ADMIN_TOKEN": "0123456789abcdef"}
 
 
 def mounts(service):
@@ -52,12 +54,16 @@ def test_every_service_is_pinned_checked_and_given_files_that_exist():
 
 def test_only_the_game_and_its_bridges_are_open_to_the_network():
     published = {name: service["ports"] for name, service in SERVICES.items() if "ports" in service}
-    assert set(published) == {"proxy", "prometheus", "grafana", *BRIDGES}
-    assert all(port.startswith("127.0.0.1:") for port in published["prometheus"] + published["grafana"])
+    assert set(published) == {"proxy", "prometheus", "grafana", "console", *BRIDGES}
+    assert all(
+        port.startswith("127.0.0.1:")
+        for name in ("prometheus", "grafana", "console")
+        for port in published[name]
+    )
 
 
-def test_bridges_alone_are_optional_and_each_publishes_the_port_that_its_clients_know():
-    assert [name for name, service in SERVICES.items() if "profiles" in service] == BRIDGES
+def test_console_and_bridges_are_optional_and_each_bridge_publishes_the_port_that_its_clients_know():
+    assert [name for name, service in SERVICES.items() if "profiles" in service] == OPTIONAL
     for name, port in BRIDGE_PORTS.items():
         service = SERVICES[f"bridge-{name}"]
         assert inner_port(f"bridge-{name}") == settings_from(service["environment"]).port == port
@@ -97,7 +103,7 @@ class Compose(Rehearsal):
     def up(self, *, bridges=False):
         self.gateway_addresses = ["127.0.0.1"]
         nats = self._start_nats()
-        self.ours = {name: self.replica(name) for name in OURS if bridges or name not in BRIDGES}
+        self.ours = {name: self.replica(name) for name in OURS if bridges or name not in OPTIONAL}
         self._await_wget(nats)
         for container in self.ours.values():
             wait_until(lambda container=container: self.is_healthy(container), what=container.name)
@@ -105,7 +111,9 @@ class Compose(Rehearsal):
         self.port = self.ports["proxy", inner_port("proxy")]
 
     def replica(self, name, **overrides):
-        return self.fleetfire(name, SERVICES[name]["command"], SERVICES[name]["environment"], **overrides)
+        return self.fleetfire(
+            name, SERVICES[name]["command"], SERVICES[name]["environment"] | DOT_ENV, **overrides
+        )
 
     def is_healthy(self, container):
         _, python, *arguments = SERVICES[container.name]["healthcheck"]["test"]
@@ -206,6 +214,6 @@ def test_compose_accepts_the_file_and_passes_on_the_operators_settings(tmp_path)
     assert set(config("--profile", "udp")) & set(BRIDGES) == {"bridge-udp"}
 
     (tmp_path / ".env").write_text("GAME_PORT=80\nFLEETFIRE_MAX_ROOMS=7\n")
-    services = config("--profile", "bridges")
+    services = config("--profile", "bridges", "--profile", "console")
     assert services["proxy"]["ports"][0]["published"] == "80"
     assert [settings_from(services[name]["environment"]).max_rooms for name in OURS] == [7] * len(OURS)

@@ -1,8 +1,10 @@
 """The overlays, held against themselves and the real programs: all that an API server lets through."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
 from urllib.parse import urlsplit
 
 import pytest
@@ -183,6 +185,20 @@ async def test_containers_as_configured_pass_their_probes_and_play_with_a_nats_n
         for workload, container in running:
             for port, path in workload.probes():
                 rehearsal.await_page(container, port, path)
+
+        shell, flag, script = manifests.nats.container["readinessProbe"]["exec"]["command"]
+        script = rehearsal.localise(script, nodes[0].name)
+
+        def passes(script):
+            return (
+                subprocess.run(
+                    [shell, flag, script], env={"PATH": os.environ["PATH"]}, capture_output=True
+                ).returncode
+                == 0
+            )
+
+        wait_until(lambda: passes(script))
+        assert not passes(script.replace("*3", "*4")), "A group that is short of a member passes."
 
         for scaler in manifests.all("HorizontalPodAutoscaler").values():
             pod = pods[scaler["spec"]["scaleTargetRef"]["name"]]

@@ -3,14 +3,13 @@
 import re
 
 from devtools.programs import ROOT
-from scripts import monitoring_manifests
+from scripts import manifests
 from scripts.programs import SHIPPED_NATS
-from tests.deploy.files import K8S, compose_services, image_variables, settings_from
+from tests.deploy.files import K8S, compose_services, image_variables, out_of_date, settings_from
 
 
 def test_kubernetes_has_the_current_alerts_and_dashboards():
-    generated = monitoring_manifests.GENERATED.read_text(encoding="utf-8")
-    assert generated.splitlines() == monitoring_manifests.manifests().splitlines(), "Run `make manifests`."
+    assert not out_of_date(manifests.chart_files()), "Run `make manifests`."
 
 
 def test_dockerfile_copies_only_what_exists_and_is_let_through():
@@ -33,7 +32,7 @@ def test_settings_of_the_image_and_of_kubernetes_are_understood():
 
 def test_compose_and_kubernetes_run_the_nats_of_the_cluster_tests():
     image = compose_services()["nats"]["image"]
-    assert f"image: {image}\n" in (K8S / "base/nats.yaml").read_text()
+    assert f"image: {image}\n" in (K8S / "chart/values.yaml").read_text()
     assert image.startswith(f"nats:{SHIPPED_NATS.series}.")
 
 

@@ -46,7 +46,7 @@ def test_prometheus_configuration_is_valid_and_names_each_services_ops_port():
         for job in yaml.safe_load(path.read_text())["scrape_configs"]
         for lookup in job["dns_sd_configs"]
     }
-    ports = {role: OPS_PORTS[role] for role in ("gateway", "rooms", "ai")}
+    ports = {role: OPS_PORTS[role] for role in ("gateway", "rooms", "ai", "console")}
     ports |= {f"bridge-{name}": OPS_PORTS[name] for name in BRIDGE_PORTS}
     assert found == {f"fleetfire-{host}": ([host], port) for host, port in ports.items()}
 

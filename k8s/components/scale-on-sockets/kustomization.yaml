@@ -1,4 +1,4 @@
-# Scales on sockets as well as on CPU. It needs an adapter for custom metrics: see docs/operations/deploying.md.
+# Scales on sockets as well as on CPU. It needs an adapter for custom metrics: see docs/operations/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 

@@ -8,6 +8,7 @@ resources:
 
 # components:
 #   - ../../components/bridges
+#   - ../../components/console
 #   - ../../components/monitoring
 #   - ../../components/scale-on-sockets
 

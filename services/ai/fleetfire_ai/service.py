@@ -1,6 +1,8 @@
 """The AI service: takes seats from the queue, and plays them through a gateway as any client would."""
 
 import asyncio
+import math
+import time
 
 import msgspec
 import structlog
@@ -28,6 +30,8 @@ _TAKE_SECONDS = 5
 _RENEW_SECONDS = AI_SEATS.lease_seconds / 3.5
 # Well under any scrape interval, at one small request from each replica.
 _COUNT_SECONDS = 2
+# Longer than NATS takes to elect a leader for the queue.
+_WITHOUT_QUEUE_SECONDS = 15
 # A successor reads each game from its start, so seats pass one by one, well within the time to stop.
 _HANDOVER_GAP_SECONDS = 0.1
 _HANDOVER_SECONDS = 8
@@ -53,12 +57,14 @@ class Ai:
         self._seats: dict[str, tuple[HeldSeat, asyncio.Task[None]]] = {}
         self._vacancy = asyncio.Event()
         self._chores: list[asyncio.Task[None]] = []
+        self._counted_at = -math.inf
         metrics.SEAT_CAP.set(self._most_seats)
 
     @property
     def ready(self) -> bool:
         running = bool(self._chores) and not any(chore.done() for chore in self._chores)
-        return running and self._broker.connected
+        has_queue = time.monotonic() - self._counted_at < _WITHOUT_QUEUE_SECONDS
+        return running and self._broker.connected and has_queue
 
     async def start(self) -> None:
         chores = (self._take_jobs(), self._renew_leases(), self._count_jobs())
@@ -131,6 +137,7 @@ class Ai:
     async def _count_jobs(self) -> None:
         while True:
             metrics.JOBS.set(await until_answered(self._queue.size))
+            self._counted_at = time.monotonic()
             await asyncio.sleep(_COUNT_SECONDS)
 
 

@@ -1,7 +1,7 @@
+{{- if not .Values.nats.urls }}
 apiVersion: apps/v1
 kind: StatefulSet
-metadata:
-  name: fleetfire-nats
+{{ include "metadata" "fleetfire-nats" }}
 spec:
   # ROUTES below and FLEETFIRE_NATS name each of them.
   replicas: 3
@@ -15,34 +15,28 @@ spec:
   template:
     metadata:
       labels:
+        app.kubernetes.io/name: fleetfire
         app.kubernetes.io/component: nats
+      annotations:
+        checksum: {{ .Files.Get "files/nats.conf" | sha256sum }}
     spec:
-      automountServiceAccountToken: false
-      enableServiceLinks: false
+      {{- include "anyPod" . | nindent 6 }}
       securityContext:
-        runAsNonRoot: true
         runAsUser: 10001
         runAsGroup: 10001
         fsGroup: 10001
         fsGroupChangePolicy: OnRootMismatch
-        seccompProfile:
-          type: RuntimeDefault
-      topologySpreadConstraints:
-        - topologyKey: kubernetes.io/hostname
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              app.kubernetes.io/component: nats
-        - topologyKey: topology.kubernetes.io/zone
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              app.kubernetes.io/component: nats
+      {{- include "spread" "nats" | nindent 6 }}
+      {{- if .Values.nats.separateNodes }}
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector: {{ include "selector" "nats" }}
+      {{- end }}
       containers:
         - name: nats
-          image: nats:2.15.1-alpine
+          image: {{ .Values.nats.image }}
           command: [nats-server, --config, /etc/nats/nats.conf]
           env:
             - name: POD_NAME
@@ -50,10 +44,10 @@ spec:
                 fieldRef: {fieldPath: metadata.name}
             - name: PASSWORD
               valueFrom:
-                secretKeyRef: {name: fleetfire-nats, key: password}
+                secretKeyRef: {name: {{ include "natsSecret" . }}, key: password}
             - name: ROUTE_PASSWORD
               valueFrom:
-                secretKeyRef: {name: fleetfire-nats, key: route-password}
+                secretKeyRef: {name: {{ include "natsSecret" . }}, key: route-password}
             # NATS parses a variable as it does its file, and would take 5e7b... for a faulty number.
             - {name: QUOTED_PASSWORD, value: "'$(PASSWORD)'"}
             - {name: QUOTED_ROUTE_PASSWORD, value: "'$(ROUTE_PASSWORD)'"}
@@ -62,8 +56,7 @@ spec:
                 ['nats://route:$(ROUTE_PASSWORD)@fleetfire-nats-0.fleetfire-nats:6222',
                 'nats://route:$(ROUTE_PASSWORD)@fleetfire-nats-1.fleetfire-nats:6222',
                 'nats://route:$(ROUTE_PASSWORD)@fleetfire-nats-2.fleetfire-nats:6222']
-            # Below the volume's size, so that NATS refuses a write before the disk does.
-            - {name: MAX_FILE_STORE, value: 4GB}
+            - {name: MAX_FILE_STORE, value: {{ .Values.nats.maxFileStore }}}
           ports:
             - {name: client, containerPort: 4222}
             - {name: route, containerPort: 6222}
@@ -74,22 +67,23 @@ spec:
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 180
+          # Nodes that start together can form a group of two. It passes /healthz, and can hold no stream.
           readinessProbe:
-            httpGet: {path: "/healthz?js-server-only=true", port: monitor}
+            exec:
+              command:
+                - sh
+                - -c
+                - >-
+                  wget -qO- 'http://127.0.0.1:8222/healthz?js-server-only=true'
+                  && wget -qO- http://127.0.0.1:8222/jsz | grep '"cluster_size": *3'
             timeoutSeconds: 5
           # Asks nothing about the other nodes: their loss must not restart this one.
           livenessProbe:
             httpGet: {path: "/healthz?js-enabled-only=true", port: monitor}
             periodSeconds: 30
             timeoutSeconds: 5
-          resources:
-            requests: {cpu: 250m, memory: 256Mi}
-            limits: {memory: 1Gi}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
+          resources: {{ toJson .Values.nats.resources }}
+          {{- include "restricted" . | nindent 10 }}
           volumeMounts:
             - {name: config, mountPath: /etc/nats}
             - {name: data, mountPath: /data}
@@ -100,16 +94,20 @@ spec:
   volumeClaimTemplates:
     - metadata:
         name: data
+        labels:
+          app.kubernetes.io/name: fleetfire
       spec:
+        {{- with .Values.nats.storageClass }}
+        storageClassName: {{ . }}
+        {{- end }}
         accessModes: [ReadWriteOnce]
         resources:
           requests:
-            storage: 5Gi
+            storage: {{ .Values.nats.storage }}
 ---
 apiVersion: v1
 kind: Service
-metadata:
-  name: fleetfire-nats
+{{ include "metadata" "fleetfire-nats" }}
 spec:
   clusterIP: None
   # The nodes have to find each other before any of them is ready.
@@ -122,10 +120,16 @@ spec:
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
-metadata:
-  name: fleetfire-nats
+{{ include "metadata" "fleetfire-nats" }}
 spec:
   maxUnavailable: 1
   selector:
     matchLabels:
       app.kubernetes.io/component: nats
+---
+apiVersion: v1
+kind: ConfigMap
+{{ include "metadata" "fleetfire-nats" }}
+data:
+  nats.conf: {{ .Files.Get "files/nats.conf" | toJson }}
+{{- end }}

@@ -1,8 +1,8 @@
-# Nothing comes in unless a policy below lets it, and nothing leaves the namespace but DNS.
+{{- if .Values.networkPolicies.enabled }}
+# Nothing comes in unless a policy lets it, and nothing leaves the namespace but for DNS or your own NATS.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-metadata:
-  name: fleetfire-default
+{{ include "metadata" "fleetfire-default" }}
 spec:
   podSelector:
     matchLabels:
@@ -17,11 +17,13 @@ spec:
     - ports:
         - {port: 53, protocol: UDP}
         - {port: 53, protocol: TCP}
+        {{- range .Values.nats.urls }}
+        - {port: {{ splitList ":" . | last }}, protocol: TCP}
+        {{- end }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-metadata:
-  name: fleetfire-gateway
+{{ include "metadata" "fleetfire-gateway" }}
 spec:
   podSelector:
     matchLabels:
@@ -34,8 +36,7 @@ spec:
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-metadata:
-  name: fleetfire-nats
+{{ include "metadata" "fleetfire-nats" }}
 spec:
   podSelector:
     matchLabels:
@@ -45,7 +46,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/component, operator: In, values: [gateway, rooms, ai]}
+              - {key: app.kubernetes.io/component, operator: In, values: [gateway, rooms, ai, console]}
       ports:
         - port: 4222
     - from:
@@ -54,3 +55,4 @@ spec:
               app.kubernetes.io/component: nats
       ports:
         - port: 6222
+{{- end }}
