@@ -39,6 +39,7 @@ class GamePlan:
     relaxed: bool = False
     # How a stranger sees it.
     is_bot: bool = False
+    watchable: bool = False
 
 
 def make_plan(
@@ -51,6 +52,7 @@ def make_plan(
     name: str | None,
     clock: float | None,
     rules: Sequence[str],
+    watchable: bool = False,
 ) -> GamePlan:
     if [room is not None, ai is not None, quick].count(True) > 1:
         raise CommandError("Choose one opponent: a friend's code or link, --ai or --quick.")
@@ -64,6 +66,8 @@ def make_plan(
         raise CommandError("Give the whole link, or add the room's server, as in --server localhost:8080")
     if server is None and quick:
         raise CommandError("Strangers meet on a server. Name one, as in --server localhost:8080")
+    if watchable and (room is not None or quick or server is None):
+        raise CommandError("--watchable is for a room that you open on a --server.")
     if ai is not None or server is None:
         ai = _level(ai or "medium")
     game, changes = (game or "classic").strip().lower(), parse_rule_flags(rules) or None
@@ -74,7 +78,7 @@ def make_plan(
         raise CommandError(str(error)) from None
     except ValidationError as error:
         raise CommandError(f"--clock {explain(error).partition('Input ')[2] or 'is not valid.'}") from None
-    return GamePlan(server, room, game, ai, quick, name, clock, changes)
+    return GamePlan(server, room, game, ai, quick, name, clock, changes, watchable=watchable)
 
 
 async def take_seat(server: Server, plan: GamePlan, key: str, tell: Callable[[str], None]) -> Ticket:
@@ -89,6 +93,7 @@ async def take_seat(server: Server, plan: GamePlan, key: str, tell: Callable[[st
         name=plan.name,
         ai=plan.ai,
         turn_seconds=plan.clock,
+        watchable=plan.watchable,
         key=key,
     )
     try:

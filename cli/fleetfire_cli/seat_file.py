@@ -122,7 +122,7 @@ class SeatFile:
                 return None
             with self._path.open("rb") as file:
                 return TypeAdapter[SavedSeat | SeatRequest](SavedSeat | SeatRequest).validate_json(
-                    file.read(_MAX_BYTES)
+                    file.read(_MAX_BYTES).decode("utf-8-sig")
                 )
         except OSError as error:
             raise self._refusal(error) from None

@@ -1,8 +1,9 @@
 """Who plays in a tournament: bot files and built-in levels, each under a name of its own."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -14,11 +15,14 @@ from fleetfire.protocol.http import LEVELS
 from fleetfire.protocol.text import MAX_NAME, clean_text
 from fleetfire.strategies.budget import UNLIMITED
 from fleetfire.strategies.levels import View, placement_for, strategy_for
+from fleetfire_cli.arena.folders import bots_in
 from fleetfire_cli.bots.bot import Bot, BotFault
 from fleetfire_cli.bots.source import Source, read_source
 from fleetfire_cli.errors import CommandError
+from fleetfire_cli.paths import with_home
 
 MAX_ENTRANTS = 100
+_LONGEST_PATH = 1000
 
 
 class Entrant(NamedTuple):
@@ -27,6 +31,8 @@ class Entrant(NamedTuple):
     player: Source | str
     # Why its file does not load. It then forfeits every game without being run again.
     broken: str | None = None
+    # As it was typed, or found in a folder.
+    file: str | None = None
 
 
 class BuiltIn:
@@ -62,22 +68,45 @@ class Broken(BuiltIn):
 
 def enter(words: Sequence[str], *, move_seconds: float, show_output: bool) -> list[Entrant]:
     """Runs each file once, to learn its name and whether it loads."""
-    if not 2 <= len(words) <= MAX_ENTRANTS:
+    found = list(islice((entrant for word in words for entrant in _named_by(word)), MAX_ENTRANTS + 1))
+    if not 2 <= len(found) <= MAX_ENTRANTS:
         raise CommandError(f"Name 2 to {MAX_ENTRANTS} bots or levels, as in: fleetfire arena mybot.py hard")
+    levels = {entrant.name for entrant in found if entrant.file is None}
     entrants: list[Entrant] = []
-    for player in [_player(word) for word in words]:
-        name, broken = (player, None) if isinstance(player, str) else _try(player, move_seconds, show_output)
-        entrants.append(Entrant(_unique(name, {entrant.name for entrant in entrants}), player, broken))
+    for entrant in found:
+        name, broken = entrant.name, entrant.broken
+        if isinstance(entrant.player, Source) and broken is None:
+            name, broken = _try(entrant.player, move_seconds, show_output)
+        # A level keeps its name, whatever a file calls itself.
+        taken = {earlier.name for earlier in entrants} | (levels if entrant.file else set())
+        entrants.append(entrant._replace(name=_unique(name, taken), broken=broken))
     return entrants
 
 
-def _player(word: str) -> Source | str:
+def _named_by(word: str) -> Iterator[Entrant]:
     if word.lower() in LEVELS:
-        return word.lower()
-    # Path.exists raises on a very long name.
-    if word.isidentifier() and not os.path.exists(word):  # noqa: PTH110
+        yield Entrant(word.lower(), word.lower())
+    # Path's own tests raise on a very long name.
+    elif os.path.isdir(folder := with_home(Path(word))):  # noqa: PTH112
+        if not (files := list(islice(bots_in(folder), MAX_ENTRANTS + 1))):
+            raise CommandError(f"There is no Python file in {clean_text(word)}.")
+        yield from map(_handed_in, files)
+    elif word.isidentifier() and not os.path.exists(word):  # noqa: PTH110
         raise CommandError(f"{word[:40]!r} is neither a file nor a level. The levels: {', '.join(LEVELS)}.")
-    return read_source(Path(word))
+    else:
+        yield _file_entrant(Path(word), read_source(Path(word)))
+
+
+def _handed_in(file: Path) -> Entrant:
+    """One file that cannot be read must not stop a whole class."""
+    try:
+        return _file_entrant(file, read_source(file))
+    except CommandError as error:
+        return _file_entrant(file, Source(file, ""), str(error))
+
+
+def _file_entrant(file: Path, source: Source, broken: str | None = None) -> Entrant:
+    return Entrant(clean_text(file.stem, MAX_NAME), source, broken, clean_text(str(file), _LONGEST_PATH))
 
 
 def _try(source: Source, move_seconds: float, show_output: bool) -> tuple[str, str | None]:

@@ -31,6 +31,7 @@ class GameResult(Struct):
     shots: dict[Seat, int] = {}
     # The seat at fault, and the reason.
     forfeit: tuple[Seat, str] | None = None
+    out_of_time: Seat | None = None
     replay: str | None = None
 
 
@@ -139,4 +140,6 @@ class ArenaGame:
         try:
             yield
         except BotFault as fault:
+            if fault.timed_out:
+                self._result.out_of_time = seat
             raise _Forfeit(seat, fault) from None

@@ -7,6 +7,7 @@ from collections.abc import Generator
 from contextlib import ExitStack
 from queue import SimpleQueue
 
+from fleetfire_cli.arena.bench import Bench
 from fleetfire_cli.arena.game import GameResult
 from fleetfire_cli.arena.tournament import Fixture, Tournament
 from fleetfire_cli.bots.child import Child, ChildEnded
@@ -19,7 +20,7 @@ def usable_cores() -> int:
 
 def play_all(tournament: Tournament, workers: int) -> Generator[tuple[Fixture, GameResult], None, None]:
     """Each game as it ends, so in no fixed order. Closing the generator ends every process."""
-    fixtures, turn = tournament.fixtures(), threading.Lock()
+    fixtures, bench, turn = tournament.fixtures(), Bench(), threading.Lock()
     played: SimpleQueue[tuple[Fixture, GameResult] | Exception] = SimpleQueue()
 
     def feed(worker: Child) -> None:
@@ -30,7 +31,10 @@ def play_all(tournament: Tournament, workers: int) -> Generator[tuple[Fixture, G
                     fixture = next(fixtures, None)
                 if fixture is None:
                     return
-                played.put((fixture, worker.ask(fixture, GameResult)))
+                result = worker.ask(fixture._replace(benched=bench.entrants), GameResult)
+                with turn:
+                    bench.note(fixture, result)
+                played.put((fixture, result))
         except Exception as error:
             played.put(error)
 

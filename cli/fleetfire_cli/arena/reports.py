@@ -1,22 +1,16 @@
 """A tournament's results as a table, JSON or CSV. Bots' words go to Rich as `Text`, which is never markup."""
 
-import csv
-import io
 import json
-import re
 
 import msgspec
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from fleetfire.protocol.spreadsheet import csv_text
 from fleetfire_cli.arena.standings import Results, Row
 
 _REASONS_SHOWN = 3
-# What a spreadsheet would take for a formula, a number, a truth value or a date.
-_NOT_TEXT = re.compile(
-    r"[\W\d]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE
-)
 
 
 def as_json(results: Results) -> str:
@@ -24,16 +18,10 @@ def as_json(results: Results) -> str:
 
 
 def as_csv(results: Results) -> str:
-    """Text is always quoted, so that a semicolon in a name starts no cell where those separate them."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     rows = [
         {k: v for k, v in msgspec.to_builtins(row).items() if k != "opponent"} for row in results.standings
     ]
-    writer.writerow(rows[0])
-    for row in rows:
-        writer.writerow((row | {"bot": "'" * bool(_NOT_TEXT.match(row["bot"])) + row["bot"]}).values())
-    return text.getvalue()
+    return csv_text([rows[0], *(row.values() for row in rows)])
 
 
 def as_table(results: Results) -> RenderableType:
@@ -43,9 +31,14 @@ def as_table(results: Results) -> RenderableType:
         "",
         _table(results.standings),
     ]
+    if results.interrupted:
+        parts += ["", Text("Interrupted: the bots have not all met the same opponents.")]
     if len(results.standings) > 2:
         rank = {row.bot: place for place, row in enumerate(results.standings)}
-        parts += ["", _table([row for row in results.pairs if rank[row.bot] < rank[str(row.opponent)]])]
+        parts += [
+            "",
+            _table([row for row in results.pairs if row.games and rank[row.bot] < rank[str(row.opponent)]]),
+        ]
     if results.forfeits:
         parts += ["", *map(Text, forfeit_lines(results))]
     return Group(*parts)
@@ -56,7 +49,7 @@ def forfeit_lines(results: Results) -> list[str]:
     for row in results.standings:
         own = [forfeit for forfeit in results.forfeits if forfeit.bot == row.bot]
         if own:
-            lines.append(f"{row.bot} forfeited {_games(row.forfeits)}:")
+            lines.append(f"{row.bot}{f' ({row.file})' if row.file else ''} forfeited {_games(row.forfeits)}:")
         for forfeit in own[:_REASONS_SHOWN]:
             more = f" and {len(forfeit.games) - 1} more" if len(forfeit.games) > 1 else ""
             lines.append(f"  Game {forfeit.games[0]}{more}: {forfeit.reason}")
@@ -67,10 +60,12 @@ def forfeit_lines(results: Results) -> list[str]:
 
 def _table(rows: list[Row]) -> Table:
     columns = {
+        "RANK": [str(row.rank) for row in rows],
         "BOT": [row.bot for row in rows],
+        "FILE": [row.file or "" for row in rows],
         "AGAINST": [row.opponent or "" for row in rows],
         "W-D-L": [f"{row.wins}-{row.draws}-{row.losses}" for row in rows],
-        "WIN RATE": [f"{r.win_rate:6.1%} ({r.win_rate_low:.1%} to {r.win_rate_high:.1%})" for r in rows],
+        "WIN RATE": [_win_rate(row) for row in rows],
         "MEAN SHOTS": [_shots(row) for row in rows],
     }
     columns = {heading: cells for heading, cells in columns.items() if any(cells)}
@@ -80,6 +75,10 @@ def _table(rows: list[Row]) -> Table:
     for cells in zip(*columns.values(), strict=True):
         table.add_row(*map(Text, cells))
     return table
+
+
+def _win_rate(row: Row) -> str:
+    return f"{row.win_rate:6.1%} ({row.win_rate_low:.1%} to {row.win_rate_high:.1%})" if row.games else ""
 
 
 def _shots(row: Row) -> str:

@@ -1,7 +1,7 @@
 """Running a tournament. Results go to standard output, and all else to standard error."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Literal
 
 from rich.console import Console
@@ -17,9 +17,13 @@ Form = Literal["table", "json", "csv"]
 
 
 def run_tournament(tournament: Tournament, *, workers: int, replays: ReplayFolder | None) -> Results:
+    """Ctrl-C ends it early, with the results so far."""
     for entrant in tournament.entrants:
         if entrant.broken is not None:
-            print(f"{entrant.name} does not load, and forfeits every game. {entrant.broken}", file=sys.stderr)
+            print(
+                f"{entrant.name} ({entrant.file}) does not load, and forfeits every game. {entrant.broken}",
+                file=sys.stderr,
+            )
     standings = Standings(tournament)
     progress = Progress(
         BarColumn(),
@@ -31,7 +35,7 @@ def run_tournament(tournament: Tournament, *, workers: int, replays: ReplayFolde
         # It would draw over what the bots print.
         disable=tournament.show_output or not sys.stderr.isatty(),
     )
-    with progress, closing(play_all(tournament, workers)) as games:
+    with suppress(KeyboardInterrupt), progress, closing(play_all(tournament, workers)) as games:
         bar = progress.add_task("", total=tournament.games)
         for fixture, result in games:
             standings.add(fixture, result)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from fleetfire.games.seats import Seat
+from fleetfire_cli.arena.entrants import Entrant
 from fleetfire_cli.arena.game import GameResult
 from fleetfire_cli.arena.tournament import Fixture, Tournament
 
@@ -32,6 +33,8 @@ class Estimate(NamedTuple):
 
 def share(successes: float, trials: int) -> Estimate:
     """With Wilson's interval, which holds near 0 and 1 too."""
+    if trials == 0:
+        return Estimate()
     rate, pull = successes / trials, _Z**2 / trials
     centre = (rate + pull / 2) / (1 + pull)
     reach = sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
@@ -65,6 +68,10 @@ class Row(Struct, rename="camel"):
     mean_shots: float | None
     mean_shots_low: float | None
     mean_shots_high: float | None
+    # Of `bot` in the standings. Equal win rates share a rank.
+    rank: int
+    # None for a level.
+    file: str | None
 
 
 class Forfeit(Struct, rename="camel"):
@@ -82,6 +89,7 @@ class Results(Struct, rename="camel"):
     standings: list[Row]
     pairs: list[Row]
     forfeits: list[Forfeit]
+    interrupted: bool
 
 
 @dataclass
@@ -104,10 +112,16 @@ class _Tally:
             self.shots += shots
             self.squares += shots**2
 
-    def row(self, bot: str, opponent: str | None) -> Row:
+    @property
+    def rate(self) -> float:
+        """Below every other for a bot that has yet to play."""
+        return (2 * self.wins + self.draws) / (2 * self.games) if self.games else -1
+
+    def row(self, bot: Entrant, opponent: str | None, rank: int) -> Row:
         counts = self.games, self.wins, self.draws, self.games - self.wins - self.draws, self.forfeits
         rate = share(self.wins + self.draws / 2, self.games)
-        return Row(bot, opponent, *counts, *rate, self.sunk, *mean(self.sunk, self.shots, self.squares))
+        shots = mean(self.sunk, self.shots, self.squares)
+        return Row(bot.name, opponent, *counts, *rate, self.sunk, *shots, rank, bot.file)
 
 
 class Standings:
@@ -126,13 +140,16 @@ class Standings:
                 self._forfeits[bot, result.forfeit[1]].append(fixture.number)
 
     def results(self) -> Results:
-        """Once every game has been added."""
+        """Of the games that have been added."""
         tournament = self._tournament
-        standings = [
-            self._tallies[entrant.name, None].row(entrant.name, None) for entrant in tournament.entrants
-        ]
-        standings.sort(key=lambda row: -(2 * row.wins + row.draws))
-        names = [row.bot for row in standings]
+        rates = {entrant: self._tallies[entrant.name, None].rate for entrant in tournament.entrants}
+        ranked = sorted(rates, key=lambda entrant: -rates[entrant])
+
+        def row(bot: Entrant, opponent: str | None) -> Row:
+            rank = 1 + sum(rate > rates[bot] for rate in rates.values())
+            return self._tallies[bot.name, opponent].row(bot, opponent, rank)
+
+        standings = [row(entrant, None) for entrant in ranked]
         forfeits = [Forfeit(bot, reason, sorted(games)) for (bot, reason), games in self._forfeits.items()]
         return Results(
             game=tournament.game,
@@ -141,6 +158,7 @@ class Standings:
             games_per_pair=tournament.games_per_pair,
             confidence=CONFIDENCE,
             standings=standings,
-            pairs=[self._tallies[a, b].row(a, b) for a in names for b in names if a != b],
+            pairs=[row(a, b.name) for a in ranked for b in ranked if a != b],
             forfeits=sorted(forfeits, key=lambda forfeit: (-len(forfeit.games), forfeit.games[0])),
+            interrupted=sum(row.games for row in standings) < 2 * tournament.games,
         )

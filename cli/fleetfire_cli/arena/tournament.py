@@ -20,6 +20,8 @@ class Fixture(NamedTuple):
     host: int
     guest: int
     seed: str
+    # The entrants that forfeit without being run.
+    benched: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)

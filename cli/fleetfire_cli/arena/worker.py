@@ -1,5 +1,6 @@
 """The program of a worker process, which referees one game at a time."""
 
+from fleetfire_cli.arena.bench import BENCHED
 from fleetfire_cli.arena.entrants import Broken, BuiltIn
 from fleetfire_cli.arena.game import ArenaGame, GameResult
 from fleetfire_cli.arena.replays import replay_of
@@ -31,10 +32,9 @@ class Worker:
         for index in self._bots.keys() - pair:
             self._bots[index].close()
         self._bots = {index: self._bots.get(index) or _bot(tournament, index) for index in pair}
+        bots = self._bots | dict.fromkeys(fixture.benched, Broken(BENCHED))
         game = ArenaGame(
-            tournament.rules,
-            {"host": self._bots[fixture.host], "guest": self._bots[fixture.guest]},
-            fixture.seed,
+            tournament.rules, {"host": bots[fixture.host], "guest": bots[fixture.guest]}, fixture.seed
         )
         result, log = game.play()
         if tournament.keeps_replays:
@@ -43,7 +43,7 @@ class Worker:
 
 
 def _bot(tournament: Tournament, index: int) -> Bot | BuiltIn:
-    _, player, broken = tournament.entrants[index]
+    _, player, broken, _ = tournament.entrants[index]
     if broken is not None:
         return Broken(broken)
     if isinstance(player, str):

@@ -10,6 +10,7 @@ from fleetfire import ClientError, Refused, Server, Ticket
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.bots.bot import Bot, BotFault
 from fleetfire_cli.bots.player import BotPlayer, say
+from fleetfire_cli.bots.replay_file import ReplayFile
 from fleetfire_cli.bots.source import read_source
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.game_plan import GamePlan
@@ -25,17 +26,18 @@ from fleetfire_cli.seat_file import SavedSeat, SeatFile
 from fleetfire_cli.seated_player import fell_through
 
 
-def run(file: Path, plan: GamePlan, *, rounds: int, seat: Path | None) -> None:
+def run(file: Path, plan: GamePlan, *, rounds: int, seat: Path | None, replay: Path | None = None) -> None:
     prepare_streams()
     seat_file = None if seat is None else SeatFile(seat)
     if seat_file and not seat_file.saved and plan.server is None:
         raise CommandError("With no server, a game ends with this process. Add --server, or drop --seat.")
+    replay_file = None if replay is None else ReplayFile(replay)
     try:
         with closing(Bot(read_source(file), move_seconds=None, show_output=True)) as bot:
             # A file that does not load takes nobody's seat.
             bot.begin(secrets.randbits(256))
             plan = replace(plan, name=plan.name or bot.name, is_bot=True)
-            asyncio.run(_BotRun(bot, plan, rounds, seat_file).go())
+            asyncio.run(_BotRun(bot, plan, rounds, seat_file, replay_file).go())
     except (BotFault, ClientError) as error:
         raise CommandError(clean_text(str(error), 500)) from None
     except asyncio.CancelledError:
@@ -48,6 +50,7 @@ class _BotRun:
     plan: GamePlan
     rounds: int
     seat_file: SeatFile | None
+    replay_file: ReplayFile | None
 
     async def go(self) -> None:
         cancel_on_signals()
@@ -77,6 +80,8 @@ class _BotRun:
             say("Waiting for a stranger.")
         elif self.plan.room is None and self.plan.ai is None:
             say(f"The room is open. Send your opponent this link: {server.link(ticket.room_code)}")
+        if self.plan.watchable:
+            say(f"Anyone can watch at {server.link(ticket.room_code).replace('/join/', '/watch/')}")
         return await self._play(server, ticket)
 
     async def _play(self, server: Server, ticket: Ticket) -> bool:
@@ -96,4 +101,6 @@ class _BotRun:
             return False
         if len(table.players) < 2:
             raise CommandError("The room closed before an opponent came.")
+        if self.replay_file:
+            self.replay_file.save(await server.replay_text(ticket))
         return True

@@ -26,6 +26,8 @@ def bot(
     seat: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the seat here, so that the next run resumes it.")
     ] = None,
+    watchable: Annotated[bool, typer.Option("--watchable", help="Let anyone with the code watch.")] = False,
+    replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the room's replay here.")] = None,
 ) -> None:
     """Let your bot play the computer, a friend or a stranger.
 
@@ -36,15 +38,26 @@ def bot(
         from fleetfire_cli.game_plan import make_plan
 
         plan = make_plan(
-            room=room, server=server, game=game, ai=ai, quick=quick, name=name, clock=clock, rules=rule or ()
+            room=room,
+            server=server,
+            game=game,
+            ai=ai,
+            quick=quick,
+            name=name,
+            clock=clock,
+            rules=rule or (),
+            watchable=watchable,
         )
-        run(file, plan, rounds=rounds, seat=seat)
+        run(file, plan, rounds=rounds, seat=seat, replay=replay)
 
 
 @commands.command()
 def arena(
     bots: Annotated[
-        list[str], typer.Argument(metavar="BOT...", help="Bot files, and easy, medium, hard or expert.")
+        list[str],
+        typer.Argument(
+            metavar="BOT...", help="Bot files, folders of them, and easy, medium, hard or expert."
+        ),
     ],
     game: GameName = None,
     rule: Rule = None,
@@ -85,3 +98,5 @@ def arena(
         tournament = Tournament(game, rules, entrants, games, seed, move_seconds, show_output, bool(folder))
         results = run_tournament(tournament, workers=workers or usable_cores(), replays=folder)
         announce(results, "json" if as_json else "csv" if as_csv else "table")
+        if results.interrupted:
+            raise KeyboardInterrupt

@@ -60,8 +60,11 @@ class Api:
                 raise needs_update()
             return RoomInfo.model_validate_json(response.content)
 
+    async def fetch_replay(self, code: RoomCode, token: str | None) -> httpx.Response:
+        return await self._request("GET", f"/rooms/{code}/replay", headers=_bearing(token))
+
     async def replay(self, code: RoomCode, token: str | None) -> list[Event]:
-        response = await self._request("GET", f"/rooms/{code}/replay", headers=_bearing(token))
+        response = await self.fetch_replay(code, token)
         with self._reading(response):
             lines = [line for line in response.text.split("\n") if line]
             if lines and isinstance(parse_server_frame(lines[0]), UnknownGame):

@@ -145,6 +145,10 @@ class Server:
             return await self._api.replay(room_code_in(room.room_code), room.token)
         return await self._api.replay(room_code_in(room), None)
 
+    async def replay_text(self, ticket: Ticket) -> str:
+        """The same, as the text of a replay file."""
+        return (await self._api.fetch_replay(room_code_in(ticket.room_code), ticket.token)).text
+
     def connect(self, ticket: Ticket, *, since: int = 0, identity: Identity | None = None) -> Connection:
         """A seat's connection, to open with `async with`. It takes the seat over from any other."""
         route = Route(self._address, self._api, self._timing, room_code_in(ticket.room_code), ticket.token)

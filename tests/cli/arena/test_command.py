@@ -1,8 +1,10 @@
 """`fleetfire arena` as a user runs it."""
 
+import csv
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -92,7 +94,10 @@ def test_file_that_does_not_load_stops_nobody_else(tmp_path):
         "arena", "typo.py", "loud.py", "Easy", *SMALL_SEA, "--games=2", "--workers=1", cwd=tmp_path
     )
     reason = "typo.py, line 1: SyntaxError: expected ':'\n"
-    assert (result.returncode, result.stderr) == (0, f"typo does not load, and forfeits every game. {reason}")
+    assert (result.returncode, result.stderr) == (
+        0,
+        f"typo (typo.py) does not load, and forfeits every game. {reason}",
+    )
     assert "\n[red][2J:ship:  " in result.stdout
     assert result.stdout.endswith(f"typo forfeited 4 games:\n  Game 1 and 3 more: {reason}")
 
@@ -131,3 +136,56 @@ def test_progress_shows_in_a_terminal_and_no_process_outlives_the_command(tmp_pa
     os.close(terminal)
     assert arena.returncode == status
     wait_until(lambda: not any(map(is_running, pids.read_text().split())))
+
+
+def test_a_class_is_graded_from_its_folder(tmp_path):
+    files = {
+        "one/mybot.py": f"import tools\n{IN_ORDER}",
+        "one/tools.py": "",
+        "two/mybot.py": f"NAME = 'easy'\n{IN_ORDER}",
+        "Jürgen/mybot.py": "def move(view):\n    while True: pass\n",
+        "three/=bot.py": "def moove(view): pass",
+        "three/venv/pyvenv.cfg": "",
+        "three/venv/lib/site.py": "",
+        "__MACOSX/one/._mybot.py": "",
+    }
+    for name, text in files.items():
+        (tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
+        write(tmp_path / "class", name, text)
+    options = "--games=4", "--workers=1", "--move-seconds=1", "--csv"
+    result = fleetfire("arena", "class", "easy", *SMALL_SEA, *options, cwd=tmp_path)
+    assert result.stdout.startswith("\ufeff")
+    rows = list(csv.DictReader(result.stdout[1:].splitlines()))
+    assert {row["file"]: row["bot"] for row in rows} == {
+        "class/Jürgen/mybot.py": "mybot",
+        "class/one/mybot.py": "mybot (2)",
+        "class/three/=bot.py": "'=bot",
+        "class/two/mybot.py": "easy (2)",
+        "": "easy",
+    }
+    assert [int(row["rank"]) for row in rows] == [
+        1 + sum(int(r["wins"]) > int(row["wins"]) for r in rows) for row in rows
+    ]
+    assert "mybot (class/Jürgen/mybot.py) forfeited" in result.stderr
+    assert "Game 4 and 10 more: Benched" in result.stderr
+
+
+def test_ctrl_c_prints_the_standings_so_far(tmp_path):
+    command = [
+        *FLEETFIRE,
+        "arena",
+        "easy",
+        "medium",
+        "hard",
+        *SMALL_SEA,
+        "--games=1000000",
+        "--replays",
+        tmp_path,
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as arena:
+        wait_until(lambda: len(list(tmp_path.iterdir())) > 3)
+        arena.send_signal(signal.SIGINT)
+        table, errors = arena.communicate()
+    assert (arena.returncode, errors) == (130, "Interrupted.\n")
+    assert re.search(r"^1 +(easy|medium) +[1-9]", table, re.MULTILINE)
+    assert re.search(r"^3 +hard +0-0-0", table, re.MULTILINE)

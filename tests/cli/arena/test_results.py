@@ -62,10 +62,13 @@ def test_games_add_up_under_the_names_that_the_manual_gives():
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\uff1d1", "007", "1/2", "TRUE", "May 4"])
 def test_name_that_a_spreadsheet_would_work_out_is_marked_as_text(name):
-    assert next(csv.DictReader(as_csv(results_of(name)).splitlines()))["bot"] == f"'{name}"
+    assert (
+        next(csv.DictReader(as_csv(results_of(name)).encode().decode("utf-8-sig").splitlines()))["bot"]
+        == f"'{name}"
+    )
 
 
 @pytest.mark.parametrize("name", ["Zoë", 'a,"b"', "a;=1+1", "Mayhem"])
 def test_any_other_name_is_quoted_and_kept(name):
-    lines = as_csv(results_of(name)).splitlines()
+    lines = as_csv(results_of(name)).encode().decode("utf-8-sig").splitlines()
     assert (next(csv.DictReader(lines))["bot"], lines[1][0]) == (name, '"')

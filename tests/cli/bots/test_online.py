@@ -1,6 +1,7 @@
 """`fleetfire bot`, against a real server."""
 
 import asyncio
+import json
 import re
 import signal
 from contextlib import asynccontextmanager, suppress
@@ -200,3 +201,21 @@ def test_seat_file_keeps_the_fleets_of_the_last_rounds_for_a_restore(tmp_path):
     SeatFile(tmp_path / "seat.json").save(seat)
     saved = SeatFile(tmp_path / "seat.json").saved
     assert [saved.secret_of(number) for number in range(2, 9)] == [None, *list(secrets.values())[2:], None]
+
+
+async def test_watchable_game_is_saved_as_a_replay_and_never_over_a_file(server, tmp_path):
+    file, saved = write(tmp_path, "mybot.py", IN_ORDER), tmp_path / "game.jsonl"
+    arguments = "bot", file, "--server", server.url, "--ai=easy", *SMALL_SEA, "--watchable", "--replay", saved
+    result = await asyncio.to_thread(fleetfire, *arguments)
+    [code] = re.findall(r"/watch/(\w+)", result.stdout + result.stderr)
+    watched = await server.replay(code)
+    assert [json.loads(line)["type"] for line in saved.read_text().splitlines()] == [
+        event.type for event in watched
+    ]
+    assert "It exists already" in (await asyncio.to_thread(fleetfire, *arguments)).stderr
+
+
+def test_seat_file_opens_after_an_editor_has_added_a_byte_order_mark(tmp_path):
+    original = Path(__file__).with_name("seat-1.json")
+    (tmp_path / "seat").write_text(original.read_text(), encoding="utf-8-sig")
+    assert SeatFile(tmp_path / "seat").saved == SeatFile(original).saved is not None
