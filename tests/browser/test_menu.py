@@ -28,14 +28,16 @@ def test_every_rule_reaches_the_room_and_unplayable_ones_get_a_sentence(new_play
     page.get_by_label("A bomb costs").fill("7")
     for switch in ("Verified", "Watchable", "Ships may touch"):
         page.get_by_label(switch).click()
-    player.press("Done")
+    expect(page.get_by_role("alert")).to_contain_text("The fleet does not fit")
+    expect(player.button("Done")).to_be_disabled()
+    player.keys("Escape")
     player.press("Host a game")
     expect(page.get_by_role("alert")).to_contain_text("The fleet does not fit")
-    player.forgive("status of 400")
     assert_accessible(page)
 
     player.press("Change the rules")
     choose(player, {"Sea": "12×12"})
+    expect(page.get_by_text("The fleet does not fit")).to_have_count(0)
     player.press("Remove Carrier")
     player.press("Add a ship")
     page.get_by_role("dialog").get_by_label("Name", exact=True).fill("Sjö-häst 2")

@@ -16,8 +16,8 @@ export interface ScreenProps extends GameProps {
 
 /** A family is the games that share a kind of rules, such as all naval ones. The room around it brings the status, chat, result and rematch. */
 export interface Game {
-  /** One line for a player who is about to take a seat. */
-  describe(rules: Rules): string;
+  /** Every rule but who starts, in a few lines, for a player who is about to take a seat. */
+  describe(rules: Rules): ComponentChild;
   /** A command to send without asking the player, such as the answer to a shot. */
   automaticMove(room: Room, seat: Seat, secret: unknown): Command | null;
   /** Of all that is saved with a seat, what another device needs to play on. */
@@ -40,7 +40,9 @@ export interface RulesFormProps<R> {
 export interface Setup<R extends Rules = Rules> {
   /** What sets these rules apart, in a line. */
   tagline(rules: R): string;
-  howToPlay(rules: R): string[];
+  howToPlay(rules: R, game: string): string[];
+  /** Why these rules cannot be played, if that is certain. */
+  fault?(rules: R): string | null;
   /** What the computer does at the levels that this release knows. */
   levelNotes: Record<string, string>;
   /** The contents of a 48 by 48 picture. */
@@ -48,6 +50,6 @@ export interface Setup<R extends Rules = Rules> {
   RulesForm(props: RulesFormProps<R>): ComponentChild;
   /** Whether a player keeps something back that a verified room would have it prove. */
   hasSecrets: boolean;
-  /** The nearest thing that can be played without the server. */
-  offline(rules: R): { path: string; label: string; note: string };
+  /** The nearest thing that can be played without the server, and the rules that it takes from these. */
+  offline(rules: R): { path: string; label: string; note: string; keeps: string[] };
 }

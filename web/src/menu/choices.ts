@@ -1,12 +1,14 @@
-/** What the player has set up in the menu. It lasts until the page is closed or reloaded. */
+/** What the player has set up in the menu. It is stored, since a fleet takes a while to draw. */
 
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import type { Setup } from "../games/game";
 import { LINE } from "../games/line/setup";
 import { CLASSIC } from "../games/naval/local";
 import { setupFor } from "../games/registry";
 import { catalog } from "../net/catalog";
 import type { CreateRoom, Rules } from "../protocol";
+import { isObject, list, matching, object, oneOf, optional, whole } from "../protocol/checks";
+import * as storage from "../storage";
 
 export interface Offer {
   game: string;
@@ -37,31 +39,65 @@ export const offers = computed(() =>
   }),
 );
 
-export const chosenGame = signal("classic");
-
 export const PLAIN_ROOM = { turnSeconds: null as number | null, verified: false, watchable: false };
-export const roomOptions = signal(PLAIN_ROOM);
+
+const PLAIN = { version: 1, game: "classic", room: PLAIN_ROOM, rules: {} as Record<string, Partial<Rules>> };
+const isDrawn = object({
+  fleet: optional(list(object({ ship: matching(/./), shape: list(matching(/^[*.]+$/), 1) }), 1)),
+});
+const areChoices = object({
+  version: oneOf(1),
+  game: matching(/./),
+  room: object({ turnSeconds: optional(whole(1)) }),
+  rules: (games) => isObject(games) && Object.values(games).every(isDrawn),
+});
+const stored = storage.read("choices");
+const saved = areChoices(stored) ? (stored as typeof PLAIN) : PLAIN;
+
+export const chosenGame = signal(saved.game);
+export const roomOptions = signal(saved.room);
+const changes = signal(saved.rules);
+
+// Only after a change: a tab that merely opens must not write over another's.
+let isChanged = false;
+effect(() => {
+  const choices = { ...PLAIN, game: chosenGame.value, room: roomOptions.value, rules: changes.value };
+  if (isChanged) storage.write("choices", choices);
+  isChanged = true;
+});
 
 export function optionsFor({ setup }: Offer): typeof PLAIN_ROOM {
   return { ...roomOptions.value, verified: setup.hasSecrets && roomOptions.value.verified };
 }
 
-const changes = signal<Record<string, Partial<Rules>>>({});
-
-export function rulesChosenFor(game: string): Partial<Rules> | undefined {
-  return changes.value[game];
+export function rulesChosenFor(offer: Offer): Partial<Rules> | undefined {
+  const changed = changes.value[offer.game];
+  // Another release may have stored rules that this one does not know.
+  return setupFor({ rules: { ...offer.rules, ...changed } }) === offer.setup ? changed : undefined;
 }
 
 export function rulesOf(offer: Offer): Rules {
   // A game that is given ammunition starts from the prices of one that has it already.
   const prices = offers.value.map(({ rules }) => "prices" in rules && rules.prices).find(Boolean);
-  const changed = rulesChosenFor(offer.game);
+  const changed = rulesChosenFor(offer);
   return { ...(changed && "ammo" in changed && { prices }), ...offer.rules, ...changed } as Rules;
+}
+
+const faults = computed(
+  () =>
+    new Map(
+      offers.value.map((offer) => [offer.game, rulesChosenFor(offer) && offer.setup.fault?.(rulesOf(offer))]),
+    ),
+);
+
+/** Why the game cannot be played as the player has changed it. */
+export function faultOf(offer: Offer): string | null {
+  return faults.value.get(offer.game) ?? null;
 }
 
 export function changeRules(offer: Offer, fields: Partial<Rules>): void {
   const standard: Record<string, unknown> = { ...offer.rules };
-  const differing = Object.entries({ ...rulesChosenFor(offer.game), ...fields }).filter(
+  const differing = Object.entries({ ...rulesChosenFor(offer), ...fields }).filter(
     ([field, value]) => JSON.stringify(value) !== JSON.stringify(standard[field]),
   );
   const { [offer.game]: _, ...others } = changes.value;
@@ -75,5 +111,5 @@ export function resetChoices(offer: Offer): void {
 }
 
 export function roomRequest(offer: Offer): CreateRoom {
-  return { game: offer.game, rules: rulesChosenFor(offer.game), ...optionsFor(offer) };
+  return { game: offer.game, rules: rulesChosenFor(offer), ...optionsFor(offer) };
 }

@@ -1,24 +1,17 @@
 import type { Signal } from "@preact/signals";
 import { Instructions } from "../widgets/instructions";
 import { Panel } from "../widgets/panel";
-import { chosenGame, type Offer, offers, optionsFor, rulesChosenFor, rulesOf } from "./choices";
-import { clockLabel, RulesPanel } from "./rules-panel";
+import { chosenGame, type Offer, offers, rulesOf } from "./choices";
+import { RulesPanel } from "./rules-panel";
 
 export type OpenPanel = Signal<"guide" | "rules" | null>;
 
 export function GameCard({ offer, panel }: { offer: Offer; panel: OpenPanel }) {
   const rules = rulesOf(offer);
-  const { turnSeconds, verified, watchable } = optionsFor(offer);
-  const tags = [
-    rulesChosenFor(offer.game) && "Your own rules",
-    turnSeconds && `${clockLabel(turnSeconds)} a turn`,
-    verified && "Verified",
-    watchable && "Watchable",
-  ].filter(Boolean);
   const show = (which: OpenPanel["value"]) => () => {
     panel.value = which;
   };
-  const steps = <Instructions steps={offer.setup.howToPlay(rules)} />;
+  const steps = <Instructions steps={offer.setup.howToPlay(rules, offer.game)} />;
 
   return (
     <section class="card game-card" aria-label="Choose a game">
@@ -47,13 +40,6 @@ export function GameCard({ offer, panel }: { offer: Offer; panel: OpenPanel }) {
         <h2>How to play</h2>
         {steps}
       </div>
-      {tags.length > 0 && (
-        <ul class="tags" aria-label="Your changes">
-          {tags.map((tag) => (
-            <li key={tag}>{tag}</li>
-          ))}
-        </ul>
-      )}
       <div class="actions">
         <button type="button" class="narrow-only" onClick={show("guide")}>
           How to play

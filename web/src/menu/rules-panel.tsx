@@ -1,7 +1,16 @@
 import { useState } from "preact/hooks";
 import { Choice, Switch } from "../widgets/choice";
 import { Panel } from "../widgets/panel";
-import { changeRules, type Offer, type PLAIN_ROOM, resetChoices, roomOptions, rulesOf } from "./choices";
+import {
+  changeRules,
+  faultOf,
+  type Offer,
+  optionsFor,
+  type PLAIN_ROOM,
+  resetChoices,
+  roomOptions,
+  rulesOf,
+} from "./choices";
 
 const CLOCKS = [10, 20, 30, 60, 120, 300, 600];
 
@@ -23,6 +32,7 @@ export function RulesPanel({ offer, onClose }: { offer: Offer; onClose(): void }
   return (
     <Panel
       title={`${offer.title}: rules and clock`}
+      fault={faultOf(offer)}
       onClose={onClose}
       extra={
         <button type="button" onClick={reset}>
@@ -49,7 +59,7 @@ export function RulesPanel({ offer, onClose }: { offer: Offer; onClose(): void }
       )}
       <Switch
         label="Watchable"
-        meaning="Anyone with the room's code can watch."
+        meaning={`Anyone with the room's code can watch.${optionsFor(offer).verified ? " They see both fleets at the end." : ""}`}
         isOn={options.watchable}
         onChoose={(watchable) => choose({ watchable })}
       />

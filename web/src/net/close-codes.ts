@@ -32,6 +32,11 @@ const PRIVATE: Disconnection = {
   remedy: "menu",
 };
 
+const UNKNOWN_CODE: Disconnection = {
+  sentence: "There is no room with this code. It is mistyped, or the room has closed.",
+  remedy: "menu",
+};
+
 // For a page that was in the room until now.
 export const ROOM_GONE: Disconnection = {
   sentence: "The server no longer has this room. It has closed, or was lost when the server was restored.",
@@ -46,14 +51,17 @@ export const SEAT_GONE: Disconnection = {
 /** Null for a code after which the client should connect again, as it does after any that it does not know. */
 export function disconnectionFor(code: number, isWatching = false): Disconnection | null {
   if (isWatching && code === UNAUTHORIZED) return PRIVATE;
+  if (isWatching && code === NO_SUCH_ROOM) return UNKNOWN_CODE;
   return DISCONNECTIONS[code] ?? null;
 }
 
-/** The cause alone. What it means for the game depends on the room. */
-export function retrySentence(code: number): string {
+/** The cause alone. What it means for the game depends on the room. Only `reason` tells of a full gallery. */
+export function retrySentence(code: number, reason = ""): string {
   if (code === TOO_MANY_CONNECTIONS) return "There are too many connections from your network.";
   if (code === RESTARTING) return "The server is restarting.";
-  return code === TRY_AGAIN_LATER ? "The server is busy or in trouble." : "The connection was lost.";
+  return code === TRY_AGAIN_LATER
+    ? reason || "The server is busy or in trouble."
+    : "The connection was lost.";
 }
 
 /** Doubles with each failure in a row. The jitter keeps a gateway's clients from returning as one. */

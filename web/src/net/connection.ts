@@ -85,7 +85,7 @@ export class Connection implements Transport {
       { type: "HELLO", token: this.token ?? undefined, since, client, attempt: ++this.attempt },
       {
         frame: (frame) => this.receive(frame),
-        closed: (code, hasOpened) => this.onSocketClosed(code, hasOpened),
+        closed: (code, hasOpened, reason) => this.onSocketClosed(code, hasOpened, reason),
       },
     );
   }
@@ -183,11 +183,11 @@ export class Connection implements Transport {
     }
   }
 
-  private onSocketClosed(code: number, hasOpened: boolean): void {
+  private onSocketClosed(code: number, hasOpened: boolean, reason: string): void {
     this.socket = null;
     this.live = false;
     const disconnection = disconnectionFor(code, this.token === null);
-    if (!disconnection) this.dialler.failed(code, hasOpened);
+    if (!disconnection) this.dialler.failed(code, hasOpened, this.token ? "" : reason);
     else if (code === NO_SUCH_ROOM) void this.finishFromReplay(disconnection);
     else this.end(code === UNAUTHORIZED && this.token && this.latest ? SEAT_GONE : disconnection);
   }

@@ -30,10 +30,10 @@ export class Dialler {
   }
 
   /** A socket has closed with this code. */
-  failed(code: number, hasOpened: boolean): void {
+  failed(code: number, hasOpened: boolean, reason = ""): void {
     this.failedHandshakes = hasOpened ? 0 : this.failedHandshakes + 1;
     // All but the first followed an answer over HTTP.
-    this.wait(code, this.failedHandshakes > FAILURES_OF_A_BLOCK ? BLOCKED : retrySentence(code));
+    this.wait(code, this.failedHandshakes > FAILURES_OF_A_BLOCK ? BLOCKED : retrySentence(code, reason));
   }
 
   async tryNow(): Promise<void> {

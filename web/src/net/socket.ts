@@ -13,7 +13,7 @@ const PONG_TIMEOUT_MS = 4000;
 interface SocketListener {
   frame(frame: ServerFrame): void;
   /** `hasOpened` is false if the handshake failed. */
-  closed(code: number, hasOpened: boolean): void;
+  closed(code: number, hasOpened: boolean, reason: string): void;
 }
 
 /** One WebSocket: it says hello, paces what it sends, and counts as closed once it falls silent. */
@@ -34,7 +34,7 @@ export class Socket {
       this.hasOpened = true;
       this.send(hello);
     };
-    this.ws.onclose = (closing) => this.fail(closing.code);
+    this.ws.onclose = (closing) => this.fail(closing.code, closing.reason);
     this.ws.onmessage = (message) => {
       this.probing = false;
       const quietMs = Math.min(config.value.keepAliveSeconds * 1000, LONGEST_QUIET_MS);
@@ -78,9 +78,9 @@ export class Socket {
     this.ws.close();
   }
 
-  fail(code: number): void {
+  fail(code: number, reason = ""): void {
     this.close();
-    this.listener.closed(code, this.hasOpened);
+    this.listener.closed(code, this.hasOpened, reason);
   }
 
   private watch(delayMs: number, onSilence: () => void): void {

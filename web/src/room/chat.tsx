@@ -2,6 +2,8 @@ import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GameProps } from "../games/game";
 import { cleanText, MAX_CHAT_UNITS } from "../protocol/text";
+import { loadSeat, updateSeat } from "../table/saved-seat";
+import { isVisible } from "../visibility";
 import { Icon } from "../widgets/icon";
 import { playerName } from "./wording";
 
@@ -10,11 +12,26 @@ interface ChatProps extends GameProps {
   isOpen: Signal<boolean>;
 }
 
+// As in `room.css`.
+const ALWAYS_OPEN = "(min-width: 1100px)";
+
+function useUnread({ table: { seat }, room }: GameProps, isOpen: boolean): number {
+  const { roomCode } = room.opened;
+  const read = useRef(0);
+  read.current ||= (seat && loadSeat(roomCode, seat)?.chatRead) || 0;
+  const unread = room.chat.filter((line) => line.seat !== seat && line.n > read.current);
+  const isSeen = isVisible.value && (isOpen || matchMedia(ALWAYS_OPEN).matches);
+  useLayoutEffect(() => {
+    const chatRead = unread.at(-1)?.n;
+    if (!seat || !isSeen || !chatRead) return;
+    read.current = chatRead;
+    updateSeat({ roomCode, seat }, { chatRead });
+  });
+  return isSeen ? 0 : unread.length;
+}
+
 export function ChatButton({ table, room, isOpen }: ChatProps) {
-  const received = room.chat.filter((line) => line.seat !== table.seat).length;
-  const seen = useRef(0);
-  if (isOpen.value) seen.current = received;
-  const unread = received - seen.current;
+  const unread = useUnread({ table, room }, isOpen.value);
   return (
     <button
       type="button"
@@ -51,7 +68,9 @@ export function Chat({ table, room, isOpen }: ChatProps) {
     [room.chat.length, unsent.length, isOpen.value],
   );
   useLayoutEffect(() => {
-    if (isOpen.value) field.current?.focus();
+    if (!isOpen.value) return;
+    field.current?.focus({ preventScroll: true });
+    field.current?.closest("aside")?.scrollIntoView({ block: "nearest" });
   }, [isOpen.value]);
 
   function close() {
@@ -63,6 +82,7 @@ export function Chat({ table, room, isOpen }: ChatProps) {
     event.preventDefault();
     if (!text || excess > 0) return;
     typed.value = "";
+    field.current?.focus();
     const isAccepted = await table.send({ type: "CHAT", text });
     if (!isAccepted) typed.value = `${text} ${typed.value}`.trim();
   }

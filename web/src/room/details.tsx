@@ -25,7 +25,7 @@ export function Details({ table, room }: GameProps) {
         onChoose={setSound}
       />
       {isSeated && <NotifySwitch />}
-      <Terms {...room.opened} isOnDevice={!isOnline}>
+      <Terms {...room.opened} viewer={table.viewer} isOnDevice={!isOnline}>
         {lifetime?.kind === "lifetime" && (
           <>
             {" "}

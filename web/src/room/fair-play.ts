@@ -6,11 +6,12 @@ import type { Seat } from "../protocol";
 import { type Room, revealOf, SEATS } from "../table/room";
 import { nameIn } from "./wording";
 
-/** For a player about to take a seat in a verified room. */
-export function fairPlayPromise({ hasSecrets }: Setup): string {
-  return hasSecrets
+/** For a player about to take a seat. */
+export function fairPlayPromise({ hasSecrets }: Setup, verified: boolean): string | false {
+  if (!hasSecrets) return verified && "The result is verified: the server referees every move.";
+  return verified
     ? "The result is verified: your fleet is shown when the game ends and checked against your answers, so a liar cannot win."
-    : "The result is verified: the server referees every move.";
+    : "The result is not verified: nobody checks that the answers to shots are true.";
 }
 
 export interface Finding {

@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
-import { useLocation } from "wouter-preact";
+import { Link, useLocation } from "wouter-preact";
+import { isLocalLevel } from "../games/naval/ai/strategies";
 import type { Level } from "../protocol";
 import { hostRoom } from "../table/seating";
 import { chosenName } from "../widgets/name-field";
@@ -18,10 +19,11 @@ export function ComputerScreen({ game, level }: { game: string; level: string })
   useEffect(launch, []);
 
   if (!problem) return <Page title="Setting sail…" />;
+  const onDevice = game.toLowerCase() === "classic" && isLocalLevel(level.toLowerCase());
   const remedy = problem.type === "bad-request" ? undefined : { label: "Try again", run: launch };
   return (
     <ErrorPage title="The game could not start" remedy={remedy}>
-      {problem.message}
+      {problem.message} {onDevice && <Link href={`/single/${level}`}>Play this level on your device</Link>}
     </ErrorPage>
   );
 }

@@ -11,6 +11,7 @@ import { isJoining, joinRoom } from "../table/seating";
 import { chosenName, NameField } from "../widgets/name-field";
 import { ErrorPage, Page, UnknownGame } from "../widgets/page";
 import { useRequest } from "../widgets/use-request";
+import { OwnGameOr } from "./own-game";
 
 export function JoinScreen({ typed }: { typed: string }) {
   const roomCode = findRoomCode(typed);
@@ -42,9 +43,11 @@ function LookUp({ roomCode }: { roomCode: string }) {
 
   if (problem?.type === "no-such-room") {
     return (
-      <ErrorPage title="No such room">
-        Room {roomCode} has closed, or the code is mistyped. Ask your friend for a new link.
-      </ErrorPage>
+      <OwnGameOr roomCode={roomCode}>
+        <ErrorPage title="No such room">
+          Room {roomCode} has closed, or the code is mistyped. Ask your friend for a new link.
+        </ErrorPage>
+      </OwnGameOr>
     );
   }
   if (problem) {
@@ -78,14 +81,14 @@ function Invitation({ info }: { info: RoomInfo }) {
   }
 
   const isTaken = !info.freeSeat && !mayBeOurs;
-  if (isTaken && hosted) return <Redirect to={seatPath(hosted)} replace />;
   if (isTaken || problem?.type === "seat-taken") {
     const watch = { label: "Watch the game", run: () => navigate(`/watch/${info.roomCode}`) };
-    return (
+    const full = (
       <ErrorPage title="This room is full" remedy={info.watchable ? watch : undefined}>
         Both seats are taken. You can {info.watchable && "watch, or "}host a game of your own.
       </ErrorPage>
     );
+    return isTaken ? <OwnGameOr roomCode={info.roomCode}>{full}</OwnGameOr> : full;
   }
   if (!game) return <UnknownGame />;
   return (
@@ -93,7 +96,7 @@ function Invitation({ info }: { info: RoomInfo }) {
       <p>
         <bdi>{info.names.host || "A friend"}</bdi> is waiting in room <strong>{info.roomCode}</strong>.
       </p>
-      <Terms {...info} />
+      <Terms {...info} viewer="guest" />
       <form class="form-row" onSubmit={join}>
         <NameField />
         <button type="submit" class="primary" aria-busy={isBusy}>

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Link } from "wouter-preact";
+import { Changes, WithoutChanges } from "../menu/changes";
 import { chosenGame, offers, rulesOf } from "../menu/choices";
 import { CodeForm } from "../menu/code-form";
 import { GameCard, type OpenPanel } from "../menu/game-card";
@@ -39,6 +40,7 @@ export function MenuScreen() {
       <GameCard offer={offer} panel={panel} />
       <section class="card">
         <h2>Play a friend</h2>
+        <Changes offer={offer} />
         <HostForm key={offer.game} offer={offer} editRules={editRules} />
       </section>
       <section class="card">
@@ -48,7 +50,8 @@ export function MenuScreen() {
       <nav class="other-modes" aria-label="More ways to play">
         <QuickMatchLink offer={offer} />
         <Link href={offline.path} class="button mode">
-          <strong>{offline.label}</strong> <span>{offline.note}</span>
+          <strong>{offline.label}</strong> <span>{offline.note}</span>{" "}
+          <WithoutChanges offer={offer} keeps={offline.keeps} />
         </Link>
       </nav>
       <section class="card join-card" aria-label="Join or watch">

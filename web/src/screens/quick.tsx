@@ -40,8 +40,16 @@ export function QuickScreen({ game }: { game: string }) {
 
   return (
     <Page title="Quick match">
-      <p>Play a stranger who also wants a game of {info.title}.</p>
-      <Terms rules={info.rules} turnSeconds={TURN_SECONDS} verified watchable={false} />
+      <p>Play a stranger who also wants a game of {info.title}, by its standard rules.</p>
+      <Terms
+        game={info.game}
+        viewer={null}
+        quickMatch
+        rules={info.rules}
+        turnSeconds={TURN_SECONDS}
+        verified
+        watchable={false}
+      />
       <form class="quick-form" onSubmit={search}>
         <NameField />
         <button type="submit" class="primary">

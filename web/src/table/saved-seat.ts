@@ -26,6 +26,8 @@ export interface SavedSeat {
   opponent?: string;
   /** The round after which the player has offered a rematch. */
   rematch?: number;
+  /** The number of the last line of chat that the player has seen. */
+  chatRead?: number;
   /** When a live game that the player has walked away from is lost, and how far that clock is ahead of ours. */
   away?: { due: number; skewMs: number };
 }

@@ -2,6 +2,7 @@
 
 import { useId } from "preact/hooks";
 import type { Rules } from "../protocol";
+import { TypedField } from "./typed-field";
 
 export type Option<T> = readonly [value: T, label: string, isRuledOut?: boolean];
 
@@ -60,7 +61,7 @@ interface AmountProps {
   label: string;
   value: number | null;
   most: number;
-  /** What an empty field means. Without it, emptying the field changes nothing. */
+  /** What an empty field means. Without it, the field must be filled. */
   blank?: string;
   onChoose(value: number | null): void;
 }
@@ -68,21 +69,25 @@ interface AmountProps {
 /** A whole number from 1 to `most`. */
 export function Amount({ label, value, most, blank, onChoose }: AmountProps) {
   return (
-    <label class="field">
-      {label}
-      <input
-        type="number"
-        inputMode="numeric"
-        min={1}
-        max={most}
-        required={!blank}
-        placeholder={blank}
-        defaultValue={`${value ?? ""}`}
-        onInput={({ currentTarget: field }) => {
-          if (field.validity.valid) onChoose(field.value ? field.valueAsNumber : null);
-        }}
-      />
-    </label>
+    <TypedField
+      label={label}
+      value={value}
+      input={{
+        type: "number",
+        inputMode: "numeric",
+        min: 1,
+        max: most,
+        required: !blank,
+        placeholder: blank,
+        defaultValue: `${value ?? ""}`,
+      }}
+      read={(field) =>
+        field.validity.valid
+          ? { value: field.value ? field.valueAsNumber : null }
+          : { complaint: `Type a whole number from 1 to ${most}.` }
+      }
+      onChoose={onChoose}
+    />
   );
 }
 

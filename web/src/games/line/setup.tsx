@@ -19,7 +19,12 @@ export const lineSetup: Setup<LineRules> = {
   ],
   levelNotes: { easy: "Draws at random", medium: "Looks ahead", hard: "Plays it out", expert: "Sets traps" },
   hasSecrets: false,
-  offline: ({ size }) => ({ path: `/together/${size}`, label: "Two on one screen", note: "Works offline" }),
+  offline: ({ size }) => ({
+    path: `/together/${size}`,
+    label: "Two on one screen",
+    note: "Works offline",
+    keeps: ["size"],
+  }),
   Emblem: () => (
     <>
       <path class="emblem-dots" d="M10 10h29M10 24h29M10 38h29" />

@@ -1,11 +1,12 @@
 import { useMemo } from "preact/hooks";
 import type { NavalRules, Rules } from "../../protocol";
 import { hasEnded, opposite } from "../../table/room";
-import { boardOf } from "../board";
 import type { Game, ScreenProps } from "../game";
 import { isHonest } from "./logic/audit";
 import { foldBattle, tally } from "./logic/battle";
 import { automaticMove, committedSecret, secretInUse } from "./logic/secret";
+import { Outline } from "./setup/outline";
+import { summary } from "./setup/wording";
 import { BattleScreen } from "./ui/battle-screen";
 import { PlacementScreen } from "./ui/placement-screen";
 import "./ui/board.css";
@@ -37,11 +38,16 @@ function Screen({ table, room, lesson }: ScreenProps) {
 }
 
 export const naval: Game = {
-  describe(rules) {
-    const { fleet, touching } = asNaval(rules);
-    const ships = fleet.length === 1 ? "1 ship" : `${fleet.length} ships`;
-    return `Battleship on a ${boardOf(rules).dimensions} sea, with ${ships} each${touching ? "" : " that may not touch"}.`;
-  },
+  describe: (rules) => (
+    <>
+      {summary(asNaval(rules))}
+      <span class="fleet-outlines">
+        {asNaval(rules).fleet.map(({ ship, shape }) => (
+          <Outline key={ship} shape={shape} cell={8} />
+        ))}
+      </span>
+    </>
+  ),
   automaticMove: (room, seat, secret) => automaticMove(asNaval(room.opened.rules), room, seat, secret),
   secretInUse,
   audit: (room, seat) => isHonest(asNaval(room.opened.rules), foldBattle(room.round.events)[seat]),

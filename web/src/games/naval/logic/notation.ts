@@ -6,6 +6,8 @@ export interface Notation {
   row(index: number): string;
   column(index: number): string;
   name(cell: Cell): string;
+  /** For names that nobody would guess. */
+  explanation?: string;
   /** The cells in typed text, or null if any of it is not a cell of this sea. */
   parse(text: string): Cell[] | null;
 }
@@ -21,6 +23,7 @@ export function notationFor(game: string, board: Board): Notation {
     return {
       row: digit,
       column: digit,
+      explanation: "Rows and columns count 0 to 9, then A to F. A cell is its row, x, and its column: 3xA.",
       name: (cell) => `${digit(pointOf(cell).row)}x${digit(pointOf(cell).column)}`,
       parse: parser(HEXADECIMAL, board, ([row, column]) => ({
         row: Number(`0x${row}`),

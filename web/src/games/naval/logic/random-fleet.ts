@@ -8,6 +8,7 @@ import { berths, parseShape } from "./shapes";
 const MAX_DRAWS = 40_000;
 // Berths examined in one search: keeps the page responsive under rules that barely fit.
 const SEARCH_BUDGET = 3_000_000;
+const GLANCE_BUDGET = 100_000;
 
 interface Unplaced {
   index: number;
@@ -16,13 +17,34 @@ interface Unplaced {
   options: Cell[][];
 }
 
-/** Uniform over legal fleets, unless the rules are so tight that it takes a search. Null if that fails. */
-export function randomFleet(rules: NavalRules, random: Random): Fleet | null {
-  const ships = rules.fleet.map(({ shape }, index) => ({
+function unplacedShips(rules: NavalRules): Unplaced[] {
+  return rules.fleet.map(({ shape }, index) => ({
     index,
     kind: shape.join("/"),
     options: berths(parseShape(shape), boardOf(rules)),
   }));
+}
+
+/** False only if the fleet certainly does not fit. Quick enough to ask at each change of a form. */
+export function mayFit(rules: NavalRules): boolean {
+  const { rows, columns } = boardOf(rules);
+  // Ships that do not touch still do not overlap when each, like the sea, grows a cell down and right.
+  const growth = rules.touching ? [0] : [0, 1];
+  const areas = rules.fleet.map(({ shape }) => {
+    const grown = parseShape(shape).flatMap(({ row, column }) =>
+      growth.flatMap((down) => growth.map((right) => `${row + down} ${column + right}`)),
+    );
+    return new Set(grown).size;
+  });
+  const margin = growth.length - 1;
+  if (areas.reduce((sum, area) => sum + area) > (rows + margin) * (columns + margin)) return false;
+  const budget = { left: GLANCE_BUDGET };
+  return search(rules, unplacedShips(rules), budget) !== null || budget.left < 0;
+}
+
+/** Uniform over legal fleets, unless the rules are so tight that it takes a search. Null if that fails. */
+export function randomFleet(rules: NavalRules, random: Random): Fleet | null {
+  const ships = unplacedShips(rules);
   const mixed = () => ships.map((ship) => ({ ...ship, options: shuffled(ship.options, random) }));
   // Unshuffled berths pack the ships from one corner, which suits the tightest rules.
   const layout = draw(rules, ships, random) ?? search(rules, mixed()) ?? search(rules, ships);
@@ -49,9 +71,8 @@ function draw(rules: NavalRules, ships: Unplaced[], random: Random): Cell[][] | 
 }
 
 /** Backtracking, always on the ship with the fewest berths left. */
-function search(rules: NavalRules, ships: Unplaced[]): Cell[][] | null {
+function search(rules: NavalRules, ships: Unplaced[], budget = { left: SEARCH_BUDGET }): Cell[][] | null {
   const layout: Cell[][] = [];
-  let budget = SEARCH_BUDGET;
 
   function place(unplaced: Unplaced[]): boolean {
     const [ship, ...others] = [...unplaced].sort((a, b) => a.options.length - b.options.length);
@@ -59,10 +80,10 @@ function search(rules: NavalRules, ships: Unplaced[]): Cell[][] | null {
     // A berth that failed for one ship fails for its twins too.
     const failed = new Set<string>();
     for (const cells of ship.options) {
-      if (budget < 0) return false;
+      if (budget.left < 0) return false;
       const taken = new Set(claimedBy(rules, cells));
       const narrowed = others.map((other) => {
-        budget -= other.options.length;
+        budget.left -= other.options.length;
         const isOpen = (option: Cell[]) =>
           !option.some((cell) => taken.has(cell)) && !(other.kind === ship.kind && failed.has(`${option}`));
         return { ...other, options: other.options.filter(isOpen) };

@@ -2,9 +2,11 @@ import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Ship } from "../../../protocol/generated";
 import { Choice, range } from "../../../widgets/choice";
+import { TypedField } from "../../../widgets/typed-field";
 import { type Board, cellAt } from "../../board";
-import { extent, parseShape } from "../logic/shapes";
 import { inWords } from "../logic/titles";
+import { LONGEST_SHIP_NAME, readShipName } from "./faults";
+import { Outline } from "./outline";
 import { isPlainRow } from "./wording";
 
 const MAX_SHIPS = 20;
@@ -77,34 +79,6 @@ export function FleetForm({ fleet, board, onChange }: FleetFormProps) {
   );
 }
 
-function Outline({ shape }: { shape: string[] }) {
-  const points = parseShape(shape);
-  const { rows, columns } = extent(points);
-  const unit = Math.min(14, 36 / rows, 120 / columns);
-  return (
-    <svg
-      role="img"
-      aria-label={points.length === 1 ? "1 cell" : `${points.length} cells`}
-      width={columns * unit}
-      height={rows * unit}
-      viewBox={`0 0 ${columns} ${rows}`}
-    >
-      <path d={points.map(({ row, column }) => `M${column} ${row}h.88v.88h-.88z`).join("")} />
-    </svg>
-  );
-}
-
-/** A name as the protocol writes it. Empty if nothing of it can be kept. */
-function shipName(typed: string): string {
-  const words =
-    typed
-      .normalize("NFD")
-      .replace(/\p{M}/gu, "")
-      .toUpperCase()
-      .match(/[A-Z0-9]+/g) ?? [];
-  return words.join("_").replace(/^[^A-Z]+/, "");
-}
-
 function ShipForm({ ship, board, onChange }: { ship: Ship; board: Board; onChange(ship: Ship): void }) {
   const { shape } = ship;
   const rows = range(0, Math.max(CANVAS - 1, shape.length) - 1);
@@ -122,15 +96,13 @@ function ShipForm({ ship, board, onChange }: { ship: Ship; board: Board; onChang
 
   return (
     <div class="fields">
-      <label class="field">
-        Name
-        <input
-          autocomplete="off"
-          maxLength={24}
-          defaultValue={inWords(ship.ship)}
-          onInput={(event) => onChange({ ...ship, ship: shipName(event.currentTarget.value) || ship.ship })}
-        />
-      </label>
+      <TypedField
+        label="Name"
+        value={ship.ship}
+        input={{ maxLength: LONGEST_SHIP_NAME, defaultValue: inWords(ship.ship) }}
+        read={(field) => readShipName(field.value)}
+        onChoose={(name) => onChange({ ...ship, ship: name })}
+      />
       <Choice
         label="Length"
         value={isPlainRow(shape) ? (shape[0]?.length ?? 0) : 0}

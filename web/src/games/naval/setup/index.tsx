@@ -1,5 +1,6 @@
 import type { NavalRules } from "../../../protocol";
 import type { Setup } from "../../game";
+import { faultIn } from "./faults";
 import { RulesForm } from "./rules-form";
 import { hasShapedShips, howToPlay, tagline } from "./wording";
 
@@ -41,6 +42,7 @@ function Emblem({ rules }: { rules: NavalRules }) {
 export const navalSetup: Setup<NavalRules> = {
   tagline,
   howToPlay,
+  fault: faultIn,
   levelNotes: {
     easy: "Fires at random",
     medium: "Follows up hits",
@@ -48,7 +50,7 @@ export const navalSetup: Setup<NavalRules> = {
     expert: "Spares nothing",
   },
   hasSecrets: true,
-  offline: () => ({ path: "/single", label: "Play offline", note: "Classic, on this device" }),
+  offline: () => ({ path: "/single", label: "Play offline", note: "Classic, on this device", keeps: [] }),
   Emblem,
   RulesForm,
 };

@@ -2,6 +2,7 @@
 
 import type { NavalRules } from "../../../protocol";
 import { boardOf } from "../../board";
+import { notationFor } from "../logic/notation";
 
 /** Whether the rules write this ship as one row of `*`, so that its length says all about it. */
 export function isPlainRow(shape: readonly string[]): boolean {
@@ -40,12 +41,32 @@ const ANNOUNCE = {
   hit: "You learn whether you hit, but never that a ship has sunk.",
 };
 
-export function howToPlay(rules: NavalRules): string[] {
+/** Silent only where a rule is as everybody knows it. */
+export function summary(rules: NavalRules): string {
   const { touching, salvo, again, announce, ammo, prices } = rules;
+  const sentences = [
+    `Battleship on a ${boardOf(rules).dimensions} sea, with ${ships(rules)} each${touching ? "" : " that may not touch"}.`,
+    salvo !== 1 && `Each turn you fire at ${salvoInWords(salvo)}.`,
+    AGAIN[again].trim(),
+    announce !== "ship" && ANNOUNCE[announce],
+    ammo && `You have ${ammo} rounds.`,
+    ammo && prices && `A bomb costs ${prices.bomb}, and an incendiary ${prices.incendiary}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+function salvoInWords(salvo: NavalRules["salvo"]): string {
+  return SALVOES[salvo] ?? `up to ${salvo} cells`;
+}
+
+export function howToPlay(rules: NavalRules, game: string): string[] {
+  const { touching, salvo, again, announce, ammo, prices } = rules;
+  const { explanation } = notationFor(game, boardOf(rules));
   const apart = touching ? "" : " Ships may not touch, not even at corners.";
   const steps = [
     `Hide ${ships(rules)} on your ${boardOf(rules).dimensions} sea.${apart}`,
-    `On your turn, fire at ${SALVOES[salvo] ?? `up to ${salvo} cells`}.${AGAIN[again] ?? ""}`,
+    `On your turn, fire at ${salvoInWords(salvo)}.${AGAIN[again] ?? ""}`,
+    ...(explanation ? [explanation] : []),
     ANNOUNCE[announce],
   ];
   if (!ammo) return [...steps, "Sink the whole enemy fleet to win."];
