@@ -16,3 +16,4 @@ def test_viewer_opens_the_arena_s_wins_and_forfeits(player, tmp_path):
         expect(player.page.get_by_role("gridcell", name="Boat")).to_have_count(4)
         player.press("Last move")
         player.sees(ending)
+        player.press("Close")

@@ -27,6 +27,8 @@ def test_invitation_goes_by_share_sheet_and_qr_code_and_opening_it_takes_no_seat
     expect(host.page).to_have_title("Gull is here · Fleetfire")
     expect(host.page.get_by_role("dialog")).to_have_count(0)
 
+    # An open table would save its seat again.
+    guest.visit()
     guest.page.evaluate("localStorage.clear()")
     guest.page.goto(link)
     guest.waits_for("This room is full")
