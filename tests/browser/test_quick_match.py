@@ -19,7 +19,7 @@ def seek(player, game="classic"):
 
 def test_terms_come_first_and_the_wait_outlives_a_reload(player, new_rival):
     player.visit("/quick/classic")
-    player.sees("Each turn has 60 seconds.")
+    player.sees("Each turn has 60 seconds, and placing your fleet 60 seconds.")
     player.sees("your fleet is shown when the game ends")
     assert_accessible(player.page)
     assert not any("matches" in request for request in player.requests)
@@ -38,8 +38,12 @@ def test_terms_come_first_and_the_wait_outlives_a_reload(player, new_rival):
     stranger.ready()
     player.press("Ready")
     stranger.hears("READIED", seat="host")
-    stranger.command("LEAVE")
+    stranger.command("RESIGN")
     player.waits_for("You win!")
+    stranger.disconnect()
+    expect(player.page.get_by_role("link", name="Play again")).to_be_visible()
+    stranger.connect()
+    stranger.command("LEAVE")
     player.sees("Gull has left the room.")
     expect(player.page.get_by_role("link", name="Play again")).to_have_attribute("href", "/quick/classic")
 

@@ -1,3 +1,4 @@
+import "./live-text";
 import "./styles/base.css";
 import "./styles/pages.css";
 import "./styles/menu.css";
@@ -7,6 +8,7 @@ import "./styles/room.css";
 import "./styles/sharing.css";
 import { render } from "preact";
 import { App } from "./app";
+import { catchLostFocus } from "./focus";
 import { install } from "./install";
 import { loadConfig } from "./net/remembered";
 import { forgetOldKeys } from "./net/request-keys";
@@ -14,6 +16,7 @@ import { acceptHandover } from "./table/handover";
 import { finishLeaving } from "./table/online";
 import { forgetOldSeats } from "./table/saved-seat";
 import "./styles/sideways.css";
+import "./styles/contrast.css";
 
 forgetOldSeats(Date.now());
 forgetOldKeys();
@@ -23,4 +26,6 @@ addEventListener("hashchange", () => acceptHandover() && location.reload());
 finishLeaving();
 void install();
 void loadConfig();
-render(<App />, document.getElementById("app") as HTMLElement);
+const app = document.getElementById("app") as HTMLElement;
+catchLostFocus(app);
+render(<App />, app);

@@ -3,7 +3,7 @@
 import { Link, useLocation } from "wouter-preact";
 import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
-import { opposite } from "../table/room";
+import { isAway, opposite } from "../table/room";
 import { Icon } from "../widgets/icon";
 import { useLeave } from "./exit-button";
 import { findings } from "./fair-play";
@@ -57,13 +57,14 @@ export function ResultDetails({ table: { viewer }, room }: GameProps) {
 
 export function RematchButton({ table, room }: GameProps) {
   const hasOffered = room.round.rematchOffers.some((seat) => seat === table.viewer);
+  const mayOffer = !hasOffered && table.canAct.value;
   if (!table.seat || room.closed || room.leaver) return null;
   return (
     <button
       type="button"
       class="primary"
-      disabled={hasOffered || !table.canAct.value}
-      onClick={() => table.send({ type: "REMATCH" })}
+      aria-disabled={!mayOffer}
+      onClick={() => mayOffer && table.send({ type: "REMATCH" })}
     >
       {table.venue === "shared" ? "New game" : hasOffered ? "Rematch offered" : "Rematch"}
     </button>
@@ -74,11 +75,12 @@ export function ResultActions({ table, room }: GameProps) {
   const leave = useLeave(table);
   const [path, navigate] = useLocation();
   const { game, quickMatch } = room.opened;
+  const isShut = room.closed || room.leaver;
   return (
     <div class="actions">
       <RematchButton table={table} room={room} />
-      {table.seat && quickMatch && room.closed && (
-        <Link href={`/quick/${game}`} class="button primary">
+      {table.seat && quickMatch && (isShut || isAway(room, opposite(table.seat))) && (
+        <Link href={`/quick/${game}`} class={isShut ? "button primary" : "button"}>
           Play again
         </Link>
       )}

@@ -57,7 +57,8 @@ export function ShareLink({ label, link, children }: ShareProps) {
       {config.value.version && isLoopback(link) && (
         <p class="notice">
           This link works on this computer only. For friends on your network, start the server with{" "}
-          <code>make run HOST=0.0.0.0</code> or <code>--host 0.0.0.0</code>.
+          <code translate={false}>make run HOST=0.0.0.0</code> or{" "}
+          <code translate={false}>--host 0.0.0.0</code>.
         </p>
       )}
     </>

@@ -24,12 +24,17 @@ export function Versus({ table, room }: GameProps) {
         </p>
       )}
       <span class="sr-only" role="status">
-        {absent && `${nameIn(room, absent)} is away.`}
+        {absent ? `${nameIn(room, absent)} is away.` : arrival({ table, room })}
       </span>
       {table.venue === "online" && <Note table={table} room={room} />}
       {table.venue === "replay" && <p class="versus-note">Replay</p>}
     </div>
   );
+}
+
+function arrival({ table: { viewer, venue }, room }: GameProps): string | null {
+  const hasCompany = venue === "online" && viewer && room.players.guest && !room.closed && !room.leaver;
+  return hasCompany ? `${nameIn(room, opposite(viewer))} is here.` : null;
 }
 
 /** Of two absent players, a spectator is told of the one who left first. */

@@ -8,9 +8,12 @@ export function playerName(room: Room, seat: Seat): string {
   return player?.name || (player?.bot ? "Computer" : seat === "host" ? "Host" : "Guest");
 }
 
-/** A name fit to stand in a sentence: a right-to-left one must not reorder the words around it. */
+/**
+ * A name fit to stand in a sentence. A right-to-left one must not reorder the words around it, nor a long one
+ * push them off a phone. `live-text.tsx` makes a `<bdi>` of what is marked here, which styles can shorten.
+ */
 export function isolated(name: string): string {
-  return /^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`;
+  return /^[ -~]{0,14}$/.test(name) ? name : `\u2068${name}\u2069`;
 }
 
 export function nameIn(room: Room, seat: Seat): string {

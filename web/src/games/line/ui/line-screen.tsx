@@ -26,7 +26,7 @@ export function LineScreen({ table, room, lesson }: ScreenProps) {
   const last = strokes.at(-1);
   return (
     <div class="line">
-      <div class={drawer ? `line-board cells by-${drawer}` : "line-board cells"}>
+      <div class={drawer ? `line-board cells by-${drawer}` : "line-board cells"} translate={false}>
         <Drawing board={board} strokes={strokes} path={path} input={input} choice={lesson?.choice} />
         <DotGrid key={board.dimensions} board={board} path={path} input={input} />
       </div>

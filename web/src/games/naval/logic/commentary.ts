@@ -1,11 +1,14 @@
 /** Shots in words. */
 
 import type { NavalRules, Strike } from "../../../protocol";
+import { isolated } from "../../../room/wording";
 import type { Notation } from "./notation";
 import { shipTitle } from "./titles";
 
 function outcomeOf(rules: NavalRules, { outcome, ship }: Strike): string {
-  return outcome === "SUNK" ? `${ship ? shipTitle(rules, ship) : "ship"} sunk` : outcome.toLowerCase();
+  return outcome === "SUNK"
+    ? `${ship ? isolated(shipTitle(rules, ship)) : "ship"} sunk`
+    : outcome.toLowerCase();
 }
 
 /** Every cell with its answer, for a player who cannot see the board. */

@@ -35,6 +35,7 @@ export function FireControl({ aiming, isZoomed }: { aiming: Aiming; isZoomed: Si
       <div class="trigger">
         <input
           aria-label="Cell to fire at"
+          translate={false}
           placeholder={aiming.notation.name("B4")}
           autocomplete="off"
           autocapitalize="characters"

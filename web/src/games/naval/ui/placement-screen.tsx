@@ -141,7 +141,8 @@ export function PlacementScreen({ table, room, rules }: GameProps & { rules: Nav
           </button>
         </div>
         <p class="key-help">
-          <kbd>Arrows</kbd> move, <kbd>R</kbd> turns, <kbd>Enter</kbd> lifts a ship or puts it down.
+          <kbd>Arrows</kbd> move, <kbd translate={false}>R</kbd> turns, <kbd>Enter</kbd> lifts a ship or puts
+          it down.
         </p>
       </div>
     </div>

@@ -1,5 +1,6 @@
 import type { ComponentChildren, Ref } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isFocusFree } from "../../../focus";
 import { range } from "../../../widgets/choice";
 import { type Board, type Cell, cellAt, type Point, pointOf } from "../../board";
 import { hasModifier, pointAfterKey } from "../../grid-input";
@@ -54,7 +55,7 @@ export function SeaGrid(props: SeaGridProps) {
   // As play begins or ends, the focused control goes, and a player on the keys would start from the top.
   useLayoutEffect(() => {
     hasActed.current ||= Boolean(onAct);
-    const isLost = document.activeElement === document.body && !matchMedia("(pointer: coarse)").matches;
+    const isLost = isFocusFree() && !matchMedia("(pointer: coarse)").matches;
     if (hasActed.current && isLost) element(cursor)?.focus({ preventScroll: true });
   }, [Boolean(onAct)]);
 
@@ -88,7 +89,7 @@ export function SeaGrid(props: SeaGridProps) {
   }
 
   const labels = (axis: "row" | "column") => (
-    <div class={`board-${axis}s`} aria-hidden="true">
+    <div class={`board-${axis}s`} aria-hidden="true" translate={false}>
       {lines[axis].map((line) => (
         <span key={line} class={highlighted?.[axis] === line ? "is-highlighted" : undefined}>
           {notation[axis](line)}

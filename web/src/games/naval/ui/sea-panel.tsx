@@ -64,7 +64,7 @@ export function SeaPanel(props: SeaPanelProps) {
 
   return (
     <section class={`sea-panel sea-${props.side} ${props.isTarget ? "is-target" : ""}`}>
-      <header>
+      <header class={sea.lastSalvo.some(({ outcome }) => outcome === "SUNK") ? "has-sinking" : undefined}>
         <h2>{title}</h2>
         <p class={`last-salvo ${sea.lastSalvo.some(({ outcome }) => outcome !== "MISS") ? "is-hit" : ""}`}>
           {inBrief(rules, notation, sea.lastSalvo)}
