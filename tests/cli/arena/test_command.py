@@ -98,7 +98,7 @@ def test_file_that_does_not_load_stops_nobody_else(tmp_path):
         0,
         f"typo (typo.py) does not load, and forfeits every game. {reason}",
     )
-    assert "\n[red][2J:ship:  " in result.stdout
+    assert "  [red][2J:ship:  " in result.stdout
     assert result.stdout.endswith(f"typo forfeited 4 games:\n  Game 1 and 3 more: {reason}")
 
 
