@@ -99,7 +99,7 @@ def test_file_that_does_not_load_stops_nobody_else(tmp_path):
         f"typo (typo.py) does not load, and forfeits every game. {reason}",
     )
     assert "  [red][2J:ship:  " in result.stdout
-    assert result.stdout.endswith(f"typo forfeited 4 games:\n  Game 1 and 3 more: {reason}")
+    assert result.stdout.endswith(f"typo (typo.py) forfeited 4 games:\n  Game 1 and 3 more: {reason}")
 
 
 def is_running(pid):
