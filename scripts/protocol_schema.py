@@ -25,7 +25,15 @@ class Protocol(Model):
     notice: frames.Notice
     event: events.KnownEvent
     request: http.CreateRoom | http.TakeSeat | http.FindMatch
-    reply: http.Ticket | http.RoomInfo | http.GameList | http.MatchQueues | http.AppConfig | http.Problem
+    reply: (
+        http.Ticket
+        | http.RoomInfo
+        | http.GameList
+        | http.MatchQueues
+        | http.Maintenance
+        | http.AppConfig
+        | http.Problem
+    )
 
 
 class UntitledFields(GenerateJsonSchema):

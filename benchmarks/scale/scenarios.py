@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from benchmarks.meter import Reading
+from benchmarks.scale.console import console_costs
 from benchmarks.scale.figures import Figure, all_of, at_most, faults, within
 from benchmarks.scale.rig import Window, deployment, measure, meter_of, play
 from benchmarks.scale.sleep import costs
@@ -216,6 +217,11 @@ def asleep(size: Size) -> Iterator[Figure]:
     yield from costs(max(size.rooms(10_000), 20), size.seconds(10))
 
 
+def console(size: Size) -> Iterator[Figure]:
+    """The console beside 5,000 rooms, with a shot in each every 10 s."""
+    yield from console_costs(size.rooms(_CROWD_ROOMS), 2 * _CROWD_INTERVAL, size.seconds(8))
+
+
 def _cores(window: Window) -> Iterator[Figure]:
     for process in window.used.processes:
         yield Figure(f"{process}: share of a core", f"{window.cores(process):.0%}")
@@ -224,5 +230,5 @@ def _cores(window: Window) -> Iterator[Figure]:
 
 SCENARIOS: dict[str, Callable[[Size], Iterator[Figure]]] = {
     scenario.__name__: scenario
-    for scenario in (unloaded, sockets, resume, rooms, moves, replicas, ai, store, asleep)
+    for scenario in (unloaded, sockets, resume, rooms, moves, replicas, ai, store, asleep, console)
 }

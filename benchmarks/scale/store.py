@@ -17,8 +17,9 @@ from fleetfire.games.moves import PlacedShip
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.protocol.room_code import room_code_for
+from fleetfire.server.admin.survey import Survey
 from fleetfire.server.broker.nats import NatsBroker
-from fleetfire_rooms.inspection import Inspector
+from fleetfire_rooms.admin.inspection import Inspector
 from fleetfire_rooms.storage.packed import ARCHIVE
 
 _SHOTS = 47
@@ -157,7 +158,7 @@ async def _costs_with(closed_rooms: int, stack: AsyncExitStack) -> dict[str, Cal
     return {
         "Resuming": lambda: _seconds(lambda: _reconnect(server, ticket, 0)),
         "The reaper, at four sweeps a second": sweeping,
-        "admin list": lambda: _seconds(Inspector(broker).live_rooms),
+        "Listing the store": lambda: _seconds(Inspector(broker, Survey(broker)).list_store),
     }
 
 

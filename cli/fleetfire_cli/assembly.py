@@ -4,10 +4,12 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
 import structlog
 from pydantic import SecretStr
 
+from fleetfire.server.admin.operations import Operations
 from fleetfire.server.broker.interface import Broker
 from fleetfire.server.service import Service
 from fleetfire.settings import Settings
@@ -68,7 +70,14 @@ def all_services(
 def make_console(settings: Settings, broker: Broker, listener: socket.socket) -> Service:
     from fleetfire_console.service import Console
 
-    return Console(settings, broker, listener)
+    return Console(settings, broker, make_operations(settings, broker), listener)
+
+
+def make_operations(settings: Settings, broker: Broker) -> Operations:
+    from fleetfire_cli.lasting import lasting
+    from fleetfire_rooms.admin.operations import BrokerOperations
+
+    return BrokerOperations(settings, broker, partial(lasting, settings, broker))
 
 
 async def start_services(services: Sequence[Service], stack: AsyncExitStack) -> None:
@@ -82,7 +91,7 @@ async def start_services(services: Sequence[Service], stack: AsyncExitStack) -> 
 
 @asynccontextmanager
 async def local_server(
-    settings: Settings | None = None, *, broker: Broker | None = None
+    settings: Settings | None = None, *, broker: Broker | None = None, console: socket.socket | None = None
 ) -> AsyncIterator[str]:
     """Run the whole game on this event loop, on a free loopback port, and yield its URL."""
     settings = settings or Settings()
@@ -91,7 +100,7 @@ async def local_server(
         broker = broker or make_broker(settings)
         stack.push_async_callback(broker.close)
         await broker.connect()
-        await start_services(all_services(settings, broker, listener), stack)
+        await start_services(all_services(settings, broker, listener, console), stack)
         yield local_url(listener)
 
 

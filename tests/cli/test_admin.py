@@ -9,6 +9,7 @@ from devtools import free_port
 from fleetfire import Server
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server
+from tests.services.console.running import TOKEN, running
 
 NAME = "[red]Zoë[/] :smile:"
 
@@ -27,8 +28,8 @@ async def admin(*arguments):
 
 @pytest.fixture
 async def server(nats_node):
-    async with local_server(Settings(nats=nats_node.url)) as url, Server(url) as running:
-        yield running
+    async with local_server(Settings(nats=nats_node.url)) as url, Server(url) as server:
+        yield server
 
 
 async def test_operator_sees_who_is_awaited_and_closes_the_room(server, nats_node):
@@ -72,6 +73,20 @@ async def test_watch_keeps_listing_until_interrupted(server, nats_node):
     process.send_signal(signal.SIGINT)
     assert (await process.communicate())[1] == b""
     assert process.returncode == 0
+
+
+async def test_lone_serve_is_reached_through_its_console_and_the_terminal_shows_maintenance(monkeypatch):
+    monkeypatch.setenv("FLEETFIRE_ADMIN_TOKEN", TOKEN)
+    async with running() as site:
+        code, console = (await site.server.create(name=NAME)).room_code, ("--console", site.console_url)
+        assert (await admin("maintenance", "start", "Back", "at", "nine", *console))[0] == 0
+        pipe, play = asyncio.subprocess.PIPE, ("-m", "fleetfire_cli", "play", "--server", site.url)
+        player = await asyncio.create_subprocess_exec(sys.executable, *play, stdin=pipe, stderr=pipe)
+        assert (await player.communicate(b""))[1].decode().endswith("during maintenance: Back at nine\n")
+        assert NAME in (await admin("list", *console))[1]
+        assert (await admin("close", site.server.link(code), "--client", *console))[
+            1
+        ] == f"Room {code} is closed.\n"
 
 
 async def test_each_mistake_gets_one_line(nats_node):

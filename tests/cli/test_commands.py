@@ -59,7 +59,7 @@ def test_bad_setting_is_one_line(monkeypatch):
 
 def test_missing_address_is_asked_for():
     assert refusal("rooms").startswith("This command needs --nats (or FLEETFIRE_NATS)")
-    assert refusal("admin", "list").endswith("of a `fleetfire serve` that runs without NATS.")
+    assert refusal("admin", "list").endswith("without NATS, give --console http://localhost:8090.")
     assert refusal("ai", "--nats", f"127.0.0.1:{free_port()}").startswith("This command needs --server")
 
 

@@ -1,1 +1,1 @@
-"""`fleetfire admin`: an operator's view of rooms, over NATS."""
+"""`fleetfire admin`: what the console does, from a terminal, and backups."""

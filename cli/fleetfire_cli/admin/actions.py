@@ -1,90 +1,44 @@
-"""What each `admin` command does once it has the broker."""
+"""What each `admin` command prints, whichever way it has reached the server."""
 
 import asyncio
 import json
-import logging
-from collections.abc import Awaitable, Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import msgspec
-import structlog
 from rich.console import Console
 from rich.live import Live
 
-from fleetfire.games.errors import Malformed
-from fleetfire.protocol.room_code import parse_room_code
-from fleetfire.protocol.text import clean_text
-from fleetfire.server.broker import Broker, Misconfigured, Unavailable
+from fleetfire.server.admin.operations import Operations, code_in
+from fleetfire.server.admin.reports import MOST_ROOMS_PER_PAGE, STUCK_SECONDS, RoomQuery
 from fleetfire.server.refusal import Refusal
-from fleetfire.server.rpc.client import RoomsClient
-from fleetfire.server.rpc.messages import CloseRoom, Done
-from fleetfire_cli.admin.tables import room_details, room_list
-from fleetfire_cli.assembly import make_broker
-from fleetfire_cli.configuration import configure
-from fleetfire_cli.errors import CommandError
-from fleetfire_rooms.inspection import Inspector, RoomReport
-from fleetfire_rooms.storage.records import Damaged, TooNew
+from fleetfire_cli.admin.tables import room_details, room_list, server_status
 
-# A service waits for NATS for ever. A person at a terminal wants to be told.
-PATIENCE_SECONDS = 5
 WATCH_SECONDS = 2
 
 
-def run(nats: str | None, action: Callable[[Broker], Awaitable[None]]) -> None:
-    config = configure(nats=nats)
-    config.require("nats", "nats://localhost:4222")
-
-    async def connected() -> None:
-        broker = make_broker(config.settings)
-        try:
-            await asyncio.wait_for(broker.connect(), PATIENCE_SECONDS)
-            await action(broker)
-        finally:
-            await broker.close()
-
-    # The broker's notes on connecting would get into the output that scripts read.
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.CRITICAL))
-    try:
-        with suppress(KeyboardInterrupt):
-            asyncio.run(connected())
-    except (TimeoutError, Unavailable):
-        raise CommandError("NATS does not answer. Check that it runs, and the address in --nats.") from None
-    except TooNew:
-        raise CommandError("A later release of Fleetfire wrote that room. Use its `admin`.") from None
-    except Damaged as damage:
-        why = clean_text(damage.why)
-        raise CommandError(f"That room is damaged ({why}). `fleetfire admin close` removes it.") from None
-    except (Misconfigured, Malformed, Refusal) as error:
-        raise CommandError(str(error)) from None
-
-
-async def list_rooms(broker: Broker, *, stuck_after: float | None, watch: bool, as_json: bool) -> None:
-    inspector, console = Inspector(broker), _console()
-
-    async def look() -> list[RoomReport]:
-        rooms = await inspector.live_rooms()
-        if inspector.too_new:
-            Console(stderr=True).print(f"Left out: {inspector.too_new} rooms that a later release wrote.")
-        if inspector.asleep:
-            Console(stderr=True).print(f"Left out: {inspector.asleep} relaxed rooms that are asleep.")
-        if inspector.foreign_keys:
-            Console(stderr=True).print(f"Left out: {inspector.foreign_keys} keys that are no room's.")
-        if stuck_after is None:
-            return rooms
-        return [
-            room
-            for room in rooms
-            if room.phase == "damaged" or (room.awaited and room.awaited.for_seconds >= stuck_after)
-        ]
+async def list_rooms(server: Operations, *, stuck_after: float | None, watch: bool, as_json: bool) -> None:
+    console, notes = _console(), Console(stderr=True, markup=False, soft_wrap=True)
+    query = RoomQuery(
+        stuck_after=STUCK_SECONDS if stuck_after is None else stuck_after,
+        only_stuck=stuck_after is not None,
+        limit=MOST_ROOMS_PER_PAGE,
+    )
 
     async def show(live: Live | None = None) -> None:
-        rooms = await look()
+        page = await server.rooms(query)
+        for count, what in (
+            (page.left_out.too_new, "rooms that a later release wrote"),
+            (page.left_out.asleep, "relaxed rooms that are asleep"),
+            (page.left_out.foreign_keys, "keys that are no room's"),
+        ):
+            if count:
+                notes.print(f"Left out: {count} {what}.")
         if as_json:
-            _print_json(rooms)
+            _print_json(page.rooms)
         elif live:
-            live.update(room_list(rooms, only_stuck=stuck_after is not None), refresh=True)
+            live.update(room_list(page.rooms, only_stuck=query.only_stuck), refresh=True)
         else:
-            console.print(room_list(rooms, only_stuck=stuck_after is not None))
+            console.print(room_list(page.rooms, only_stuck=query.only_stuck))
 
     if not watch:
         return await show()
@@ -94,31 +48,59 @@ async def list_rooms(broker: Broker, *, stuck_after: float | None, watch: bool, 
         while True:
             try:
                 await show(live)
-            except Unavailable:
-                Console(stderr=True).print("NATS does not answer. Trying again.")
+            except Refusal as refusal:
+                if refusal.reason != "unavailable":
+                    raise
+                notes.print(f"{refusal.detail} Trying again.")
             await asyncio.sleep(WATCH_SECONDS)
 
 
-async def show_room(broker: Broker, code: str, *, events: int, as_json: bool) -> None:
-    room, last = await Inspector(broker).room(parse_room_code(code), events)
+async def show_room(server: Operations, code: str, *, events: int, as_json: bool) -> None:
+    room = await server.room(code_in(code), events)
     if as_json:
-        _print_json(msgspec.to_builtins(room) | {"events": last})
+        _print_json(room)
     else:
-        _console().print(room_details(room, last))
+        _console().print(room_details(room))
 
 
-async def close_room(broker: Broker, code: str) -> None:
-    room, rooms = parse_room_code(code), RoomsClient(broker)
-    await rooms.start()
-    try:
-        await rooms.ask(CloseRoom(room), Done, patience=PATIENCE_SECONDS)
-    except Refusal as refusal:
-        if refusal.reason == "unavailable":
-            raise CommandError("No rooms replica answers, and closing a room needs one.") from None
-        raise
-    finally:
-        await rooms.stop()
-    print(f"Room {room} is closed.")
+async def show_status(server: Operations, *, as_json: bool) -> None:
+    status = await server.status()
+    if as_json:
+        _print_json(status)
+    else:
+        _console().print(server_status(status))
+
+
+async def close(server: Operations, code: str, *, whole_client: bool) -> None:
+    room = code_in(code)
+    if whole_client:
+        closed = await server.close_client(room)
+    else:
+        await server.close_room(room)
+        closed = [room]
+    print(
+        "\n".join(f"Room {each} is closed." for each in closed) or f"The opener of {room} has no open room."
+    )
+
+
+async def block(server: Operations, code: str, minutes: float) -> None:
+    await server.block(room := code_in(code), minutes)
+    print(f"The opener of {room} is blocked for {minutes:g} min. Its open rooms go on.")
+
+
+async def unblock(server: Operations, code: str) -> None:
+    await server.unblock(room := code_in(code))
+    print(f"The opener of {room} is no longer blocked.")
+
+
+async def start_maintenance(server: Operations, message: str) -> None:
+    await server.start_maintenance(message)
+    print("Maintenance is on: no new room opens, and games go on.")
+
+
+async def end_maintenance(server: Operations) -> None:
+    await server.end_maintenance()
+    print("Maintenance is off.")
 
 
 def _console() -> Console:

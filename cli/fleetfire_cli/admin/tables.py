@@ -2,16 +2,17 @@
 
 import json
 from datetime import UTC, datetime
-from typing import Any
 
 from rich.console import Group, RenderableType
+from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
 from fleetfire.protocol.text import clean_text
-from fleetfire_rooms.inspection import RoomReport, SeatReport
+from fleetfire.server.admin.reports import RoomDetails, RoomReport, SeatReport, Status
 
 _SHOWN_ELSEWHERE = ("n", "at", "type", "next", "id", "rules", "commitment")
+_HELD = {"gateway": "sockets", "rooms": "rooms", "ai": "seats"}
 
 
 def room_list(rooms: list[RoomReport], *, only_stuck: bool) -> RenderableType:
@@ -29,7 +30,7 @@ def room_list(rooms: list[RoomReport], *, only_stuck: bool) -> RenderableType:
     return table
 
 
-def room_details(room: RoomReport, events: list[dict[str, Any]]) -> RenderableType:
+def room_details(room: RoomDetails) -> RenderableType:
     awaited = _awaited(room)
     if room.awaited:
         awaited += f", for {_duration(room.awaited.for_seconds)}"
@@ -44,17 +45,43 @@ def room_details(room: RoomReport, events: list[dict[str, Any]]) -> RenderableTy
         "Host": _seat(room.host),
         "Guest": _seat(room.guest),
         "Awaited": awaited,
+        "Gateways": ", ".join(room.gateways) or "-",
+        "Replica": room.replica or "-",
+        "Opener": "not known" if room.client_rooms is None else f"open rooms: {room.client_rooms}",
     }.items():
         facts.add_row(name, Text(value))
 
     story = Table("N", "UTC", "EVENT", "", box=None, pad_edge=False)
-    for event in events:
+    for event in room.events:
         at = datetime.fromtimestamp(event["at"] / 1000, UTC)
         fields = (
             f"{name}={json.dumps(value)}" for name, value in event.items() if name not in _SHOWN_ELSEWHERE
         )
         story.add_row(str(event["n"]), f"{at:%H:%M:%S}", event["type"], Text(" ".join(fields)))
     return Group(facts, "", story)
+
+
+def server_status(status: Status) -> RenderableType:
+    replicas = Table("SERVICE", "HOST", "ID", "RELEASE", "HOLDS", box=None, pad_edge=False)
+    for each in status.replicas:
+        holds = f"{_HELD.get(each.service, 'items')}: {each.holds:,}"
+        replicas.add_row(*map(Text, (each.service, each.host, each.id, each.version, holds)))
+    lines = ["The store does not answer."]
+    if store := status.store:
+        free = "no known limit" if store.free_bytes is None else f"{decimal(store.free_bytes)} free"
+        closed = decimal(store.closed_bytes)
+        current = f"{store.copies - store.lagging_copies} of {store.copies}"
+        lines = [
+            f"The store answers in {store.answer_ms} ms. Copies that are current: {current}.",
+            f"Open rooms take {decimal(store.live_bytes)}, and closed ones {closed}: {free}.",
+            "Maintenance is off."
+            if status.maintenance is None
+            else f"Maintenance is on: {clean_text(status.maintenance)}",
+        ]
+    for block in status.blocks:
+        until = datetime.fromtimestamp(block.until / 1000, UTC)
+        lines.append(f"The opener of {block.room_code} is blocked until {until:%Y-%m-%d %H:%M} UTC.")
+    return Group(replicas if status.replicas else "No replica answers.", "", *map(Text, lines))
 
 
 def _awaited(room: RoomReport) -> str:

@@ -27,6 +27,10 @@ class _Listing(Model):
     games: list[dict[str, Any]]
 
 
+class _NotSoon(Unreachable):
+    """The server has asked for a longer wait than we would repeat a request for, as during maintenance."""
+
+
 class Api:
     def __init__(self, address: ServerAddress, timing: Timing) -> None:
         self._address = address
@@ -86,7 +90,7 @@ class Api:
             except Unreachable as error:
                 was_never_sent = give_up_at is None and isinstance(error.__cause__, httpx.ConnectError)
                 give_up_at = give_up_at or clock() + self._timing.retry_seconds
-                if was_never_sent or clock() >= give_up_at:
+                if was_never_sent or isinstance(error, _NotSoon) or clock() >= give_up_at:
                     raise
             await asyncio.sleep(min(self._timing.backoff(next(failures)), give_up_at - clock()))
 
@@ -137,10 +141,11 @@ class Api:
                 return Unreachable(f"The server at {self._address.url} is out of service. Try again later.")
             return self._not_fleetfire(response)
         detail = clean_text(problem.detail, _LONGEST_DETAIL)
+        header = response.headers.get("Retry-After", "")
+        wait = float(header) if header.isdecimal() else None
         if response.is_server_error:
-            return Unreachable(detail)
-        wait = response.headers.get("Retry-After", "")
-        return Refused(detail, problem.type, float(wait) if wait.isdecimal() else None)
+            return (_NotSoon if wait and wait > self._timing.retry_seconds else Unreachable)(detail)
+        return Refused(detail, problem.type, wait)
 
     def _not_fleetfire(self, response: httpx.Response) -> ClientError:
         if response.has_redirect_location:

@@ -74,6 +74,11 @@ class MatchQueues(Model):
     """For each game, how many are waiting for a stranger."""
 
 
+class Maintenance(Model):
+    message: str | None
+    """The operator's words for players, while no new room can open. Null at other times."""
+
+
 class Ticket(Model):
     """The right to a seat. Whoever holds the token holds the seat."""
 

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+import secrets
 
 import msgspec
 import structlog
@@ -10,6 +11,7 @@ import structlog
 from fleetfire.client.server import Server
 from fleetfire.client.timing import Timing
 from fleetfire.protocol.http import LEVELS
+from fleetfire.server.admin.survey import Respondent
 from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.server.broker import Broker, Job
 from fleetfire.server.stagger import staggered
@@ -58,6 +60,7 @@ class Ai:
         self._vacancy = asyncio.Event()
         self._chores: list[asyncio.Task[None]] = []
         self._counted_at = -math.inf
+        self._respondent = Respondent(broker, "ai", secrets.token_hex(6), lambda: list(self._seats))
         metrics.SEAT_CAP.set(self._most_seats)
 
     @property
@@ -67,6 +70,7 @@ class Ai:
         return running and self._broker.connected and has_queue
 
     async def start(self) -> None:
+        await self._respondent.start()
         chores = (self._take_jobs(), self._renew_leases(), self._count_jobs())
         self._chores = [asyncio.create_task(chore) for chore in chores]
         for chore in self._chores:
@@ -75,6 +79,7 @@ class Ai:
     async def stop(self) -> None:
         chores, self._chores = self._chores, []
         await _cancel(chores)
+        await self._respondent.stop()
         held = list(self._seats.values())
         async with asyncio.TaskGroup() as releases:
             renewals = releases.create_task(self._renew_leases())

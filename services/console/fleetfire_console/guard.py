@@ -41,10 +41,11 @@ class Guard:
             raise Refusal("bad-token", "Send the admin token, as Authorization: Bearer TOKEN.")
         peer = request.client.host if request.client else ""
         operator = client_at(client_address(peer, request.headers.getlist("x-forwarded-for"), self._proxies))
-        self._check(operator, token.strip())
-        structlog.contextvars.bind_contextvars(operator=operator)
+        self.check(operator, token.strip())
+        if request.method != "GET":
+            log.info("an operator asked", address=operator, method=request.method, path=request.url.path)
 
-    def _check(self, client: str, token: str) -> None:
+    def check(self, client: str, token: str) -> None:
         now = self._clock()
         owing = self._forgiven_at = {name: at for name, at in self._forgiven_at.items() if at > now}
         name = client if client in owing or len(owing) < MOST_GUESSERS else "others"

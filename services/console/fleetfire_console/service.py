@@ -2,6 +2,7 @@
 
 import socket
 
+from fleetfire.server.admin.operations import Operations
 from fleetfire.server.broker import Broker
 from fleetfire.server.http.server import HttpServer
 from fleetfire.settings import Settings
@@ -12,9 +13,11 @@ MAX_CONNECTIONS = 256
 
 
 class Console:
-    def __init__(self, settings: Settings, broker: Broker, listener: socket.socket) -> None:
+    def __init__(
+        self, settings: Settings, broker: Broker, operations: Operations, listener: socket.socket
+    ) -> None:
         self._broker = broker
-        self._server = HttpServer(create_app(settings), listener, max_connections=MAX_CONNECTIONS)
+        self._server = HttpServer(create_app(settings, operations), listener, max_connections=MAX_CONNECTIONS)
 
     @property
     def ready(self) -> bool:

@@ -5,6 +5,7 @@ import socket
 
 from msgspec import msgpack
 
+from fleetfire.server.admin.survey import Respondent
 from fleetfire.server.broker import Broker, Subscription
 from fleetfire.server.http.server import HttpServer
 from fleetfire.server.rpc.messages import GATEWAY_BEATS, Beat
@@ -27,6 +28,7 @@ class Gateway:
         self._tasks = Tasks()
         self._uplink = uplink = Uplink(broker)
         self._sockets = SocketRegistry(Backend(settings, uplink.rooms, uplink.feeds, uplink.clock.now))
+        self._respondent = Respondent(broker, "gateway", uplink.rooms.id, self._sockets.sessions)
         app = create_app(settings, RoomsApi(settings, broker, uplink.rooms), lan_url)
         self._server = HttpServer(app, listener, self._sockets.new_socket)
         self._stopping = False
@@ -46,12 +48,14 @@ class Gateway:
             self._tasks.repeat(self._even_out, every=balance.ROUND_SECONDS)
         self._tasks.repeat(self._tend_sockets, every=TICK_SECONDS)
         self._server.start()
+        await self._respondent.start()
 
     async def stop(self) -> None:
         self._stopping = True
         # First, so that the players who are about to be sent away do not come straight back here.
         self._server.stop_accepting()
         await self._sockets.close(within=CLOSE_SOCKETS_SECONDS)
+        await self._respondent.stop()
         await self._server.stop()
         await self._tasks.cancel()
         if self._beats:

@@ -1,7 +1,8 @@
-"""The log lines that tell a room's story. They never hold a token, a fleet, a name or chat."""
+"""The log's account of rooms and of operators' orders. It never holds a token, a fleet, a name or chat."""
 
 import structlog
 
+from fleetfire.clock import MINUTE_MS, Millis
 from fleetfire_rooms.room.change import Outcome
 
 log = structlog.get_logger(__name__)
@@ -28,3 +29,17 @@ def log_events(outcome: Outcome) -> None:
         if fact.type in _LINES:
             message, fields = _LINES[fact.type]
             log.info(message, room=outcome.room.setup.code, **{name: getattr(fact, name) for name in fields})
+
+
+def log_block(code: str, duration: Millis) -> None:
+    if duration:
+        log.info("client blocked", room=code, minutes=duration / MINUTE_MS)
+    else:
+        log.info("client unblocked", room=code)
+
+
+def log_maintenance(message: str | None) -> None:
+    if message is None:
+        log.info("maintenance ended")
+    else:
+        log.info("maintenance started", notice=message)

@@ -45,6 +45,7 @@ class Opener:
         self._log = log
         self._committer = committer
         self._creates = limits.creates
+        self._orders = limits.orders
         self._quota = limits.quota
         self._budget = budget
         self._alarms = alarms
@@ -85,6 +86,8 @@ class Opener:
         places = self._quota.places(relaxed=relaxed)
         # First, because proving that a fleet fits is work that a stranger can ask for.
         async with places.unless_held(code):
+            await self._orders.refuse_if_blocked(client, self._context().now)
+            await self._orders.refuse_in_maintenance()
             await self._creates.spend(client)
         try:
             rules = await _rules_for(options)
@@ -113,6 +116,7 @@ class Opener:
             ai_job=request.ai_job,
             cap_entry=cap_entry,
             share_entry=share_entry,
+            client=client,
         )
         players: dict[Seat, Player] = {}
         if request.options is not None:

@@ -8,6 +8,7 @@ from msgspec import msgpack
 from prometheus_client import REGISTRY
 
 from fleetfire.clock import Clock, millis, now
+from fleetfire.server.admin.survey import Respondent
 from fleetfire.server.broker import Broker, Subscription, Unavailable
 from fleetfire.server.rpc.batcher import Batcher
 from fleetfire.server.rpc.messages import (
@@ -34,6 +35,7 @@ from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.matchmaking.searches import RENEW_SECONDS, Searches
 from fleetfire_rooms.opening import Opener
 from fleetfire_rooms.publishing import Publisher
+from fleetfire_rooms.reporting import report
 from fleetfire_rooms.requests.dispatch import Dispatcher
 from fleetfire_rooms.requests.handlers import Handlers
 from fleetfire_rooms.room.context import Policy
@@ -91,6 +93,9 @@ class Rooms:
         self._sleep = sleep.SleepWatcher(broker, log, limits.quota, clock)
         self._alarm_clock = alarm_clock.AlarmClock(alarms, committer, limits.quota, outages, peers, clock)
         self._live_rooms = metrics.LiveRooms(self._own_rooms, clock)
+        self._respondent = Respondent(
+            broker, "rooms", self.id, self._own_rooms, lambda room: report(room, clock(), self.id)
+        )
         metrics.ROOM_CAP.set(settings.max_rooms)
 
     @property
@@ -100,6 +105,7 @@ class Rooms:
     async def start(self) -> None:
         REGISTRY.register(self._live_rooms)
         await self._clock.start()
+        await self._respondent.start()
         self._periodic.spawn(self._begin())
 
     async def _begin(self) -> None:
@@ -127,6 +133,7 @@ class Rooms:
     async def stop(self) -> None:
         self._stopping = True
         await self._periodic.cancel()
+        await self._respondent.stop()
         REGISTRY.unregister(self._live_rooms)
         await self._peers.beat(leaving=True)
         await asyncio.sleep(GOODBYE_SECONDS)

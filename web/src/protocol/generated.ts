@@ -23,7 +23,7 @@ export interface Protocol {
     | Finished
     | Closed;
   request: CreateRoom | TakeSeat | FindMatch;
-  reply: Ticket | RoomInfo | GameList | MatchQueues | AppConfig | Problem;
+  reply: Ticket | RoomInfo | GameList | MatchQueues | Maintenance | AppConfig | Problem;
 }
 export interface Hello {
   v?: 2;
@@ -551,6 +551,12 @@ export interface MatchQueues {
   waiting: {
     [k: string]: number;
   };
+}
+export interface Maintenance {
+  /**
+   * The operator's words for players, while no new room can open. Null at other times.
+   */
+  message: string | null;
 }
 /**
  * The settings that the web app takes from its gateway.

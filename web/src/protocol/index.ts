@@ -10,6 +10,7 @@ export type {
   Expiries,
   FindMatch,
   Limits,
+  Maintenance,
   MatchQueues,
   NavalRules,
   Next,

@@ -5,6 +5,7 @@ import { Changes, WithoutChanges } from "../menu/changes";
 import { chosenGame, offers, rulesOf } from "../menu/choices";
 import { CodeForm } from "../menu/code-form";
 import { GameCard, type OpenPanel } from "../menu/game-card";
+import { MaintenanceNotice } from "../menu/maintenance-notice";
 import { OfflineNotice } from "../menu/offline-notice";
 import { HostForm, QuickMatchLink, ServiceLevels } from "../menu/start-game";
 import { YourGames } from "../menu/your-games";
@@ -36,6 +37,7 @@ export function MenuScreen() {
         <Seascape />
       </header>
       <OfflineNotice />
+      <MaintenanceNotice />
       <YourGames />
       <GameCard offer={offer} panel={panel} />
       <section class="card">

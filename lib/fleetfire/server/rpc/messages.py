@@ -206,14 +206,33 @@ class Sync(_Message, tag="Sync", frozen=True):
 
 
 class CloseRoom(_Message, tag="CloseRoom", frozen=True):
-    """From `fleetfire admin`."""
-
     code: RoomCode
 
 
+class SetBlock(_Message, tag="SetBlock", frozen=True):
+    """Block the client that opened this room. A duration of 0 lifts the block."""
+
+    code: RoomCode
+    client: str
+    duration: Millis
+
+
+class SetMaintenance(_Message, tag="SetMaintenance", frozen=True):
+    # None ends it.
+    message: str | None
+
+    @property
+    def code(self) -> str:
+        """Any replica will do."""
+        return ""
+
+
+AdminRequest = CloseRoom | SetBlock | SetMaintenance
 MatchRequest = Match | Withdraw | CountWaiting
 # All but a seat's command, which has a way of its own through rooms.
-RoomRequest = CloseRoom | Create | Join | Look | ReadReplay | Attach | AttachV1 | Detach | Sync | MatchRequest
+RoomRequest = (
+    AdminRequest | Create | Join | Look | ReadReplay | Attach | AttachV1 | Detach | Sync | MatchRequest
+)
 Request = RoomRequest | Act
 
 

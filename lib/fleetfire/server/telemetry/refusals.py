@@ -10,6 +10,8 @@ Limit = Literal[
     "relaxed_rooms",
     "relaxed_rooms_per_address",
     "waiting_per_client",
+    "blocked",
+    "maintenance",
     "creates",
     "connects",
     "seat_connects",

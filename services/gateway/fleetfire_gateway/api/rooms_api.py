@@ -1,6 +1,7 @@
 """What the HTTP routes ask of the services behind the gateway."""
 
 import asyncio
+from contextlib import suppress
 
 from fastapi import Request
 from msgspec import json
@@ -9,9 +10,10 @@ from msgspec.structs import replace
 from fleetfire.clock import now
 from fleetfire.games.catalog import preset_of
 from fleetfire.protocol.events import for_spectator
-from fleetfire.protocol.http import CreateRoom, FindMatch, MatchQueues, TakeSeat, Ticket
+from fleetfire.protocol.http import CreateRoom, FindMatch, Maintenance, MatchQueues, TakeSeat, Ticket
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
 from fleetfire.server.addresses import IpAddress, client_address
+from fleetfire.server.admin.orders import Orders
 from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.server.broker import Broker, Unavailable
 from fleetfire.server.refusal import Refusal
@@ -25,6 +27,8 @@ PATIENCE_SECONDS = 4
 # Quick matches are made one at a time, so a crowd's last request waits for the others.
 MATCH_PATIENCE_SECONDS = 8
 QUEUE_ATTEMPTS = 2
+# Menus ask often, and against no limit, so a gateway reads the store for them only this often.
+MAINTENANCE_SECONDS = 1
 
 
 class RoomsApi:
@@ -32,6 +36,10 @@ class RoomsApi:
         self._settings = settings
         self._rooms = rooms
         self._ai_seats = broker.queue(AI_SEATS)
+        self._orders = Orders(broker)
+        self._reading_orders = asyncio.Lock()
+        self._maintenance = Maintenance(message=None)
+        self._maintenance_due = 0.0
         self._counting: asyncio.Future[messages.Waiting] | None = None
 
     def address_of(self, request: Request) -> IpAddress:
@@ -95,6 +103,16 @@ class RoomsApi:
         if self._counting is None or self._counting.done():
             self._counting = self._ask(messages.CountWaiting(), messages.Waiting)
         return MatchQueues(waiting=(await asyncio.shield(self._counting)).by_game)
+
+    async def maintenance(self) -> Maintenance:
+        """While the store does not answer, it is the last that was known."""
+        clock = asyncio.get_running_loop().time
+        async with self._reading_orders:
+            if clock() >= self._maintenance_due:
+                with suppress(Unavailable):
+                    self._maintenance = Maintenance(message=await self._orders.maintenance())
+                self._maintenance_due = clock() + MAINTENANCE_SECONDS
+        return self._maintenance
 
     async def look(self, address: IpAddress, code: RoomCode, token: str | None = None) -> messages.Seen:
         request = messages.Look(code, str(address), hash_token(token) if token else None)

@@ -16,6 +16,7 @@ from fleetfire.protocol.http import (
     FindMatch,
     GameInfo,
     GameList,
+    Maintenance,
     MatchQueues,
     RoomInfo,
     TakeSeat,
@@ -117,6 +118,11 @@ def server_routes(rooms: RoomsApi, settings: Settings, lan_url: str | None) -> A
     async def list_games() -> GameList:
         """The games on offer, each with its rules and the AI's levels."""
         return games
+
+    @routes.get("/maintenance")
+    async def read_maintenance() -> Maintenance:
+        """Whether new rooms are refused just now, and why."""
+        return await rooms.maintenance()
 
     @routes.get("/config")
     async def read_config(request: Request) -> AppConfig:

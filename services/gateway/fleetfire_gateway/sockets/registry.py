@@ -68,6 +68,9 @@ class SocketRegistry:
                 count_refusal("hello_timeout")
                 session.socket.close(Close.TRY_AGAIN_LATER, "No HELLO came in time.")
 
+    def sessions(self) -> list[Session]:
+        return list(self._sessions)
+
     def tell_of_outage(self, *, is_on: bool) -> None:
         if is_on or self._has_told_of_outage:
             self._has_told_of_outage = is_on

@@ -4,6 +4,10 @@ from fleetfire.clock import Millis
 from fleetfire.server.broker import Entry
 
 
+def place_entry(code: str, at: Millis) -> bytes:
+    return f"{code} {at}".encode()
+
+
 def code_in(entry: Entry) -> str:
     return entry.data.partition(b" ")[0].decode(errors="replace")
 

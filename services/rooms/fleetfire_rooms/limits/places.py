@@ -9,7 +9,7 @@ from fleetfire.protocol.room_code import RoomCode, is_room_code
 from fleetfire.server.broker import Broker, Conflict, Entry, Full, Stream, StreamSpec
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.telemetry.refusals import Limit
-from fleetfire_rooms.limits.entries import code_in, time_in
+from fleetfire_rooms.limits.entries import code_in, place_entry, time_in
 
 # A place that is older than this and has no room was taken by a replica that died before opening it.
 ORPHAN_MS = 30_000
@@ -49,7 +49,7 @@ class Places:
 
     async def take(self, code: RoomCode, client: str | None) -> tuple[int | None, int | None]:
         """The room's entries in the cap and in the share."""
-        data = f"{code} {self._clock()}".encode()
+        data = place_entry(code, self._clock())
         if self.rooms_without_entry:
             async with self.unless_held(code):
                 await self.require_one_free(0)

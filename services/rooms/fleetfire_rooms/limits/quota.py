@@ -9,7 +9,8 @@ from fleetfire_rooms.room.state import Setup
 
 # The relaxed rooms that are not asleep. It has no limit, because waking is never refused.
 AWAKE = StreamSpec("awake", latest_only=True)
-RELAXED = "relaxed"
+CAP, SHARES = "cap", "shares"
+RELAXED, RELAXED_SHARES = "relaxed", "relaxed_shares"
 
 
 class RoomQuota:
@@ -18,15 +19,15 @@ class RoomQuota:
     def __init__(self, broker: Broker, settings: Settings, clock: Clock) -> None:
         self.live = Places(
             broker,
-            Bound("cap", settings.max_rooms, "rooms"),
-            Bound("shares", settings.max_rooms_per_address, "rooms_per_address"),
+            Bound(CAP, settings.max_rooms, "rooms"),
+            Bound(SHARES, settings.max_rooms_per_address, "rooms_per_address"),
             "rooms",
             clock,
         )
         self.relaxed = Places(
             broker,
             Bound(RELAXED, settings.max_relaxed_rooms, "relaxed_rooms"),
-            Bound("relaxed_shares", settings.max_relaxed_rooms_per_address, "relaxed_rooms_per_address"),
+            Bound(RELAXED_SHARES, settings.max_relaxed_rooms_per_address, "relaxed_rooms_per_address"),
             "relaxed rooms",
             clock,
         )

@@ -2,6 +2,7 @@
 
 from fleetfire.clock import Clock
 from fleetfire.server.addresses import client_key
+from fleetfire.server.admin.orders import Orders
 from fleetfire.server.broker import Broker
 from fleetfire.settings import Settings
 from fleetfire_rooms.limits.per_minute import SlidingMinute
@@ -19,13 +20,17 @@ class SharedLimits:
         )
         self.quota = RoomQuota(broker, settings, clock)
         self.twins = Twins()
+        self.orders = Orders(broker)
+        self._clock = clock
         self._unlimited = settings.unlimited_networks
 
     async def count_request(self, address: str) -> None:
         """Charge a request that needs no token to its address, so that room codes cannot be guessed."""
-        await self.connects.spend(client_key(address, self._unlimited))
+        client = client_key(address, self._unlimited)
+        await self.orders.refuse_if_blocked(client, self._clock())
+        await self.connects.spend(client)
 
     async def declare(self) -> None:
         """Write this replica's settings to the broker, where they hold for every replica."""
-        for stream in (self.creates.stream, self.connects.stream, *self.quota.streams):
+        for stream in (self.creates.stream, self.connects.stream, *self.quota.streams, self.orders.stream):
             await stream.size()

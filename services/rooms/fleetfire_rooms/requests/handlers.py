@@ -6,6 +6,7 @@ from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc import messages
 from fleetfire.server.rpc.messages import Attached, Backlog, Done, Reply, RoomRequest, Seated, Seen, Synced
 from fleetfire.settings import Settings
+from fleetfire_rooms import logs
 from fleetfire_rooms.limits.shared import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.matchmaking.searches import Searches
@@ -39,6 +40,7 @@ class Handlers:
         self._searches = searches
         self._archive = archive
         self._count = limits.count_request
+        self._orders = limits.orders
         self._twins = limits.twins
 
     async def answer(self, gateway: str, request: RoomRequest) -> Reply:
@@ -69,6 +71,15 @@ class Handlers:
                 return await self._read_replay(request)
             case messages.CloseRoom():
                 return Done(await self._committer.close(request.code))
+            case messages.SetBlock():
+                now = self._clock()
+                await self._orders.set_block(request.client, request.code, now + request.duration, now)
+                logs.log_block(request.code, request.duration)
+                return Done(0)
+            case messages.SetMaintenance():
+                await self._orders.set_maintenance(request.message)
+                logs.log_maintenance(request.message)
+                return Done(0)
 
     async def _sync(self, gateway: str, request: messages.Sync) -> Synced:
         stored = await self._committer.change(

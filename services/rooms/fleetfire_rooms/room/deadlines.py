@@ -76,6 +76,15 @@ def expire(room: Room, context: Context) -> Outcome:
     return change.outcome()
 
 
+def after_restore(room: Room, context: Context) -> Outcome:
+    """The time since a backup was taken is an outage, which a replica that kept running has not seen."""
+    back_by = context.now + context.policy.recovery
+    change = Change(with_clock_restarted(room, context.now, not_before=back_by), context)
+    change.update(reprieved_at=back_by)
+    change.tell(Extended())
+    return change.outcome()
+
+
 def _deadlines(room: Room, policy: Policy) -> Iterator[Deadline]:
     wait = room.wait
     if wait and wait.deadline is not None:

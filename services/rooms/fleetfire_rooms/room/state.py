@@ -114,6 +114,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     # Its entries in the room cap and in its address's share, to be removed when it closes.
     cap_entry: int | None = None
     share_entry: int | None = None
+    # The key under which the limits count its opener, so that an operator can block that one.
+    client: str | None = None
 
     @property
     def has_visiting_ai(self) -> bool:

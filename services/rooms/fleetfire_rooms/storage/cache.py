@@ -1,5 +1,7 @@
 """The newest state that this replica has seen of each open room. It may be stale, or lost, at any time."""
 
+from collections.abc import Set
+
 from msgspec import Struct
 
 from fleetfire.clock import Millis
@@ -70,6 +72,12 @@ class RoomCache(dict[RoomCode, Stored]):
 
     def forget(self, code: RoomCode) -> None:
         self.pop(code, None)
+
+    def keep_only(self, codes: Set[str]) -> None:
+        """For a reader that is no replica, and so has nothing else to empty its cache."""
+        self.touched_relaxed.clear()
+        for code in self.keys() - codes:
+            self.forget(code)
 
     def trusted(self, code: RoomCode) -> Stored | None:
         stored = self.get(code)

@@ -39,7 +39,7 @@ class PackedRooms:
 
     async def put(self, room: Room, events: list[str]) -> None:
         """Safe to repeat. The room's own entry comes last, so it is found only when it is whole."""
-        *earlier, last = _split(events)
+        *earlier, last = split_events(events)
         code = room.setup.code
         entries: dict[str, object] = {f"{code}-{n}": {"events": part} for n, part in enumerate(earlier)}
         entries[code] = {"events": last, "room": room, "earlier_parts": len(earlier)}
@@ -79,7 +79,8 @@ def _contents(entry: Entry) -> _Contents:
         return json.decode(zlib.decompress(_unpack(entry).deflated), type=_Contents)
 
 
-def _split(events: list[str]) -> list[list[Raw]]:
+def split_events(events: list[str]) -> list[list[Raw]]:
+    """Into parts that each fit in an entry."""
     parts: list[list[Raw]] = [[]]
     size = 0
     for event in map(Raw, events):

@@ -6,17 +6,19 @@ from time import perf_counter
 
 import structlog
 from msgspec import Raw, to_builtins
+from msgspec.structs import replace
 
 from fleetfire.protocol.room_code import RoomCode, is_room_code
 from fleetfire.server.broker import Broker, BrokerError, Entry, Unavailable, Usage
 from fleetfire_rooms import metrics
 from fleetfire_rooms.room.change import Outcome
 from fleetfire_rooms.room.seating import no_such_room
+from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.storage.cache import KeptEvents, RoomCache, Stored
 from fleetfire_rooms.storage.changes import changes
 from fleetfire_rooms.storage.damage import DamageList
 from fleetfire_rooms.storage.history import History, Purged
-from fleetfire_rooms.storage.packed import PackedRooms
+from fleetfire_rooms.storage.packed import PackedRooms, split_events
 from fleetfire_rooms.storage.records import (
     RECORD_VERSION,
     ROOM_LOG,
@@ -103,6 +105,20 @@ class RoomLog:
                     metrics.WRITE_FAILURES.inc()
                 results.append(seq)
         return results
+
+    async def write_whole(self, room: Room, events: list[str]) -> None:
+        """Store a room with all of its past. If that fits in one record, it appears all at once."""
+        stored, head = None, 0
+        for part in split_events(events):
+            before, head = head, head + len(part)
+            [result] = await self.append(
+                [(stored, Outcome(replace(room, head=head), events[before:head], []))]
+            )
+            if isinstance(result, BrokerError):
+                raise result
+            stored = result
+        # The next snapshot is due in step with the size of the last, so end on a small one. It may be lost.
+        await self.append([(stored and replace(stored, snapshot_at=0), Outcome(room, [], []))])
 
     async def revisions(self) -> dict[RoomCode, int]:
         """Every room that has records, with their number."""

@@ -1,0 +1,1 @@
+"""What an operator sees and does, whether from the console or from `fleetfire admin`."""

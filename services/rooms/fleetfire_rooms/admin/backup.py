@@ -1,0 +1,148 @@
+"""Rooms in a backup: each is its state and its events.
+
+Records point to each other by sequence numbers, which another store would not give out again. So a room is
+written anew, and so is all that follows from it: its places, its alarm and its AI's job.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from contextlib import suppress
+from itertools import islice
+from random import SystemRandom
+
+from msgspec import Raw, Struct, json
+from msgspec.structs import replace
+
+from fleetfire.clock import now
+from fleetfire.games.errors import Malformed
+from fleetfire.protocol.room_code import RoomCode
+from fleetfire.server.admin.backup import from_a_later_release
+from fleetfire.server.admin.lasting import Item
+from fleetfire.server.ai_jobs import AI_SEATS, SeatJob
+from fleetfire.server.broker import Broker, Conflict, Full, StreamSpec
+from fleetfire.settings import Settings
+from fleetfire_rooms.limits.entries import place_entry
+from fleetfire_rooms.limits.quota import AWAKE, CAP, RELAXED, RELAXED_SHARES, SHARES
+from fleetfire_rooms.room.context import Context, Policy
+from fleetfire_rooms.room.deadlines import after_restore, next_deadline
+from fleetfire_rooms.room.sleep import is_asleep
+from fleetfire_rooms.room.state import Room, Setup
+from fleetfire_rooms.storage.alarms import Alarms
+from fleetfire_rooms.storage.changes import Fields
+from fleetfire_rooms.storage.history import Purged
+from fleetfire_rooms.storage.records import RECORD_VERSION, ROOM_LOG, Damaged, TooNew, checked_room, reading
+from fleetfire_rooms.storage.room_log import RoomLog
+
+# Few enough that the reads never hold up a move.
+AT_ONCE = 16
+
+
+class _Saved(Struct):
+    # The record version, whose state this is.
+    version: int
+    room: Fields
+    events: list[Raw]
+
+
+class LastingRooms:
+    def __init__(self, settings: Settings, broker: Broker) -> None:
+        self.name = ROOM_LOG.name
+        self.damaged: list[str] = []
+        self._policy = Policy.of(settings)
+        self._log = RoomLog(broker)
+        self._alarms = Alarms(broker)
+        self._awake = broker.stream(AWAKE)
+        self._ai_seats = broker.queue(AI_SEATS)
+        # Their limits are the services' to set.
+        self._places = {
+            relaxed: [broker.stream(StreamSpec(name, keeps_limits=True)) for name in names]
+            for relaxed, names in ((False, (CAP, SHARES)), (True, (RELAXED, RELAXED_SHARES)))
+        }
+
+    async def save(self) -> AsyncIterator[Item]:
+        self.damaged, codes = [], iter(await self._log.revisions())
+        while batch := list(islice(codes, AT_ONCE)):
+            for item in filter(None, await asyncio.gather(*map(self._save, batch))):
+                yield item
+            self._log.cache.keep_only(set())
+
+    def check(self, item: Item) -> None:
+        try:
+            _unpack(item)
+        except TooNew:
+            raise from_a_later_release() from None
+        except Damaged:
+            raise Malformed("That backup holds a room that cannot be read.") from None
+
+    async def is_in_use(self) -> bool:
+        return bool(await self._log.revisions())
+
+    async def load(self, items: Iterable[Item]) -> None:
+        rest = iter(items)
+        while batch := list(islice(rest, AT_ONCE)):
+            await asyncio.gather(*(self._load(*_unpack(item)) for item in batch))
+            self._log.cache.keep_only(set())
+
+    async def _save(self, code: RoomCode) -> Item | None:
+        try:
+            if stored := await self._log.find(code):
+                events = list(map(Raw, await self._log.history.after(stored, 0)))
+                return Item(
+                    code, json.encode({"version": RECORD_VERSION, "room": stored.room, "events": events})
+                )
+        except Purged:
+            # It has just closed, and the archive is saved after this.
+            pass
+        except Damaged:
+            self.damaged.append(code)
+        return None
+
+    async def _load(self, room: Room, events: list[str]) -> None:
+        if room.closed:
+            return await self._log.packed.put(room, events)
+        code, context = room.setup.code, Context(now(), SystemRandom(), self._policy, 0, {})
+        found = await self._log.find(code)
+        if found and found.room.closed:
+            # While the backup was being taken.
+            return None
+        if found is None or found.room.head <= room.head:
+            if found:
+                # A long room, which an earlier try left half written.
+                await self._log.purge(code)
+            outcome = after_restore(replace(room, setup=await self._placed(room.setup)), context)
+            room = outcome.room
+            await self._log.write_whole(room, events + outcome.events)
+        if room.setup.relaxed:
+            due = min(next_deadline(room, self._policy).due, context.now + room.setup.read_ms)
+            await self._alarms.set(code, max(due, context.now))
+            if is_asleep(room):
+                return None
+            await self._awake.append(code, b"")
+        if room.setup.ai_job:
+            job = replace(
+                json.decode(room.setup.ai_job, type=SeatJob), room_code=code, summoned_at=context.now
+            )
+            await self._ai_seats.put(code, json.encode(job))
+        return None
+
+    async def _placed(self, setup: Setup) -> Setup:
+        """Past a limit it has no entry, and lives on, as when the limit is lowered."""
+        cap, shares = self._places[setup.relaxed]
+        data, cap_entry, share_entry = place_entry(setup.code, now()), None, None
+        with suppress(Full):
+            try:
+                cap_entry = await cap.append(setup.code, data, after=0)
+            except Conflict:
+                taken = await cap.last(setup.code)
+                cap_entry = taken.seq if taken else None
+        with suppress(Full):
+            share_entry = await shares.append(setup.client, data) if setup.client else None
+        return replace(setup, cap_entry=cap_entry, share_entry=share_entry)
+
+
+def _unpack(item: Item) -> tuple[Room, list[str]]:
+    with reading():
+        saved = json.decode(item.data, type=_Saved)
+        if saved.version > RECORD_VERSION:
+            raise TooNew(f"record version {saved.version}")
+        return checked_room(saved.room), [bytes(event).decode() for event in saved.events]
