@@ -14,6 +14,7 @@ from structlog.testing import capture_logs
 
 from fleetfire.games.seats import SEATS
 from fleetfire.server.broker import StreamSpec
+from fleetfire.server.lanes import Lanes
 from fleetfire_rooms.storage.room_log import RoomLog
 from tests.simulation.sailor import RULES, Sailor
 from tests.simulation.virtual_time import VirtualTimeLoop
@@ -67,6 +68,8 @@ async def simulate(seed):
 def run(seed, monkeypatch, simulate=simulate):
     names = Random(seed)
     monkeypatch.setattr(secrets, "token_hex", lambda size: names.randbytes(size).hex())
+    # A real thread would finish at a different virtual moment in each run.
+    monkeypatch.setattr(Lanes, "run", lambda _lanes, _briefly, in_full: asyncio.to_thread(in_full))
     with capture_logs() as logs, asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:
         world = runner.run(simulate(seed))
     assert [line for line in logs if line["log_level"] == "error"] == []

@@ -2,8 +2,8 @@
 
 import asyncio
 import math
-import time
 import secrets
+import time
 
 import msgspec
 import structlog
