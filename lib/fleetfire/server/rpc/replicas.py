@@ -1,12 +1,14 @@
 """Which rooms replicas are alive, and which of them to ask about a room."""
 
 import zlib
+from hashlib import blake2b
 
 from fleetfire.clock import Millis
 from fleetfire.server.rpc.messages import ANY_REPLICA, BEAT_SECONDS, Beat, inbox_of
 
 # Three missed beats. Being wrong is cheap: another replica serves the rooms for a moment.
 SILENT_SECONDS = 3.2 * BEAT_SECONDS
+_MASK = 2**64 - 1
 
 
 class Replicas:
@@ -21,6 +23,7 @@ class Replicas:
         self._inboxes: list[str] = []
         # How many of them, from the first on, read the newest records.
         self._newest = 0
+        self._factors: list[tuple[int, str]] = []
         # Rises whenever a replica comes, goes or recovers: pushes may have been lost, and rooms have moved.
         self.changes = 0
         # Rises when the last replica goes, and again when one comes.
@@ -65,11 +68,18 @@ class Replicas:
         step = attempt % len(self._inboxes)
         if step >= self._newest:
             return self._inboxes[step]
-        return self._inboxes[(zlib.crc32(key.encode()) + step) % self._newest]
+        # Rendezvous hashing: each replica draws a number for the room, so a newcomer takes only its share.
+        digest = zlib.crc32(key.encode()) + 1
+        return sorted([(digest * factor & _MASK, inbox) for factor, inbox in self._factors])[step][1]
 
     def _changed(self) -> None:
         ranked = sorted((-beat.record_version, inbox_of(beat.sender)) for _, beat in self._heard.values())
         self.outages += bool(ranked) != bool(self._inboxes)
         self._inboxes = [inbox for _, inbox in ranked]
         self._newest = sum(rank == ranked[0][0] for rank, _ in ranked)
+        self._factors = [(_factor_of(inbox), inbox) for inbox in self._inboxes[: self._newest]]
         self.changes += 1
+
+
+def _factor_of(inbox: str) -> int:
+    return int.from_bytes(blake2b(inbox.encode(), digest_size=8).digest()) | 1
