@@ -12,7 +12,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema
 
 from fleetfire.games.model import Model
-from fleetfire.protocol import events, frames, http
+from fleetfire.protocol import events, frames, http, tournaments
 
 WEB = Path(__file__).resolve().parents[1] / "web"
 GENERATED = WEB / "src" / "protocol" / "generated.ts"
@@ -24,7 +24,7 @@ class Protocol(Model):
     client_frame: frames.ClientFrame
     notice: frames.Notice
     event: events.KnownEvent
-    request: http.CreateRoom | http.TakeSeat | http.FindMatch
+    request: http.CreateRoom | http.TakeSeat | http.FindMatch | tournaments.CreateTournament
     reply: (
         http.Ticket
         | http.RoomInfo
@@ -33,6 +33,9 @@ class Protocol(Model):
         | http.Maintenance
         | http.AppConfig
         | http.Problem
+        | tournaments.TournamentInfo
+        | tournaments.TournamentTicket
+        | tournaments.EntrantTicket
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from fleetfire import Refused, Server, Ticket
+from fleetfire.client.address import is_tournament_link
 from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.errors import RuleError, explain
 from fleetfire.protocol.http import LEVELS, CreateRoom
@@ -53,7 +54,14 @@ def make_plan(
     clock: float | None,
     rules: Sequence[str],
     watchable: bool = False,
+    may_enter: bool = False,
 ) -> GamePlan:
+    if room is not None and is_tournament_link(room):
+        if not may_enter:
+            raise CommandError(
+                "That is a tournament's link. Open it in a browser, or give it to `fleetfire bot`."
+            )
+        server = server or room
     if [room is not None, ai is not None, quick].count(True) > 1:
         raise CommandError("Choose one opponent: a friend's code or link, --ai or --quick.")
     if room is not None and (game is not None or clock is not None or rules):

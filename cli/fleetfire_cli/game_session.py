@@ -23,7 +23,7 @@ from fleetfire_cli.seat_file import SavedSeat, SeatFile, SeatRequest
 # The refusals after which a saved seat is of no more use.
 ROOM_GONE = ("no-such-room", "bad-token")
 # Long enough for any working line, and short enough for someone who has pressed Ctrl-C.
-_LEAVE_SECONDS = 2
+LEAVE_SECONDS = 2
 # Strangers who fail to appear, before the player is told to try later.
 _MATCH_ATTEMPTS = 5
 _WEEK_SECONDS = 7 * 24 * 60 * 60
@@ -63,7 +63,7 @@ async def find_game(
             if plan.quick and ticket:
                 # This needs no socket, and does nothing to a match that has begun.
                 with suppress(ClientError, TimeoutError):
-                    await asyncio.wait_for(server.withdraw(request.key), _LEAVE_SECONDS)
+                    await asyncio.wait_for(server.withdraw(request.key), LEAVE_SECONDS)
             raise
         except Refused as refusal:
             if not (plan.quick and refusal.code in ("no-such-room", "withdrawn")):
@@ -117,7 +117,7 @@ async def _take_and_save(
 async def leave(connection: Connection) -> None:
     """Give the seat up, so that the opponent is not kept waiting for it."""
     with suppress(ClientError, TimeoutError):
-        await asyncio.wait_for(connection.leave(), _LEAVE_SECONDS)
+        await asyncio.wait_for(connection.leave(), LEAVE_SECONDS)
 
 
 def prepare_streams() -> None:

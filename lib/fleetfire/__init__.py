@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fleetfire.client.server import Server
     from fleetfire.client.table import Table
     from fleetfire.client.timing import Timing
+    from fleetfire.client.tournament import Entrant, Tournament
     from fleetfire.games.errors import RuleError
     from fleetfire.games.moves import Answer, Draw, Fire, PlacedShip, Ready, Report
     from fleetfire.protocol.http import Ticket
@@ -25,6 +26,7 @@ __all__ = [
     "Connection",
     "Draw",
     "Ended",
+    "Entrant",
     "Fire",
     "FleetLost",
     "PlacedShip",
@@ -39,6 +41,7 @@ __all__ = [
     "Table",
     "Ticket",
     "Timing",
+    "Tournament",
     "Unreachable",
     "random_fleet",
 ]
@@ -53,6 +56,7 @@ _HOMES = {
     "client.server": ("Server",),
     "client.table": ("Table",),
     "client.timing": ("Timing",),
+    "client.tournament": ("Entrant", "Tournament"),
     "games.errors": ("RuleError",),
     "games.moves": ("Answer", "Draw", "Fire", "PlacedShip", "Ready", "Report"),
     "protocol.http": ("Ticket",),

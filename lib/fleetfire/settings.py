@@ -159,6 +159,10 @@ class Settings(BaseSettings):
     max_relaxed_rooms: Count = 20_000
     # A school's games of a week.
     max_relaxed_rooms_per_address: Count = 500
+    # Open, being played or kept. The largest stores about 2 MB of replays.
+    max_tournaments: Count = 200
+    # A school's classes in a week.
+    max_tournaments_per_address: Count = 30
     # There are 32^6 codes, so only a broken source of randomness uses these up.
     room_code_attempts: Annotated[int, Field(ge=1, le=10_000)] = 64
     # Sixty pupils behind one address pair up in a minute: 30 rooms, and a look-up and a join for each.
@@ -196,6 +200,8 @@ class Settings(BaseSettings):
     relaxed_join_hours: Hours = 24
     # Time to download a replay after the game.
     replay_retention_minutes: MinutesOrZero = 60
+    # Time to send the link ahead, and to mark the standings afterwards.
+    tournament_retention_hours: Hours = 168
     # The sweep is a safety net: timers fire the deadlines.
     reaper_interval_seconds: Seconds = 30
     # After our own outage, clients that are backing off need this long to find their way back.

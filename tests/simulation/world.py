@@ -9,10 +9,10 @@ from ipaddress import ip_address
 from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Create, Join, Seated
+from fleetfire.server.tokens import hash_token
 from fleetfire.settings import Settings
 from fleetfire_gateway.sockets.session import Backend
 from fleetfire_gateway.sockets.v2_session import V2Session
-from fleetfire_gateway.tokens import hash_token
 from fleetfire_gateway.uplink import Uplink
 from fleetfire_rooms.service import Rooms
 from tests.simulation.bad_network import BadNetwork, Weather

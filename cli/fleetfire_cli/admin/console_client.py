@@ -10,7 +10,7 @@ from msgspec import DecodeError, Struct, json, to_builtins
 from fleetfire.client.address import trusted_certificates
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.protocol.text import clean_text
-from fleetfire.server.admin.reports import RoomDetails, RoomPage, RoomQuery, Status
+from fleetfire.server.admin.reports import RoomDetails, RoomPage, RoomQuery, Status, TournamentReport
 from fleetfire.server.refusal import Refusal
 from fleetfire_cli.errors import CommandError
 
@@ -27,6 +27,10 @@ class _Problem(Struct):
 
 class _Closed(Struct):
     closed: list[str]
+
+
+class _Tournaments(Struct):
+    tournaments: list[TournamentReport]
 
 
 class ConsoleClient:
@@ -55,6 +59,12 @@ class ConsoleClient:
 
     async def close_client(self, code: RoomCode) -> list[str]:
         return (await self._read(_Closed, "POST", f"/rooms/{code}/close-client")).closed
+
+    async def tournaments(self) -> list[TournamentReport]:
+        return (await self._read(_Tournaments, "GET", "/tournaments")).tournaments
+
+    async def remove_tournament(self, code: RoomCode) -> None:
+        await self._do("DELETE", f"/tournaments/{code}")
 
     async def block(self, code: RoomCode, minutes: float) -> None:
         await self._do("PUT", f"/blocks/{code}", json={"minutes": minutes})

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fleetfire import ClientError, Refused, Server, Ticket
+from fleetfire.client.address import is_tournament_link
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.bots.bot import Bot, BotFault
 from fleetfire_cli.bots.player import BotPlayer, say
 from fleetfire_cli.bots.replay_file import ReplayFile
 from fleetfire_cli.bots.source import read_source
+from fleetfire_cli.bots.tournament import TournamentRun
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.game_plan import GamePlan
 from fleetfire_cli.game_session import (
@@ -31,13 +33,21 @@ def run(file: Path, plan: GamePlan, *, rounds: int, seat: Path | None, replay: P
     seat_file = None if seat is None else SeatFile(seat)
     if seat_file and not seat_file.saved and plan.server is None:
         raise CommandError("With no server, a game ends with this process. Add --server, or drop --seat.")
+    link = plan.room if plan.room and is_tournament_link(plan.room) else None
+    if link and (rounds > 1 or replay):
+        raise CommandError(
+            "A tournament sets the games and keeps their replays, so drop --rounds and --replay."
+        )
     replay_file = None if replay is None else ReplayFile(replay)
     try:
         with closing(Bot(read_source(file), move_seconds=None, show_output=True)) as bot:
             # A file that does not load takes nobody's seat.
             bot.begin(secrets.randbits(256))
             plan = replace(plan, name=plan.name or bot.name, is_bot=True)
-            asyncio.run(_BotRun(bot, plan, rounds, seat_file, replay_file).go())
+            if link:
+                asyncio.run(TournamentRun(bot, plan.server or link, link, plan.name or "", seat_file).go())
+            else:
+                asyncio.run(_BotRun(bot, plan, rounds, seat_file, replay_file).go())
     except (BotFault, ClientError) as error:
         raise CommandError(clean_text(str(error), 500)) from None
     except asyncio.CancelledError:

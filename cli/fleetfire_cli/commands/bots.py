@@ -14,7 +14,9 @@ commands = typer.Typer()
 @commands.command()
 def bot(
     file: Annotated[Path, typer.Argument(metavar="FILE.py", help="A file with a function move(view).")],
-    room: Annotated[str | None, typer.Argument(metavar="[CODE or LINK]", help="A room to join.")] = None,
+    room: Annotated[
+        str | None, typer.Argument(metavar="[CODE or LINK]", help="A room to join, or a tournament's link.")
+    ] = None,
     server: Server = None,
     game: GameName = None,
     ai: Ai = None,
@@ -29,7 +31,7 @@ def bot(
     watchable: Annotated[bool, typer.Option("--watchable", help="Let anyone with the code watch.")] = False,
     replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the room's replay here.")] = None,
 ) -> None:
-    """Let your bot play the computer, a friend or a stranger.
+    """Let your bot play the computer, a friend, a stranger or a tournament.
 
     With no options it plays classic against the medium computer, and needs no server.
     """
@@ -47,6 +49,7 @@ def bot(
             clock=clock,
             rules=rule or (),
             watchable=watchable,
+            may_enter=True,
         )
         run(file, plan, rounds=rounds, seat=seat, replay=replay)
 

@@ -14,6 +14,8 @@ from fleetfire.games.errors import Malformed
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
 
 _JOIN_LINK = re.compile(r"(?P<server>.*)/join/(?P<code>[^/?#]*)/?(?:[?#].*)?", re.IGNORECASE)
+# A code in full, since a server may well be mounted at /t.
+_TOURNAMENT_LINK = re.compile(r"(?P<server>.*)/t/(?P<code>\w{6})(?:/screen)?/?(?:[?#].*)?", re.IGNORECASE)
 _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 
 
@@ -36,9 +38,9 @@ class ServerAddress:
 
 
 def parse_address(text: str, *, direct: bool = False) -> ServerAddress:
-    """Read a server's address, or the one in a join link."""
+    """Read a server's address, or the one in a link to a room or a tournament."""
     typed = text.strip()
-    if link := _JOIN_LINK.fullmatch(typed):
+    if link := _JOIN_LINK.fullmatch(typed) or _TOURNAMENT_LINK.fullmatch(typed):
         typed = link["server"]
     advice = "A server's address looks like localhost:8080 or https://example.org/play"
     try:
@@ -60,6 +62,15 @@ def room_code_in(code_or_link: str) -> RoomCode:
         return parse_room_code(link["code"] if link else code_or_link)
     except Malformed as error:
         raise Refused(str(error), "bad-request") from None
+
+
+def is_tournament_link(text: str) -> bool:
+    return _TOURNAMENT_LINK.fullmatch(text.strip()) is not None
+
+
+def tournament_code_in(code_or_link: str) -> RoomCode:
+    link = _TOURNAMENT_LINK.fullmatch(code_or_link.strip())
+    return room_code_in(link["code"] if link else code_or_link)
 
 
 @cache

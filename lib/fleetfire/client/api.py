@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 from pydantic import ValidationError
@@ -21,6 +21,9 @@ from fleetfire.protocol.text import clean_text
 
 # Longer than any sentence of ours. It keeps a stranger's server from filling a terminal.
 _LONGEST_DETAIL = 500
+
+
+M = TypeVar("M", bound=Model)
 
 
 class _Listing(Model):
@@ -75,18 +78,36 @@ class Api:
                 raise needs_update()
             return [frame for frame in map(parse_server_frame, lines) if isinstance(frame, Event)]
 
+    async def order(
+        self, method: str, path: str, token: str | None, body: Model | None = None, key: str | None = None
+    ) -> httpx.Response:
+        """Any request about a tournament. All are safe to repeat, given a key where they make something."""
+        return await self._insist(method, f"/tournaments{path}", body, key, token)
+
+    def read(self, response: httpx.Response, model: type[M]) -> M:
+        with self._reading(response):
+            if (
+                "rules" in model.model_fields
+                and not GameTerms.model_validate_json(response.content).is_understood
+            ):
+                raise needs_update("That tournament has rules")
+            return model.model_validate_json(response.content)
+
     async def close(self) -> None:
         http, self._http = self._http, None
         if http is not None:
             await http.aclose()
 
-    async def _insist(self, method: str, path: str, body: Model | None, key: str) -> httpx.Response:
+    async def _insist(
+        self, method: str, path: str, body: Model | None, key: str | None, token: str | None = None
+    ) -> httpx.Response:
         """A request that got no answer may have taken its seat, and only the same key can have that."""
         clock, failures = asyncio.get_running_loop().time, itertools.count()
+        headers = ({KEY_HEADER: key} if key else {}) | (_bearing(token) or {})
         give_up_at = None
         while True:
             try:
-                return await self._request(method, path, body, {KEY_HEADER: key})
+                return await self._request(method, path, body, headers)
             except Unreachable as error:
                 was_never_sent = give_up_at is None and isinstance(error.__cause__, httpx.ConnectError)
                 give_up_at = give_up_at or clock() + self._timing.retry_seconds

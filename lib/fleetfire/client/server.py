@@ -1,26 +1,21 @@
 """A Fleetfire server, as a client sees it."""
 
 import asyncio
-import secrets
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
-from pydantic import ValidationError
-
-from fleetfire.client.address import parse_address, room_code_in
+from fleetfire.client.address import parse_address, room_code_in, tournament_code_in
 from fleetfire.client.api import Api
+from fleetfire.client.bodies import checked_body, key_or_new, named_body
 from fleetfire.client.connection import Connection
 from fleetfire.client.errors import ClientError, Refused, Unreachable
 from fleetfire.client.route import Identity, Route
 from fleetfire.client.timing import STANDARD_TIMING, Timing
-from fleetfire.games.errors import Malformed, explain
-from fleetfire.games.model import Model
+from fleetfire.client.tournament import Tournament
 from fleetfire.protocol.events import Event
-from fleetfire.protocol.http import CreateRoom, FindMatch, GameInfo, RoomInfo, TakeSeat, Ticket, parse_key
-from fleetfire.protocol.text import MAX_NAME, clean_text
-
-M = TypeVar("M", bound=Model)
+from fleetfire.protocol.http import CreateRoom, FindMatch, GameInfo, RoomInfo, TakeSeat, Ticket
+from fleetfire.protocol.tournaments import CreateTournament, TournamentTicket
 
 # A v1 host makes its room first and connects afterwards. Together, these give it ten seconds.
 _JOIN_RETRIES = 20
@@ -72,7 +67,7 @@ class Server:
         key: str | None = None,
     ) -> Ticket:
         """Open a room and take the host's seat."""
-        body = _body(
+        body = named_body(
             CreateRoom,
             name,
             game=game,
@@ -84,11 +79,15 @@ class Server:
             watchable=watchable,
             pace=pace,
         )
-        return await self._api.take_seat("/rooms", body, _key(key))
+        return await self._api.take_seat("/rooms", body, key_or_new(key))
 
     async def join(self, code_or_link: str, *, name: str | None = None, key: str | None = None) -> Ticket:
         """Take the guest's seat."""
-        path, body, key = f"/rooms/{room_code_in(code_or_link)}/seats", _body(TakeSeat, name), _key(key)
+        path, body, key = (
+            f"/rooms/{room_code_in(code_or_link)}/seats",
+            named_body(TakeSeat, name),
+            key_or_new(key),
+        )
         for _ in range(_JOIN_RETRIES):
             try:
                 return await self._api.take_seat(path, body, key)
@@ -112,8 +111,10 @@ class Server:
         Requests with the same `client` never meet. Cancelling the call withdraws its request.
         """
         # The server looks whether that match fell through.
-        wish = _body(FindMatch, name, game=game, bot=bot, client=client, after=self._last_matches.get(game))
-        used_key = _key(key)
+        wish = named_body(
+            FindMatch, name, game=game, bot=bot, client=client, after=self._last_matches.get(game)
+        )
+        used_key = key_or_new(key)
         try:
             ticket = await self._ask_for_match(wish, used_key)
         except (asyncio.CancelledError, Unreachable) as error:
@@ -127,7 +128,7 @@ class Server:
 
     async def withdraw(self, key: str) -> None:
         """Back out of the quick match that was asked for with this key, unless it has begun."""
-        await self._api.withdraw(_key(key))
+        await self._api.withdraw(key_or_new(key))
 
     async def waiting(self) -> dict[str, int]:
         """For each game, how many are waiting for a stranger."""
@@ -148,6 +149,29 @@ class Server:
     async def replay_text(self, ticket: Ticket) -> str:
         """The same, as the text of a replay file."""
         return (await self._api.fetch_replay(room_code_in(ticket.room_code), ticket.token)).text
+
+    async def create_tournament(
+        self,
+        title: str = "",
+        game: str = "classic",
+        *,
+        rules: Mapping[str, Any] | None = None,
+        format: str = "round_robin",
+        turn_seconds: float | None = None,
+        key: str | None = None,
+    ) -> Tournament:
+        """Open a tournament, as its organiser."""
+        body = checked_body(
+            CreateTournament, title=title, game=game, rules=rules, format=format, turn_seconds=turn_seconds
+        )
+        ticket = self._api.read(
+            await self._api.order("POST", "", None, body, key_or_new(key)), TournamentTicket
+        )
+        return self.tournament(ticket.code, token=ticket.token)
+
+    def tournament(self, code_or_link: str, *, token: str | None = None) -> Tournament:
+        """One that is open already. With its organiser's token, it takes the organiser's orders."""
+        return Tournament(self._api, self._timing, self.url, tournament_code_in(code_or_link), token)
 
     def connect(self, ticket: Ticket, *, since: int = 0, identity: Identity | None = None) -> Connection:
         """A seat's connection, to open with `async with`. It takes the seat over from any other."""
@@ -177,17 +201,3 @@ class Server:
             if refusal.code != "bad-request" or wish == plain:
                 raise
         return await self._api.take_seat("/matches", plain, key)
-
-
-def _key(given: str | None) -> str:
-    try:
-        return secrets.token_urlsafe(24) if given is None else parse_key(given)
-    except Malformed as error:
-        raise Refused(str(error), "bad-request") from None
-
-
-def _body(model: type[M], name: str | None, **fields: Any) -> M:
-    try:
-        return model.model_validate({"name": clean_text(name or "", MAX_NAME) or None, **fields})
-    except ValidationError as error:
-        raise Refused(explain(error), "bad-request") from None

@@ -71,6 +71,8 @@ class Opened(Event):
     pace: Annotated[Pace, OR_NEWER] = "live"
     away_seconds: int | float | None = None
     """In a live room: how long a seat may be away."""
+    single_round: bool = False
+    """There is no rematch, as in a tournament's game."""
 
 
 class UnknownGame(Event):

@@ -7,6 +7,7 @@ from pydantic import AfterValidator
 
 MAX_TEXT = 200
 MAX_NAME = 32
+MAX_TITLE = 80
 
 # Controls, marks that reorder the text around them, and lone surrogates. Joiners stay: emoji need them.
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -30,3 +31,4 @@ def _check(text: str, shortest: int, longest: int) -> str:
 Text = Annotated[str, AfterValidator(lambda text: _check(text, 1, MAX_TEXT))]
 Detail = Annotated[str, AfterValidator(lambda text: _check(text, 0, MAX_TEXT))]
 Name = Annotated[str, AfterValidator(lambda text: _check(text, 0, MAX_NAME).strip())]
+Title = Annotated[str, AfterValidator(lambda text: _check(text, 0, MAX_TITLE).strip())]

@@ -1,10 +1,11 @@
-"""The job by which the AI service is asked to take a seat. Its key is the room's code."""
+"""The job by which the AI service is asked to take a seat."""
 
 from msgspec import Struct
 
+from fleetfire.games.seats import Seat
 from fleetfire.server.broker.interface import QueueSpec
 
-JOB_VERSION = 1
+JOB_VERSION = 2
 
 # A killed replica's seats wait this long for another.
 AI_SEATS = QueueSpec("ai_seats", lease_seconds=5)
@@ -20,3 +21,14 @@ class SeatJob(Struct, frozen=True, omit_defaults=True):
     queued_at: int
     # In a relaxed room, whose AI comes and goes. `queued_at` stays, since it names the fleet.
     summoned_at: int | None = None
+    seat: Seat = "guest"
+
+    @property
+    def key(self) -> str:
+        """In a tournament the AI may hold both seats of a room."""
+        return self.room_code if self.seat == "guest" else f"{self.room_code}-{self.seat}"
+
+
+def job_version(seat: Seat) -> int:
+    """The oldest that can say it, so that replicas of release 0.1 still take the guests' seats."""
+    return 1 if seat == "guest" else 2

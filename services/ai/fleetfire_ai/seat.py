@@ -26,7 +26,7 @@ class HeldSeat:
         self._order = order
         self._resources = resources
         # Codes come round again, and a new room must never meet a fleet that an old one has shown.
-        self._fleet_key = f"{order.room_code}-{order.queued_at}"
+        self._fleet_key = f"{order.key}-{order.queued_at}"
         self._log = log.bind(room=order.room_code)
 
     async def hold(self) -> None:
@@ -71,7 +71,7 @@ class HeldSeat:
 
     async def _play(self, delivery: int) -> str:
         order = self._order
-        ticket = Ticket(room_code=order.room_code, seat="guest", token=order.token)
+        ticket = Ticket(room_code=order.room_code, seat=order.seat, token=order.token)
         # Every replica is the same client, so one that wakes from a freeze is an old attempt, and is refused.
         # Deliveries are counted for each job, and a relaxed room has a new job each time that it wakes.
         name = f"ai-{order.room_code}" + (f"-{order.summoned_at}" if order.summoned_at else "")

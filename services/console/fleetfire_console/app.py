@@ -8,14 +8,14 @@ from fleetfire.server.admin.operations import Operations
 from fleetfire.server.http.problems import answer_errors_as_problems
 from fleetfire.settings import Settings
 from fleetfire_console.guard import Guard
-from fleetfire_console.routes import room_routes, server_routes
+from fleetfire_console.routes import room_routes, server_routes, tournament_routes
 
 
 def create_app(settings: Settings, operations: Operations) -> ASGIApp:
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     answer_errors_as_problems(api)
     guard = Depends(Guard(settings).admit)
-    for routes in (room_routes, server_routes):
+    for routes in (room_routes, tournament_routes, server_routes):
         api.include_router(routes(operations), prefix="/api", dependencies=[guard])
     api.router.default = StaticFiles(packages=[("fleetfire_console", "page")], html=True)
 

@@ -64,6 +64,20 @@ def room_routes(operations: Operations) -> APIRouter:
     return routes
 
 
+def tournament_routes(operations: Operations) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.get("/tournaments")
+    async def list_tournaments() -> Response:
+        return _json({"tournaments": await operations.tournaments()})
+
+    @routes.delete("/tournaments/{code}", status_code=204)
+    async def remove_tournament(code: str) -> None:
+        await operations.remove_tournament(parse_room_code(code))
+
+    return routes
+
+
 def server_routes(operations: Operations) -> APIRouter:
     routes = APIRouter()
 

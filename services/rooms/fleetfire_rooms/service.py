@@ -34,6 +34,10 @@ from fleetfire_rooms.limits.shared import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.matchmaking.searches import RENEW_SECONDS, Searches
 from fleetfire_rooms.opening import Opener
+from fleetfire_rooms.organising import upkeep
+from fleetfire_rooms.organising.games import Games
+from fleetfire_rooms.organising.requests import TournamentRequests
+from fleetfire_rooms.organising.tournament_log import TournamentLog
 from fleetfire_rooms.publishing import Publisher
 from fleetfire_rooms.reporting import report
 from fleetfire_rooms.requests.dispatch import Dispatcher
@@ -75,7 +79,16 @@ class Rooms:
         self._limits = limits = SharedLimits(broker, settings, clock)
         self._peers = peers = Peers(broker, self.id, clock)
         retention = millis(settings.replay_retention_minutes * 60)
-        archive = Archive(broker, log, limits.quota, retention, may_pack=lambda: not peers.has_older)
+        # A tournament may be played for as long as it is then kept.
+        longest_kept = 2 * millis(settings.tournament_retention_hours * 3600)
+        archive = Archive(
+            broker,
+            log,
+            limits.quota,
+            retention,
+            may_pack=lambda: not peers.has_older,
+            longest_kept=longest_kept,
+        )
         self._budget = budget = Budget(settings, log, archive, limits.quota, clock)
         self._store_check = StoreCheck(log)
         publisher = Publisher(self._batcher)
@@ -84,11 +97,23 @@ class Rooms:
         opener = Opener(settings, log, committer, limits, budget, alarms, outages.context)
         matchmaker = Matchmaker(broker, log, opener, committer, clock)
         self._searches = searches = Searches(broker, matchmaker, limits, self._own_rooms, clock)
-        handlers = Handlers(settings, clock, log, committer, opener, matchmaker, searches, limits, archive)
+        tournaments, followed = TournamentLog(broker), upkeep.Followed(outages.context)
+        games = Games(broker, tournaments, log, opener, committer, followed.moment)
+        self._upkeep = upkeep.Upkeep(tournaments, games, followed, limits.tournaments, peers.owns)
+        organising = TournamentRequests(settings, clock, tournaments, games, followed, self._upkeep, limits)
+        handlers = Handlers(
+            settings, clock, log, committer, opener, matchmaker, searches, limits, archive, organising
+        )
         self._dispatcher = Dispatcher(handlers, committer, log, self._batcher, self._in_flight)
         self._deadlines = DeadlineWatcher(log, committer, outages, self._in_flight)
         self._reaper = Reaper(
-            log, archive, limits.quota, peers, clock, millis(settings.reaper_interval_seconds)
+            log,
+            archive,
+            limits.quota,
+            peers,
+            clock,
+            millis(settings.reaper_interval_seconds),
+            self._upkeep.sweep,
         )
         self._sleep = sleep.SleepWatcher(broker, log, limits.quota, clock)
         self._alarm_clock = alarm_clock.AlarmClock(alarms, committer, limits.quota, outages, peers, clock)
@@ -126,6 +151,7 @@ class Rooms:
         self._periodic.repeat(self._alarm_clock.tick, every=alarm_clock.TICK_SECONDS)
         self._periodic.repeat(self._reaper.sweep_if_due, every=TICK_SECONDS)
         self._periodic.repeat(self._reaper.tidy_if_due, every=TICK_SECONDS)
+        self._periodic.repeat(self._upkeep.tick, every=upkeep.TICK_SECONDS)
         self._periodic.repeat(self._searches.renew, every=RENEW_SECONDS)
         self._periodic.repeat(self._budget.review, every=REVIEW_SECONDS)
         self._periodic.repeat(self._log.cache.trim, every=REVIEW_SECONDS)

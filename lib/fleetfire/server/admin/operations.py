@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from typing import Protocol
 
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
-from fleetfire.server.admin.reports import RoomDetails, RoomPage, RoomQuery, Status
+from fleetfire.server.admin.reports import RoomDetails, RoomPage, RoomQuery, Status, TournamentReport
 
 
 class Operations(Protocol):
@@ -25,6 +25,12 @@ class Operations(Protocol):
 
     async def close_client(self, code: RoomCode) -> list[str]:
         """Close every room of this one's opener, and return their codes."""
+
+    async def tournaments(self) -> list[TournamentReport]:
+        """Those being played first."""
+
+    async def remove_tournament(self, code: RoomCode) -> None:
+        """With its rooms and its replays."""
 
     async def block(self, code: RoomCode, minutes: float) -> None: ...
 

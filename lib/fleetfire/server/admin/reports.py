@@ -118,6 +118,20 @@ class StoreReport(_Report):
     answer_ms: float
 
 
+class TournamentReport(_Report):
+    code: str
+    # One of a tournament's phases, or else "unreadable", in which case the rest is unknown.
+    phase: str
+    title: str = ""
+    game: str = ""
+    format: str = ""
+    entrants: int = 0
+    matches: int = 0
+    decided: int = 0
+    rooms: tuple[str, ...] = ()
+    expires_at: Millis | None = None
+
+
 class BlockReport(_Report):
     # The room from which it was made, which is its only name.
     room_code: str

@@ -10,6 +10,7 @@ from fleetfire.clock import Millis
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.room_code import RoomCode, room_code_for
 from fleetfire.server.refusal import Reason
+from fleetfire.server.rpc.tournament_orders import Order
 
 RPC_VERSION = 1
 
@@ -227,11 +228,44 @@ class SetMaintenance(_Message, tag="SetMaintenance", frozen=True):
         return ""
 
 
-AdminRequest = CloseRoom | SetBlock | SetMaintenance
+class OpenTournament(_Message, tag="OpenTournament", frozen=True):
+    address: str
+    token_hash: str
+    # A `CreateTournament` as JSON.
+    options: str
+
+    @property
+    def code(self) -> RoomCode:
+        return room_code_for(self.token_hash)
+
+
+class AskTournament(_Message, tag="AskTournament", frozen=True):
+    code: RoomCode
+    address: str
+    token_hash: str | None
+    order: Order
+
+
+class RemoveTournament(_Message, tag="RemoveTournament", frozen=True):
+    code: RoomCode
+
+
+AdminRequest = CloseRoom | SetBlock | SetMaintenance | RemoveTournament
+TournamentRequest = OpenTournament | AskTournament
 MatchRequest = Match | Withdraw | CountWaiting
 # All but a seat's command, which has a way of its own through rooms.
 RoomRequest = (
-    AdminRequest | Create | Join | Look | ReadReplay | Attach | AttachV1 | Detach | Sync | MatchRequest
+    AdminRequest
+    | Create
+    | Join
+    | Look
+    | ReadReplay
+    | Attach
+    | AttachV1
+    | Detach
+    | Sync
+    | MatchRequest
+    | TournamentRequest
 )
 Request = RoomRequest | Act
 
@@ -261,6 +295,12 @@ class Seen(_Message, tag="Seen", frozen=True):
     # A `RoomInfo` as JSON.
     info: str
     participants: int
+
+
+class Told(_Message, tag="Told", frozen=True):
+    """About a tournament: its code, an entrant's id, the JSON that was asked for, or nothing."""
+
+    text: str
 
 
 class Done(_Message, tag="Done", frozen=True):
@@ -313,5 +353,5 @@ class Unseat(_Message, tag="Unseat", frozen=True):
     connection: int
 
 
-Reply = RefusalReply | RetryReply | Seated | Waiting | Seen | Done | Backlog | Synced | Attached
+Reply = RefusalReply | RetryReply | Seated | Waiting | Seen | Told | Done | Backlog | Synced | Attached
 Delivery = Reply | Part | Push | Unseat

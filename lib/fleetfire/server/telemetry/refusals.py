@@ -9,6 +9,8 @@ Limit = Literal[
     "rooms_per_address",
     "relaxed_rooms",
     "relaxed_rooms_per_address",
+    "tournaments",
+    "tournaments_per_address",
     "waiting_per_client",
     "blocked",
     "maintenance",

@@ -6,6 +6,7 @@ import { refreshAll, showTrouble, whenRefused } from "./refreshing.js";
 import "./room.js";
 import "./rooms.js";
 import "./status.js";
+import "./tournaments.js";
 
 function showScreen(trouble = "") {
   byId("sign-in").hidden = hasToken();

@@ -9,8 +9,8 @@ const sections = [];
 let onRefused = () => {};
 
 /** `refresh` fetches and draws one section. Each has its own turn, so that a slow one holds up no other. */
-export function keepFresh(refresh) {
-  const section = { refresh, timer: 0, isBusy: false, isWanted: false, trouble: "" };
+export function keepFresh(refresh, pauseMs = PAUSE_MS) {
+  const section = { refresh, pauseMs, timer: 0, isBusy: false, isWanted: false, trouble: "" };
   sections.push(section);
   return () => void run(section);
 }
@@ -32,7 +32,7 @@ async function run(section) {
   section.isBusy = false;
   const trouble = sections.find((each) => each.trouble)?.trouble;
   if (hasToken()) showTrouble(trouble ?? "");
-  section.timer = setTimeout(run, section.isWanted ? 0 : PAUSE_MS, section);
+  section.timer = setTimeout(run, section.isWanted ? 0 : section.pauseMs, section);
 }
 
 export function showTrouble(message) {

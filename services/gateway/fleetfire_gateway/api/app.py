@@ -13,6 +13,7 @@ from fleetfire.server.http.problems import answer_errors_as_problems
 from fleetfire.settings import Settings
 from fleetfire_gateway.api.lost_upgrades import LostUpgrades
 from fleetfire_gateway.api.rooms_api import RoomsApi
+from fleetfire_gateway.api.tournament_routes import tournament_routes
 from fleetfire_gateway.api.v1_routes import v1_routes
 from fleetfire_gateway.api.v2_routes import room_routes, server_routes
 from fleetfire_gateway.api.web_app import WebApp
@@ -50,6 +51,7 @@ def create_app(settings: Settings, rooms: RoomsApi, lan_url: str | None) -> ASGI
     api.include_router(v1_routes(rooms, prefix))
     api.include_router(server_routes(rooms, settings, lan_url))
     api.include_router(room_routes(rooms, settings))
+    api.include_router(tournament_routes(rooms, settings))
     web_app = WebApp(prefix)
     lost_upgrades = LostUpgrades()
 

@@ -14,13 +14,13 @@ from fleetfire.protocol.http import CreateRoom, FindMatch, Maintenance, MatchQue
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
 from fleetfire.server.addresses import IpAddress, client_address
 from fleetfire.server.admin.orders import Orders
-from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
+from fleetfire.server.ai_jobs import AI_SEATS, SeatJob, job_version
 from fleetfire.server.broker import Broker, Unavailable
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc import messages
 from fleetfire.server.rpc.client import R, RoomsClient, unavailable
+from fleetfire.server.tokens import hash_token, mint_token, token_for
 from fleetfire.settings import Settings
-from fleetfire_gateway.tokens import hash_token, mint_token, token_for
 
 # Time to pass over a dead replica, and still well within a client's own timeout.
 PATIENCE_SECONDS = 4
@@ -57,7 +57,7 @@ class RoomsApi:
         if relaxed and self._rooms.replicas.record_version == 1:
             raise Refusal("room-cap", "The server is being upgraded, and has no relaxed rooms yet.")
         # Not from the key, whose holder could then take the AI's seat.
-        job = options.ai and SeatJob(JOB_VERSION, "", options.ai, mint_token(), now())
+        job = options.ai and SeatJob(job_version("guest"), "", options.ai, mint_token(), now())
         request = messages.Create(
             str(address),
             hash_token(token),
@@ -122,6 +122,10 @@ class RoomsApi:
         request = messages.ReadReplay(code, str(address), hash_token(token) if token else None)
         backlog = await self._ask(request, messages.Backlog)
         return "".join(f"{for_spectator(event)}\n" for event in backlog.events)
+
+    async def about_tournament(self, request: messages.OpenTournament | messages.AskTournament) -> str:
+        self._require_upgraded_rooms()
+        return (await self._ask(request, messages.Told)).text
 
     def _require_upgraded_rooms(self) -> None:
         """Replicas of release 0.1 would decline the request until our patience ran out."""

@@ -10,9 +10,9 @@ from fleetfire.protocol.framing import ErrorCode, FrameError, by_type, encode
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Attach
 from fleetfire.server.telemetry.refusals import count_refusal
+from fleetfire.server.tokens import hash_token
 from fleetfire_gateway.metrics import SocketMetrics
 from fleetfire_gateway.sockets.session import Session
-from fleetfire_gateway.tokens import hash_token
 
 _PONG = encode(frames.Pong())
 # Until a quick match has begun. A dead link is found within two of these, and keeps no stranger waiting.

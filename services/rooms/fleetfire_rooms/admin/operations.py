@@ -23,16 +23,18 @@ from fleetfire.server.admin.reports import (
     RoomQuery,
     Status,
     StoreReport,
+    TournamentReport,
 )
 from fleetfire.server.admin.survey import Survey
 from fleetfire.server.broker import Broker, NoSpace, StreamSpec, Unavailable
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.client import RoomsClient
-from fleetfire.server.rpc.messages import CloseRoom, Done, Request, SetBlock, SetMaintenance
+from fleetfire.server.rpc.messages import CloseRoom, Done, RemoveTournament, Request, SetBlock, SetMaintenance
 from fleetfire.settings import Settings
 from fleetfire_rooms import reporting
 from fleetfire_rooms.admin.inspection import Inspector, Look
 from fleetfire_rooms.admin.paging import is_stuck, page_of
+from fleetfire_rooms.admin.tournaments import TournamentList
 from fleetfire_rooms.limits.entries import code_in
 from fleetfire_rooms.limits.quota import RELAXED_SHARES, SHARES
 from fleetfire_rooms.storage.cache import Stored
@@ -54,6 +56,7 @@ class BrokerOperations:
         self._survey = Survey(broker)
         self._inspector = Inspector(broker, self._survey)
         self._log = RoomLog(broker)
+        self._tournaments = TournamentList(broker)
         self._orders = Orders(broker)
         self._shares = [broker.stream(StreamSpec(n, keeps_limits=True)) for n in (SHARES, RELAXED_SHARES)]
         self._looking = asyncio.Lock()
@@ -98,6 +101,13 @@ class BrokerOperations:
             codes = await self._rooms_of(await self._opener_of(code))
         await self._ask(*map(CloseRoom, codes), may_be_gone=True)
         return list(codes)
+
+    async def tournaments(self) -> list[TournamentReport]:
+        with explaining():
+            return await self._tournaments.reports()
+
+    async def remove_tournament(self, code: RoomCode) -> None:
+        await self._ask(RemoveTournament(code))
 
     async def block(self, code: RoomCode, minutes: float) -> None:
         if not 0 < minutes <= MOST_BLOCK_MINUTES:
@@ -160,7 +170,7 @@ class BrokerOperations:
         began = perf_counter()
         await self._orders.stream.size()
         answer_ms = round((perf_counter() - began) * 1000, 1)
-        live, closed = await self._log.usage(), await self._log.packed.stream.usage()
+        live, closed = await self._log.usage(), await self._log.packed.usage()
         bounds = [] if live.free is None else [live.free]
         if self._settings.store_max_mb is not None:
             bounds.append(max(round(self._settings.store_max_mb * 2**20) - live.used - closed.used, 0))

@@ -1,7 +1,7 @@
 """Finishes whatever a dead replica left undone, and has the archive tidied."""
 
 import asyncio
-from collections.abc import Mapping, Set
+from collections.abc import Awaitable, Callable, Mapping, Set
 from contextlib import suppress
 
 from fleetfire.clock import Clock, Millis
@@ -30,6 +30,7 @@ class Reaper:
         peers: Peers,
         clock: Clock,
         interval: Millis,
+        sweep_tournaments: Callable[[Millis], Awaitable[None]],
     ) -> None:
         self._log = log
         self._archive = archive
@@ -37,6 +38,7 @@ class Reaper:
         self._peers = peers
         self._clock = clock
         self._interval = interval
+        self._sweep_tournaments = sweep_tournaments
         self._due = self._tidy_due = self._listing_due = 0
         self._swept_for = 0
 
@@ -57,6 +59,7 @@ class Reaper:
                 await self._visit_all(
                     await self._quota.live.holders() | set(await self._quota.awake.keys()), {}
                 )
+            await self._sweep_tournaments(self._clock())
             self._due, self._swept_for = self._clock() + self._interval, changes
 
     async def tidy_if_due(self) -> None:

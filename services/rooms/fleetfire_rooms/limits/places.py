@@ -1,4 +1,4 @@
-"""A cap on rooms of one pace, and on each client's share of them."""
+"""A cap on rooms of one pace, or on tournaments, and on each client's share of them."""
 
 from collections.abc import AsyncIterator, Callable, Set
 from contextlib import asynccontextmanager
@@ -24,13 +24,22 @@ class Bound(NamedTuple):
 class Places:
     """A room holds a place: one entry in the stream `cap`, and one under its client in `shares`."""
 
-    def __init__(self, broker: Broker, cap: Bound, share: Bound, what: str, clock: Clock) -> None:
+    def __init__(
+        self,
+        broker: Broker,
+        cap: Bound,
+        share: Bound,
+        what: str,
+        clock: Clock,
+        *,
+        remedy: str = "Finish or leave one first",
+    ) -> None:
         self.cap = broker.stream(StreamSpec(cap.stream, max_entries=cap.most))
         self.shares = broker.stream(StreamSpec(share.stream, max_per_key=share.most))
         # Lowering the cap drops the oldest entries. Their rooms live on, and still count.
         self.rooms_without_entry = 0
         self._cap_bound, self._share_bound = cap, share
-        self._what = what
+        self._what, self._remedy = what, remedy
         self._clock = clock
 
     async def require_one_free(self, others: int) -> None:
@@ -67,7 +76,7 @@ class Places:
             if client and (newest := await self.shares.last(client)) and code_in(newest) == code:
                 return cap_entry, newest.seq
             await self.give_back(code, cap_entry, None)
-            detail = f"Your address has as many open {self._what} as one may. Finish or leave one first."
+            detail = f"Your address has as many open {self._what} as one may. {self._remedy}."
             raise Refusal("rate-limited", detail, MINUTE_MS, limit=self._share_bound.limit) from None
 
     async def give_back(self, code: RoomCode, cap_entry: int | None, share_entry: int | None) -> None:

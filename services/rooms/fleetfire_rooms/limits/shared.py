@@ -6,6 +6,7 @@ from fleetfire.server.admin.orders import Orders
 from fleetfire.server.broker import Broker
 from fleetfire.settings import Settings
 from fleetfire_rooms.limits.per_minute import SlidingMinute
+from fleetfire_rooms.limits.places import Bound, Places
 from fleetfire_rooms.limits.quota import RoomQuota
 from fleetfire_rooms.limits.twins import Twins
 
@@ -19,6 +20,14 @@ class SharedLimits:
             broker, "connects", settings.connect_permits_per_minute, clock, "requests"
         )
         self.quota = RoomQuota(broker, settings, clock)
+        self.tournaments = Places(
+            broker,
+            Bound("tournament_cap", settings.max_tournaments, "tournaments"),
+            Bound("tournament_shares", settings.max_tournaments_per_address, "tournaments_per_address"),
+            "tournaments",
+            clock,
+            remedy="Delete one first",
+        )
         self.twins = Twins()
         self.orders = Orders(broker)
         self._clock = clock
@@ -30,7 +39,14 @@ class SharedLimits:
         await self.orders.refuse_if_blocked(client, self._clock())
         await self.connects.spend(client)
 
+    async def admit_opener(self, client: str | None, *, is_counted: bool = True) -> None:
+        await self.orders.refuse_if_blocked(client, self._clock())
+        await self.orders.refuse_in_maintenance()
+        if is_counted:
+            await self.creates.spend(client)
+
     async def declare(self) -> None:
         """Write this replica's settings to the broker, where they hold for every replica."""
-        for stream in (self.creates.stream, self.connects.stream, *self.quota.streams, self.orders.stream):
+        places = (*self.quota.streams, self.tournaments.cap, self.tournaments.shares)
+        for stream in (self.creates.stream, self.connects.stream, *places, self.orders.stream):
             await stream.size()

@@ -11,6 +11,7 @@ from fleetfire_rooms.limits.shared import SharedLimits
 from fleetfire_rooms.matchmaking.matchmaker import Matchmaker
 from fleetfire_rooms.matchmaking.searches import Searches
 from fleetfire_rooms.opening import Opener
+from fleetfire_rooms.organising.requests import TournamentRequests
 from fleetfire_rooms.room import presence, seating, v1_seats
 from fleetfire_rooms.storage.archive import Archive
 from fleetfire_rooms.storage.cache import Stored
@@ -30,6 +31,7 @@ class Handlers:
         searches: Searches,
         limits: SharedLimits,
         archive: Archive,
+        tournaments: TournamentRequests,
     ) -> None:
         self._settings = settings
         self._clock = clock
@@ -39,6 +41,7 @@ class Handlers:
         self._matchmaker = matchmaker
         self._searches = searches
         self._archive = archive
+        self._tournaments = tournaments
         self._count = limits.count_request
         self._orders = limits.orders
         self._twins = limits.twins
@@ -69,6 +72,13 @@ class Handlers:
                 return await self._look(request)
             case messages.ReadReplay():
                 return await self._read_replay(request)
+            case messages.OpenTournament():
+                return await self._tournaments.open(request)
+            case messages.AskTournament():
+                return await self._tournaments.answer(request)
+            case messages.RemoveTournament():
+                await self._tournaments.remove(request.code)
+                return Done(0)
             case messages.CloseRoom():
                 return Done(await self._committer.close(request.code))
             case messages.SetBlock():

@@ -152,6 +152,8 @@ def _offer_rematch(change: Change, seat: Seat) -> None:
     room = change.room
     if room.finished_at is None:
         raise Illegal("Finish this round first.")
+    if room.setup.kept:
+        raise Illegal("This room holds one game only.")
     if room.player(seat).wants_rematch:
         raise Illegal("You have already offered a rematch.")
     if room.closing is not None:

@@ -33,13 +33,14 @@ def open_room(setup: Setup, players: dict[Seat, Player], context: Context) -> Ou
             room_code=setup.code,
             game=setup.game,
             rules=json.loads(setup.rules),
-            turn_seconds=setup.turn_ms and _seconds(setup.turn_ms),
-            read_seconds=_seconds(setup.read_ms),
+            turn_seconds=setup.turn_ms and seconds(setup.turn_ms),
+            read_seconds=seconds(setup.read_ms),
             verified=setup.verified,
             watchable=setup.watchable,
             quick_match=setup.quick_match,
+            single_round=setup.kept,
             pace="relaxed" if setup.relaxed else "live",
-            away_seconds=None if setup.relaxed else _seconds(context.policy.idle),
+            away_seconds=None if setup.relaxed else seconds(context.policy.idle),
         )
     )
     for seat, player in players.items():
@@ -92,7 +93,7 @@ def describe(room: Room, *, to_seat: bool = False) -> RoomInfo:
         phase=room.phase,
         names=Names(host=room.host and room.host.name, guest=room.guest and room.guest.name),
         free_seat=not room.full,
-        turn_seconds=setup.turn_ms and _seconds(setup.turn_ms),
+        turn_seconds=setup.turn_ms and seconds(setup.turn_ms),
         verified=setup.verified,
         watchable=setup.watchable,
         pace="relaxed" if setup.relaxed else "live",
@@ -132,5 +133,5 @@ def _first_to_move(referee: Referee[Any], round_number: int, context: Context) -
     return first if round_number % 2 else other(first)
 
 
-def _seconds(duration: Millis) -> int | float:
+def seconds(duration: Millis) -> int | float:
     return duration // 1000 if duration % 1000 == 0 else duration / 1000

@@ -116,6 +116,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     share_entry: int | None = None
     # The key under which the limits count its opener, so that an operator can block that one.
     client: str | None = None
+    # Both seats were kept for their players. It holds one round, and once closed is kept for its opener.
+    kept: bool = False
 
     @property
     def has_visiting_ai(self) -> bool:

@@ -73,7 +73,7 @@ def _live(room: Room, policy: Policy, as_told: bool) -> Iterator[tuple[Kind, Mil
             yield seat, since, policy.idle
     if absent and room.in_play and not room.has_begun:
         yield "no_show", min(absent.values()), NO_SHOW_MS
-    if room.finished_at is not None and any(player.speaks_v1 for player in room.players.values()):
+    if room.finished_at is not None and (setup.kept or any(p.speaks_v1 for p in room.players.values())):
         yield "room", room.finished_at, policy.handshake
 
 

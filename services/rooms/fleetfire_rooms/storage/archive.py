@@ -7,7 +7,7 @@ import structlog
 
 from fleetfire.clock import Millis
 from fleetfire.protocol.room_code import RoomCode, is_room_code
-from fleetfire.server.broker import Broker, Conflict, Entry, NoSpace, StreamSpec
+from fleetfire.server.broker import Broker, Conflict, Entry, NoSpace, Stream, StreamSpec
 from fleetfire_rooms import metrics
 from fleetfire_rooms.limits.quota import RoomQuota
 from fleetfire_rooms.room.state import Room
@@ -27,28 +27,39 @@ MOST_SKIPPED = 100
 
 class Archive:
     def __init__(
-        self, broker: Broker, log: RoomLog, quota: RoomQuota, retention: Millis, may_pack: Callable[[], bool]
+        self,
+        broker: Broker,
+        log: RoomLog,
+        quota: RoomQuota,
+        retention: Millis,
+        may_pack: Callable[[], bool],
+        longest_kept: Millis,
     ) -> None:
-        """`may_pack` is false while a replica runs that would not find a packed room."""
+        """`may_pack` is false while a replica runs that would not find a packed room.
+
+        A room with kept seats stays until its opener drops it, or else for `longest_kept`.
+        """
         self._unpacked = broker.stream(UNPACKED)
         self._packed = log.packed.stream
         self._log = log
         self._quota = quota
         self._retention = retention
+        self._longest_kept = longest_kept
         self._may_pack = may_pack
 
     async def unpacked_codes(self) -> set[str]:
         return set(await self._unpacked.keys())
 
     def has_lapsed(self, room: Room, now: Millis) -> bool:
-        return room.closed_at is not None and now >= room.closed_at + self._retention
+        retention = self._longest_kept if room.setup.kept else self._retention
+        return room.closed_at is not None and now >= room.closed_at + retention
 
     async def free_place(self, room: Room) -> None:
         await self._quota.give_back(room.setup)
 
     async def add(self, stored: Stored) -> None:
         """Safe to repeat. Until it has run to its end, the reaper finds the room and runs it again."""
-        if self._may_pack() or self._retention == 0:
+        if self._may_pack() or self._retention == 0 or stored.room.setup.kept:
             await self._pack(stored)
         else:
             with suppress(Conflict):
@@ -59,7 +70,7 @@ class Archive:
     async def replace_records(self, room: Room, events: list[str]) -> None:
         """For a store with no space for both: the records go first, and the replay may be lost."""
         await self._log.purge(room.setup.code)
-        if self._retention:
+        if self._retention or room.setup.kept:
             try:
                 await self._log.packed.put(room, events)
             except NoSpace:
@@ -69,12 +80,14 @@ class Archive:
         """Remove all that is stored under a code, unread."""
         await self._log.purge(code)
         await self._packed.purge(code)
+        await self._log.packed.kept.purge(code)
         await self._quota.give_back_unknown(code)
         self._log.damage.rooms.pop(code, None)
 
     async def tidy(self, now: Millis, is_ours: Callable[[str], bool]) -> None:
         """Drop the rooms whose time is up, and pack those that an earlier release has left."""
-        await self._drop_lapsed(now)
+        await self._drop_lapsed(self._packed, self._retention, now)
+        await self._drop_lapsed(self._log.packed.kept, self._longest_kept, now)
         start = 1
         while self._may_pack() and (entry := await self._unpacked.first(start=start)):
             start = entry.seq + 1
@@ -93,14 +106,16 @@ class Archive:
 
     async def _pack(self, stored: Stored) -> None:
         room = stored.room
-        if self._retention:
+        if self._retention or room.setup.kept:
             try:
                 events = await self._log.history.after(stored, 0)
                 await self._log.packed.put(room, events)
             except Damaged as damage:
                 log.warning("dropped a damaged replay", room=room.setup.code, why=damage.why)
             except NoSpace:
-                await self.replace_records(room, events)
+                # A kept room's result must not be risked. The reaper tries again.
+                if not room.setup.kept:
+                    await self.replace_records(room, events)
                 return
         await self._log.purge(room.setup.code)
 
@@ -121,9 +136,9 @@ class Archive:
         await self._unpacked.remove(entry.seq)
         return 1 + (stored.size if stored and stored.room.closed else 0)
 
-    async def _drop_lapsed(self, now: Millis) -> None:
+    async def _drop_lapsed(self, stream: Stream, retention: Millis, now: Millis) -> None:
         start, skipped = 1, 0
-        while skipped < MOST_SKIPPED and (entry := await self._packed.first(start=start)):
+        while skipped < MOST_SKIPPED and (entry := await stream.first(start=start)):
             start = entry.seq + 1
             try:
                 closed = closed_at(entry)
@@ -131,10 +146,10 @@ class Archive:
                 closed = None
             except Damaged as damage:
                 log.warning("dropped a damaged replay", room=entry.key[:64], why=damage.why)
-                closed = now - self._retention
+                closed = now - retention
             if closed is None or closed > now:
                 skipped += 1
-            elif closed + self._retention <= now:
-                await self._packed.remove(entry.seq)
+            elif closed + retention <= now:
+                await stream.remove(entry.seq)
             else:
                 return

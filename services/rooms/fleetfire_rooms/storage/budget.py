@@ -108,7 +108,7 @@ class Budget:
         """The free bytes of whichever has fewer, the live rooms or the archive."""
         live = await self._log.usage()
         try:
-            closed = await self._log.packed.stream.usage()
+            closed = await self._log.packed.usage()
         except NoSpace:
             # An earlier release filled the store, before there was an archive.
             closed = Usage(0, 0)

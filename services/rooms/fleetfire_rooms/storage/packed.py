@@ -7,14 +7,16 @@ from msgspec import Raw, Struct, json, msgpack
 
 from fleetfire.clock import Millis
 from fleetfire.protocol.room_code import RoomCode
-from fleetfire.server.broker import Broker, Conflict, Entry, StreamSpec
+from fleetfire.server.broker import Broker, Conflict, Entry, StreamSpec, Usage
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.storage.cache import KeptEvents, Stored
 from fleetfire_rooms.storage.changes import Fields
 from fleetfire_rooms.storage.records import TooNew, checked_room, reading
 
 PACKED_VERSION = 1
-ARCHIVE = StreamSpec("archive", share=0.35)
+ARCHIVE = StreamSpec("archive", share=0.25)
+# Rooms with kept seats. Nothing is dropped from it to make space, since their results may be yet to count.
+KEPT = StreamSpec("kept", share=0.07)
 
 # Some twenty rounds. Even if they do not compress at all, they fit in an entry beside the largest state.
 EVENT_BYTES_PER_ENTRY = 800_000
@@ -36,26 +38,35 @@ class _Contents(Struct):
 class PackedRooms:
     def __init__(self, broker: Broker) -> None:
         self.stream = broker.stream(ARCHIVE)
+        self.kept = broker.stream(KEPT)
 
     async def put(self, room: Room, events: list[str]) -> None:
         """Safe to repeat. The room's own entry comes last, so it is found only when it is whole."""
         *earlier, last = split_events(events)
-        code = room.setup.code
+        code, stream = room.setup.code, self.kept if room.setup.kept else self.stream
         entries: dict[str, object] = {f"{code}-{n}": {"events": part} for n, part in enumerate(earlier)}
         entries[code] = {"events": last, "room": room, "earlier_parts": len(earlier)}
         for key, contents in entries.items():
             packed = _Packed(PACKED_VERSION, room.closed_at or 0, zlib.compress(json.encode(contents)))
             with suppress(Conflict):
-                await self.stream.append(key, msgpack.encode(packed), after=0)
+                await stream.append(key, msgpack.encode(packed), after=0)
+
+    async def usage(self) -> Usage:
+        """What both streams hold. What is free is the archive's, from which alone space can be won."""
+        archived = await self.stream.usage()
+        return archived._replace(used=archived.used + (await self.kept.usage()).used)
 
     async def find(self, code: RoomCode) -> Stored | None:
         """Raises `TooNew` or `Damaged`."""
-        if (entry := await self.stream.last(code)) is None:
+        for stream in (self.stream, self.kept):
+            if entry := await stream.last(code):
+                break
+        else:
             return None
         own, events = _contents(entry), []
         for number in range(own.earlier_parts):
             # Being older, the parts are dropped first.
-            if (part := await self.stream.last(f"{code}-{number}")) is None:
+            if (part := await stream.last(f"{code}-{number}")) is None:
                 return None
             events += _contents(part).events
         with reading():

@@ -40,7 +40,7 @@ class Replica:
         self.tasks = Tasks()
         settings = Settings(**settings)
         self.quota = RoomQuota(broker, settings, self.now)
-        self.archive = Archive(broker, self.log, self.quota, RETENTION, lambda: may_pack)
+        self.archive = Archive(broker, self.log, self.quota, RETENTION, lambda: may_pack, RETENTION)
         self.budget = Budget(settings, self.log, self.archive, self.quota, self.now)
         self.committer = Committer(
             self.log, self.archive, self.budget, self, lambda: self.scene.context, self.tasks

@@ -1,0 +1,1 @@
+"""Running tournaments: their log, their requests, their games' rooms and their upkeep."""
