@@ -2,7 +2,7 @@
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup run dev test test-quick test-install test-releases chaos lint format types lock wheel clean
+.PHONY: help setup run dev test test-quick test-install test-releases chaos chaos-tournament lint format types lock wheel clean
 .PHONY: bench scale strength cluster dashboards
 .PHONY: check-deploy check-image check-pods manifests
 .PHONY: web web-packages programs
@@ -27,7 +27,7 @@ WORKERS ?= 3
 BASES ?= stand-in
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 setup: $(DEVELOPMENT) web-packages web programs ## Install all that development and the tests need
 
@@ -59,6 +59,9 @@ test-releases: $(DEVELOPMENT) programs ## Check that past releases' programs and
 
 chaos: $(DEVELOPMENT) programs ## Play 200 games while their servers are killed, for about five minutes
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
+
+chaos-tournament: $(DEVELOPMENT) programs ## Have 32 bots play a round robin while replicas are killed
+	$(BIN)/python -m benchmarks.tournament $(ARGS)
 
 bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with three peers, for about five minutes
 	@$(BIN)/python -m benchmarks.peers $(ARGS)

@@ -36,6 +36,7 @@ class Protocol(Model):
         | tournaments.TournamentInfo
         | tournaments.TournamentTicket
         | tournaments.EntrantTicket
+        | tournaments.Place
     )
 
 

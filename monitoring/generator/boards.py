@@ -261,6 +261,20 @@ ROOMS_IN_DEPTH = Board(
                 stacked=True,
             ),
         ],
+        "Tournaments": [
+            Graph(
+                "Tournaments",
+                "By phase. Finished ones count towards MAX_TOURNAMENTS until they expire.",
+                {"{{phase}}": "sum by (phase) (fleetfire_tournaments)"},
+                stacked=True,
+            ),
+            Graph(
+                "Matches decided a minute",
+                "A rise in no_show or void can mean that entrants are being cut off.",
+                {"{{decision}}": per_minute("fleetfire_tournament_matches_total", "decision")},
+                stacked=True,
+            ),
+        ],
         "The log": [
             Graph("Commit time", "For NATS to store a record.", percentiles(_COMMITS), "s"),
             Graph(

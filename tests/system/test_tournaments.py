@@ -6,20 +6,21 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from fleetfire import Player, Refused, Server
+from fleetfire import Ended, Player, Refused, Server
 from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server, make_operations
 from fleetfire_cli.lasting import lasting
 
-TINY = {"size": 5, "fleet": [{"ship": "boat", "shape": ["**"]}]}
+TINY = {"size": 5, "fleet": [{"ship": "BOAT", "shape": ["**"]}]}
 
 
 async def play_games(server, entrant):
     async for ticket in entrant.games():
         async with server.connect(ticket) as connection:
             await Player(connection, "medium").play()
-            await connection.leave()
+            with suppress(Ended):
+                await connection.leave()
 
 
 async def until(condition):

@@ -22,8 +22,19 @@ export interface Protocol {
     | Revealed
     | Finished
     | Closed;
-  request: CreateRoom | TakeSeat | FindMatch;
-  reply: Ticket | RoomInfo | GameList | MatchQueues | Maintenance | AppConfig | Problem;
+  request: CreateRoom | TakeSeat | FindMatch | CreateTournament;
+  reply:
+    | Ticket
+    | RoomInfo
+    | GameList
+    | MatchQueues
+    | Maintenance
+    | AppConfig
+    | Problem
+    | TournamentInfo
+    | TournamentTicket
+    | EntrantTicket
+    | Place;
 }
 export interface Hello {
   v?: 2;
@@ -173,6 +184,10 @@ export interface Opened extends EventFields {
    * In a live room: how long a seat may be away.
    */
   awaySeconds?: number | null;
+  /**
+   * There is no rematch, as in a tournament's game.
+   */
+  singleRound?: boolean;
 }
 /**
  * When each limit on time that now applies will run out, in epoch milliseconds.
@@ -493,6 +508,21 @@ export interface FindMatch {
    */
   after?: string | null;
 }
+export interface CreateTournament {
+  title?: string;
+  game?: string;
+  /**
+   * Replaces fields of the game's rules, except `first`: the tournament shares out first moves.
+   */
+  rules?: {
+    [k: string]: unknown;
+  } | null;
+  format?: "round_robin" | "knockout";
+  /**
+   * 60 unless given. There is always a clock, so that nobody can hold the others up.
+   */
+  turnSeconds?: number | null;
+}
 /**
  * The right to a seat. Whoever holds the token holds the seat.
  */
@@ -583,4 +613,91 @@ export interface Problem {
   title: string;
   status: number;
   detail: string;
+}
+export interface TournamentInfo {
+  code: string;
+  title: string;
+  game: string;
+  rules: NavalRules | LineRules;
+  format: "round_robin" | "knockout";
+  turnSeconds: number;
+  noShowSeconds: number;
+  phase: "open" | "playing" | "finished";
+  endedEarly: boolean;
+  /**
+   * When it is removed, with its replays. While it is being played, when it is ended.
+   */
+  expiresAt: number;
+  /**
+   * As a bearer token, it frees further look-ups from the limit on requests.
+   */
+  watchToken: string;
+  standings: Standing[];
+  matches: MatchInfo[];
+}
+export interface Standing {
+  rank: number;
+  id: number;
+  name: string;
+  kind: "person" | "bot" | "ai";
+  status: "waiting" | "wanted" | "ready" | "playing" | "done" | "withdrawn";
+  /**
+   * Decided matches, with those won or lost without a game. A bye is none.
+   */
+  played: number;
+  won: number;
+  drawn: number;
+  lost: number;
+  points: number;
+}
+export interface MatchInfo {
+  id: number;
+  /**
+   * In a knockout, from 1.
+   */
+  round?: number | null;
+  /**
+   * The id of the entrant who moves first.
+   */
+  host?: number | null;
+  guest?: number | null;
+  underWay?: boolean;
+  /**
+   * Of the game under way, once its room is open.
+   */
+  roomCode?: string | null;
+  /**
+   * The rooms of all its games so far, oldest first. Each has a replay.
+   */
+  games?: string[];
+  /**
+   * Whoever is not ready by then loses it. Epoch milliseconds.
+   */
+  deadline?: number | null;
+  decision?: ("played" | "draw" | "void" | "no_show" | "withdrawn" | "settled" | "bye") | null;
+  winner?: number | null;
+}
+export interface TournamentTicket {
+  code: string;
+  /**
+   * The organiser's.
+   */
+  token: string;
+}
+export interface EntrantTicket {
+  id: number;
+  /**
+   * It is also the token of the entrant's seat in each of its games.
+   */
+  token: string;
+}
+/**
+ * Where one entrant stands.
+ */
+export interface Place {
+  id: number;
+  phase: "open" | "playing" | "finished";
+  status: "waiting" | "wanted" | "ready" | "playing" | "done" | "withdrawn";
+  roomCode?: string | null;
+  seat?: ("host" | "guest") | null;
 }

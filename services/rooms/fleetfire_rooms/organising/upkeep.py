@@ -94,7 +94,7 @@ class Upkeep:
             )
         except Refusal:
             self._followed.since.pop(code, None)
-            return None
+            return
         if tournament.discarded:
             await self.remove(code)
             return

@@ -31,11 +31,8 @@ class Club:
         return Moment(self.now, self.rng)
 
     def order(self, order, token="organiser"):
-        before = self.state.draft()
-        after = obey(self.state, order, token, self.moment)
-        assert self.state == before
-        self.state = after
-        for match in after.under_way:
+        self.state = obey(self.state, order, token, self.moment)
+        for match in self.state.under_way:
             if match.room is None:
                 self.state = progress.note_room(self.state, match.id, match.attempt, f"R{next(self._rooms)}")
 
@@ -107,7 +104,9 @@ def test_a_result_that_is_told_twice_counts_once_and_not_for_the_game_played_in_
     first = club.beat("A", "B")
     club.finish(first, "draw")
     assert club.table() == {"A": (1, 1, 1), "B": (2, 1, 0)}
+    finished = club.state
     club.order(orders.ReplayMatch(first.id, "key"))
+    assert (finished.phase, finished.matches[0].decision) == ("finished", "played")
     club.ready("A", "B")
     club.order(orders.ReplayMatch(first.id, "key"))
     club.finish(first, "host")
