@@ -7,7 +7,7 @@ const nameLaterFiles: Plugin = {
   name: "name-later-files",
   transformIndexHtml: (_, { bundle = {} }) =>
     Object.keys(bundle)
-      .filter((file) => file.startsWith("assets/review-"))
+      .filter((file) => file.startsWith("assets/") && !file.startsWith("assets/index-"))
       .map((file) => ({ tag: "link", attrs: { rel: "later", href: `./${file}` }, injectTo: "head" })),
 };
 

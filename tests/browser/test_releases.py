@@ -33,7 +33,9 @@ def newer(cluster, tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
     static = shutil.copytree(Path(fleetfire_gateway.__file__).parent, folder / "fleetfire_gateway") / "static"
     for file in [static / "index.html", *static.glob("assets/*.js"), *static.glob("assets/*.css")]:
-        text = re.sub(r"\b(index|review)-(?=[\w-]{8}\.)", r"newer-\1-", file.read_text(encoding="utf-8"))
+        text = re.sub(
+            r"\b(index|review|tournament)-(?=[\w-]{8}\.)", r"newer-\1-", file.read_text(encoding="utf-8")
+        )
         file.unlink()
         renamed = file if file.suffix == ".html" else file.with_name(f"newer-{file.name}")
         renamed.write_text(text, encoding="utf-8")
@@ -132,7 +134,9 @@ def test_first_load_is_small_and_hashed_files_are_cached_for_good(player, older)
     sent = 0
     for name in [*names, "api/v2/games", "api/v2/config"]:
         headers = player.page.request.get(f"{older.url}/{name}").headers
-        sent += 0 if name.startswith("assets/review-") else int(headers["content-length"])
+        sent += (
+            0 if name.startswith(("assets/review-", "assets/tournament-")) else int(headers["content-length"])
+        )
         lasting = headers["cache-control"] == "public, max-age=31536000, immutable"
         assert lasting == name.startswith("assets/"), name
     assert sent <= 100_000

@@ -10,7 +10,7 @@ import { LevelsScreen, SingleScreen } from "./screens/single";
 import { TogetherScreen } from "./screens/together";
 import { WatchScreen } from "./screens/watch";
 import { carryRefused } from "./storage";
-import { Later } from "./widgets/later";
+import { Later, REVIEW, TOURNAMENT } from "./widgets/later";
 import { ErrorPage } from "./widgets/page";
 
 export function App() {
@@ -41,17 +41,27 @@ function Routes() {
       <Route path="/room/:code/:seat">{({ code, seat }) => <SeatScreen roomCode={code} seat={seat} />}</Route>
       <Route path="/quick/:game">{({ game }) => <QuickScreen game={game} />}</Route>
       <Route path="/watch/:code">{({ code }) => <WatchScreen typed={code} />}</Route>
+      <Route path="/t">
+        <Later from={TOURNAMENT} show={({ NewTournamentScreen }) => <NewTournamentScreen />} />
+      </Route>
+      <Route<{ typed: string }> path="/t/:typed/:view?/:room?">
+        {(address) => (
+          <Later from={TOURNAMENT} show={({ TournamentScreen }) => <TournamentScreen {...address} />} />
+        )}
+      </Route>
       <Route path="/replay">
-        <Later show={({ ReplayFileScreen }) => <ReplayFileScreen />} />
+        <Later from={REVIEW} show={({ ReplayFileScreen }) => <ReplayFileScreen />} />
       </Route>
       <Route path="/replay/:code">
-        {({ code }) => <Later show={({ RoomReplayScreen }) => <RoomReplayScreen typed={code} />} />}
+        {({ code }) => (
+          <Later from={REVIEW} show={({ RoomReplayScreen }) => <RoomReplayScreen typed={code} />} />
+        )}
       </Route>
       <Route path="/history">
-        <Later show={({ HistoryScreen }) => <HistoryScreen />} />
+        <Later from={REVIEW} show={({ HistoryScreen }) => <HistoryScreen />} />
       </Route>
       <Route path="/history/:id">
-        {({ id }) => <Later show={({ PastGameScreen }) => <PastGameScreen id={id} />} />}
+        {({ id }) => <Later from={REVIEW} show={({ PastGameScreen }) => <PastGameScreen id={id} />} />}
       </Route>
       <Route>
         <ErrorPage title="Uncharted waters">There is no page at this address.</ErrorPage>

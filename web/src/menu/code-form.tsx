@@ -12,7 +12,8 @@ export function CodeForm() {
     event.preventDefault();
     const roomCode = findRoomCode(typed.value);
     isWrong.value = !roomCode;
-    if (roomCode) navigate(`/${route}/${roomCode}`);
+    if (roomCode)
+      navigate(`/${typed.value.toUpperCase().includes(`/T/${roomCode}`) ? "t" : route}/${roomCode}`);
   };
 
   return (

@@ -12,7 +12,7 @@ import {
   rulesOf,
 } from "./choices";
 
-const CLOCKS = [10, 20, 30, 60, 120, 300, 600];
+export const CLOCKS = [10, 20, 30, 60, 120, 300, 600];
 
 export function clockLabel(seconds: number): string {
   return seconds > 60 ? `${seconds / 60} minutes` : `${seconds} seconds`;

@@ -10,7 +10,7 @@ const WITHDRAWAL_PAUSE_MS = 2000;
 
 const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
 
-async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
+export async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
   const signal = AbortSignal.timeout(config.value.httpTimeoutSeconds * 1000);
   let response: Response;
   try {

@@ -1,5 +1,5 @@
 const CODE = /^[A-HJ-NP-Z2-9]{6}$/;
-const CODE_IN_LINK = /\/(?:join|room|watch|replay)\/([a-z0-9]{6})(?![a-z0-9])/i;
+const CODE_IN_LINK = /\/(?:join|room|watch|replay|t)\/([a-z0-9]{6})(?![a-z0-9])/i;
 
 /** The code in what a player typed or pasted: a bare code, a link, or a message that holds a link. */
 export function findRoomCode(typed: string): string | null {

@@ -3,6 +3,7 @@ import type { GameProps } from "../games/game";
 import { hasEnded, isRelaxed } from "../table/room";
 import type { Table } from "../table/table";
 import { ConfirmButton } from "../widgets/confirm";
+import { tournamentPath } from "./way-back";
 
 export function useLeave(table: Table): () => Promise<void> {
   const [, navigate] = useLocation();
@@ -10,7 +11,8 @@ export function useLeave(table: Table): () => Promise<void> {
     const leaving = table.seat && table.send({ type: "LEAVE" });
     // The server is told after the player has gone, whenever it can be reached: see `resumeSeat`.
     if (table.venue !== "online") await leaving;
-    navigate("/");
+    const room = table.room.value;
+    navigate((room && tournamentPath({ table, room })) ?? "/");
   };
 }
 
@@ -45,7 +47,13 @@ export function ExitButton({ table, room }: GameProps) {
     <ConfirmButton
       key="leave"
       label="Leave"
-      question={table.venue === "online" ? "Leave? The room will close." : "Leave this game?"}
+      question={
+        room.opened.singleRound
+          ? "Leave? You lose this game."
+          : table.venue === "online"
+            ? "Leave? The room will close."
+            : "Leave this game?"
+      }
       onConfirm={leave}
     >
       {pause}

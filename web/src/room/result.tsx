@@ -8,6 +8,7 @@ import { Icon } from "../widgets/icon";
 import { useLeave } from "./exit-button";
 import { findings } from "./fair-play";
 import { REPLAY } from "./use-replay";
+import { BackToTournament, tournamentPath } from "./way-back";
 import { closedSentence, nameIn, playerName, resultOf, resultSentence } from "./wording";
 
 export function endingText({ table: { viewer, venue }, room }: GameProps): string {
@@ -20,7 +21,7 @@ export function endingText({ table: { viewer, venue }, room }: GameProps): strin
     : offer && `${nameIn(room, offer)} wants a rematch.`;
   const sentences = [
     result && resultSentence(room, result, viewer),
-    (venue !== "replay" || !result) && outlook,
+    ((venue !== "replay" && !room.opened.singleRound) || !result) && outlook,
   ];
   return sentences.filter(Boolean).join(" ");
 }
@@ -58,7 +59,7 @@ export function ResultDetails({ table: { viewer }, room }: GameProps) {
 export function RematchButton({ table, room }: GameProps) {
   const hasOffered = room.round.rematchOffers.some((seat) => seat === table.viewer);
   const mayOffer = !hasOffered && table.canAct.value;
-  if (!table.seat || room.closed || room.leaver) return null;
+  if (!table.seat || room.closed || room.leaver || room.opened.singleRound) return null;
   return (
     <button
       type="button"
@@ -75,10 +76,12 @@ export function ResultActions({ table, room }: GameProps) {
   const leave = useLeave(table);
   const [path, navigate] = useLocation();
   const { game, quickMatch } = room.opened;
+  const tournament = tournamentPath({ table, room });
   const isShut = room.closed || room.leaver;
   return (
     <div class="actions">
       <RematchButton table={table} room={room} />
+      {tournament && <BackToTournament path={tournament} />}
       {table.seat && quickMatch && (isShut || isAway(room, opposite(table.seat))) && (
         <Link href={`/quick/${game}`} class={isShut ? "button primary" : "button"}>
           Play again

@@ -14,6 +14,8 @@ interface TermsProps
   viewer: Seat | null;
   /** Such a game has no limits. */
   isOnDevice?: boolean;
+  /** Who starts, where the rules do not say. */
+  starter?: string;
   /** More about the limits. */
   children?: ComponentChildren;
 }
@@ -53,7 +55,7 @@ export function Terms(props: TermsProps) {
   const unveiling = hasFleets && verified ? " They see both fleets when the game ends." : "";
   const terms: [IconName, ComponentChildren][] = [
     ["flag", gameFor({ rules })?.describe(rules)],
-    ["play", starterInWords(props)],
+    ["play", props.starter ?? starterInWords(props)],
     ["clock", !isOnDevice && limitsInWords(props, hasFleets)],
     ["shield", !isOnDevice && setup && fairPlayPromise(setup, verified)],
     ["eye", watchable && `Anyone with the code can watch, but cannot read the chat.${unveiling}`],

@@ -59,6 +59,9 @@ export function MenuScreen() {
       <section class="card join-card" aria-label="Join or watch">
         <CodeForm />
         <div class="actions">
+          <Link href="/t" class="button quiet">
+            Tournaments
+          </Link>
           <Link href="/history" class="button quiet">
             History
           </Link>

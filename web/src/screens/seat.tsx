@@ -26,6 +26,10 @@ export function SeatScreen({ roomCode, seat }: { roomCode: string; seat: string 
   if (wasOpen && room && table?.seat && wasLetDown(room, table.seat)) {
     return <Search game={room.opened.game} after={roomCode} />;
   }
+  const connection = table?.connection.value;
+  const isGone = connection?.state === "ended" && connection.disconnection?.remedy === "menu";
+  const tournament = isGone && loadSeat(roomCode, seat)?.tournament;
+  if (tournament) return <Redirect to={`/t/${tournament}`} replace />;
   if (table) return <TableScreen table={table} onResume={() => setResumes(resumes + 1)} />;
   return loadSeat(roomCode, seat) ? null : <Redirect to={`/join/${roomCode}`} replace />;
 }

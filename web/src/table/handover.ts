@@ -1,11 +1,13 @@
 /** A seat in a link: `/room/CODE/SEAT#token=…&secret=…`. A browser sends a fragment to no server. */
 
 import { withHandedSecret } from "../games/naval/logic/secret";
+import { findRoomCode } from "../protocol/room-code";
 import { loadSeat, type SavedSeat, saveSeat, seatPath } from "./saved-seat";
 
 /** Relative to the app's address. */
 export function handoverPath(saved: SavedSeat, secret: unknown): string {
   const fields = new URLSearchParams({ token: saved.token, secret: JSON.stringify(secret ?? null) });
+  if (saved.tournament) fields.set("t", saved.tournament);
   // These two need no escape, and a shorter link makes a QR code that is easier to scan.
   return `${seatPath(saved).slice(1)}#${`${fields}`.replace(/%2C|%3A/g, decodeURIComponent)}`;
 }
@@ -23,7 +25,14 @@ export function acceptHandover(): boolean {
   saveSeat(
     saved
       ? { ...saved, secret: withHandedSecret(saved.secret, secret) }
-      : { roomCode, seat, token, closed: false, secret },
+      : {
+          roomCode,
+          seat,
+          token,
+          closed: false,
+          secret,
+          tournament: findRoomCode(fields.get("t") ?? "") ?? undefined,
+        },
   );
   return true;
 }

@@ -17,6 +17,8 @@ export interface SavedSeat {
   seeking?: boolean;
   /** The key of the request for that match, which withdraws it. */
   matchKey?: string;
+  /** The code of the tournament whose game this is. */
+  tournament?: string;
   /** The last event that this browser had when it left the page, by which it notices a restore. */
   latest?: Mark | null;
   /** What the player has asked for and the room has not answered, oldest first. */

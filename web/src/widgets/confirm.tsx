@@ -4,6 +4,8 @@ import { useRef } from "preact/hooks";
 interface ConfirmProps {
   label: string;
   question: string;
+  /** The label of the button that does nothing. */
+  cancel?: string;
   disabled?: boolean;
   onConfirm(): void;
   /** What to know before answering. */
@@ -11,7 +13,14 @@ interface ConfirmProps {
 }
 
 /** A button that asks before it does something final. */
-export function ConfirmButton({ label, question, disabled, onConfirm, children }: ConfirmProps) {
+export function ConfirmButton({
+  label,
+  question,
+  cancel = "Stay",
+  disabled,
+  onConfirm,
+  children,
+}: ConfirmProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   return (
     <>
@@ -22,7 +31,7 @@ export function ConfirmButton({ label, question, disabled, onConfirm, children }
         <p>{question}</p>
         {children}
         <form method="dialog" class="actions">
-          <button type="submit">Stay</button>
+          <button type="submit">{cancel}</button>
           <button type="submit" class="primary" onClick={onConfirm}>
             {label}
           </button>

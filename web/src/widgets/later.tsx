@@ -1,12 +1,22 @@
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { ComponentChild } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { appUrl } from "../net/address";
 import { ErrorPage, Page, RELOAD } from "./page";
 
-type Review = typeof import("../review");
+/** A part of the app that is a script of its own. `vite.config.ts` has the page name each. */
+interface Script<Exports> {
+  fetch(): Promise<Exports>;
+  exports: Signal<Exports | null>;
+}
 
-const review = signal<Review | null>(null);
+const script = <Exports,>(fetch: () => Promise<Exports>): Script<Exports> => ({
+  fetch,
+  exports: signal(null),
+});
+
+export const REVIEW = script(() => import("../review"));
+export const TOURNAMENT = script(() => import("../tournament"));
 
 /** Whether the server's page has stopped naming this script. */
 async function isOutdated(): Promise<boolean> {
@@ -15,22 +25,29 @@ async function isOutdated(): Promise<boolean> {
 }
 
 /** A reload loses nothing: the address names the screen, and the seat is saved. */
-async function load(): Promise<void> {
+async function load<Exports>(from: Script<Exports>): Promise<void> {
   // `recover.js` started the app under another address. The second script would start it again.
   if (import.meta.env.PROD && new URL(import.meta.url).search) return location.reload();
   try {
-    review.value = await import("../review");
+    from.exports.value = await from.fetch();
   } catch (error) {
     if (!(await isOutdated())) throw error;
     location.reload();
   }
 }
 
-/** Shows something from `review.ts`, once that has come. */
-export function Later({ show }: { show(review: Review): ComponentChild }) {
+/** Shows something from a script, once that has come. */
+export function Later<Exports>({
+  from,
+  show,
+}: {
+  from: Script<Exports>;
+  show(exports: Exports): ComponentChild;
+}) {
+  const exports = from.exports.value;
   const [hasFailed, setHasFailed] = useState(false);
-  useEffect(() => void (review.value ?? load().catch(() => setHasFailed(true))), []);
-  if (review.value) return <>{show(review.value)}</>;
+  useEffect(() => void (exports ?? load(from).catch(() => setHasFailed(true))), []);
+  if (exports) return <>{show(exports)}</>;
   if (!hasFailed) return <Page title="Loading…" />;
   return (
     <ErrorPage title="Not loaded" remedy={RELOAD}>

@@ -9,10 +9,10 @@ export function chosenName(): string | undefined {
   return cleanText(typedName.value.slice(0, MAX_NAME_UNITS)) || undefined;
 }
 
-export function NameField() {
+export function NameField({ label = "Your name (optional)" }) {
   return (
     <label class="field">
-      Your name (optional)
+      {label}
       <input
         dir="auto"
         autocomplete="nickname"
