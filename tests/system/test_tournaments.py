@@ -6,6 +6,7 @@ from contextlib import suppress
 import httpx
 import pytest
 
+from devtools import eventually
 from fleetfire import Ended, Player, Refused, Server
 from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.settings import Settings
@@ -21,13 +22,6 @@ async def play_games(server, entrant):
             await Player(connection, "medium").play()
             with suppress(Ended):
                 await connection.leave()
-
-
-async def until(condition):
-    async with asyncio.timeout(20):
-        while not (found := await condition()):
-            await asyncio.sleep(0.05)
-    return found
 
 
 async def test_bots_and_the_ai_finish_on_two_replicas_with_the_standings_of_their_replays(serve_twice):
@@ -106,9 +100,9 @@ async def test_a_match_waits_for_a_room_and_a_settled_one_frees_its_room(serve):
         async def open_matches():
             return [match for match in (await cup.look_up()).matches if match.room_code]
 
-        [first] = await until(open_matches)
+        [first] = await eventually(open_matches)
         await cup.settle(first.id, first.guest)
-        [second] = await until(open_matches)
+        [second] = await eventually(open_matches)
         assert second.id != first.id
         assert (await server.replay(first.room_code))[-1].type == "CLOSED"
 
@@ -134,8 +128,14 @@ async def test_it_outlasts_a_backup_shows_in_the_console_and_is_removed_with_its
         assert [(each.title, each.decided) for each in await operations.tournaments()] == [("Cup", 1)]
         await operations.remove_tournament(cup.code)
         assert await operations.tournaments() == []
-        with pytest.raises(Refused, match="no room"):
-            await server.replay(room)
+
+        async def is_gone():
+            try:
+                await server.replay(room)
+            except Refused as refusal:
+                return refusal.code == "no-such-room"
+
+        await eventually(is_gone)
 
 
 async def test_one_that_never_starts_expires_and_gives_its_place_back(serve):
@@ -147,6 +147,6 @@ async def test_one_that_never_starts_expires_and_gives_its_place_back(serve):
             with suppress(Refused):
                 return await server.create_tournament()
 
-        await until(another)
+        await eventually(another)
         with pytest.raises(Refused, match="no tournament"):
             await cup.look_up()

@@ -98,7 +98,7 @@ class Rooms:
         matchmaker = Matchmaker(broker, log, opener, committer, clock)
         self._searches = searches = Searches(broker, matchmaker, limits, self._own_rooms, clock)
         tournaments, followed = TournamentLog(broker), upkeep.Followed(outages.context)
-        games = Games(broker, tournaments, log, opener, committer, followed.moment)
+        games = Games(broker, tournaments, log, opener, committer, archive, followed.moment)
         self._upkeep = upkeep.Upkeep(tournaments, games, followed, limits.tournaments, peers.owns)
         organising = TournamentRequests(settings, clock, tournaments, games, followed, self._upkeep, limits)
         handlers = Handlers(

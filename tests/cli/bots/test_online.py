@@ -219,3 +219,26 @@ def test_seat_file_opens_after_an_editor_has_added_a_byte_order_mark(tmp_path):
     original = Path(__file__).with_name("seat-1.json")
     (tmp_path / "seat").write_text(original.read_text(), encoding="utf-8-sig")
     assert SeatFile(tmp_path / "seat").saved == SeatFile(original).saved is not None
+
+
+async def test_in_a_tournament_a_mended_bot_goes_on_with_its_seat_and_one_without_withdraws(server, tmp_path):
+    cup = await server.create_tournament("Cup", rules=SMALL)
+    await cup.add_ai("easy")
+    await cup.add_ai("easy")
+    # The tournament stays open for late comers until this one withdraws.
+    idler = await cup.enter("Idler")
+    await cup.start()
+    file = write(tmp_path, "late.py", "def move(view):\n    return 1 / 0\n")
+
+    async def run(*flags):
+        async with bot(file, cup.link, *flags) as process:
+            return b"".join(await process.communicate()).decode()
+
+    assert "Withdrawn." in await run("--name", "Rash")
+    assert "The place is kept." in await run("--seat", tmp_path / "seat")
+    await idler.withdraw()
+    write(tmp_path, "late.py", IN_ORDER)
+    assert re.search(r"Rank \d of 4: won \d of 3\.", await run("--seat", tmp_path / "seat"))
+    info = await cup.look_up()
+    assert sorted(match.decision for match in info.matches) == ["played"] * 3 + ["withdrawn"] * 3
+    assert not (tmp_path / "seat").exists()

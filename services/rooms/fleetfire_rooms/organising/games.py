@@ -19,6 +19,7 @@ from fleetfire_rooms.opening import KeptRoom, Opener
 from fleetfire_rooms.organising.tournament_log import TournamentLog
 from fleetfire_rooms.room.seating import newcomer
 from fleetfire_rooms.room.state import Result, Room
+from fleetfire_rooms.storage.archive import Archive
 from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import Damaged
 from fleetfire_rooms.storage.room_log import RoomLog
@@ -35,6 +36,7 @@ class Games:
         rooms: RoomLog,
         opener: Opener,
         committer: Committer,
+        archive: Archive,
         moment: Callable[[RoomCode], Moment],
     ) -> None:
         self._ai_seats = broker.queue(AI_SEATS)
@@ -42,6 +44,7 @@ class Games:
         self._rooms = rooms
         self._opener = opener
         self._committer = committer
+        self._archive = archive
         self._moment = moment
 
     async def attend(self, tournament: Tournament, matches: Sequence[Match]) -> Tournament:
@@ -66,13 +69,19 @@ class Games:
         for room in tournament.to_close:
             with suppress(Refusal):
                 await self._committer.close(room)
-        if tournament.to_close and not tournament.discarded:
+        if tournament.to_close:
             note = partial(progress.note_closed, rooms=tournament.to_close)
             await self._tournaments.change(tournament.terms.code, note)
 
-    async def drop_replays(self, tournament: Tournament) -> None:
+    async def drop_all(self, tournament: Tournament) -> None:
+        kept = self._rooms.packed.kept
         for room in {*tournament.to_close, *(room for match in tournament.matches for room in match.games)}:
-            await self._rooms.packed.kept.purge(room)
+            if await kept.last(room) is None:
+                # Packed now, or it would be packed just after the purge.
+                with suppress(Refusal):
+                    await self._committer.close(room)
+                    await self._archive.add(await self._rooms.load(room))
+            await kept.purge(room)
 
     async def _open(self, tournament: Tournament, match: Match) -> Tournament:
         terms, now = tournament.terms, self._moment(tournament.terms.code).now

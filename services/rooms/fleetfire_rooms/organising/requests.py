@@ -65,6 +65,9 @@ class TournamentRequests:
         tournament = await self._load(request)
         if isinstance(order, orders.Show):
             return Told(self._description(tournament))
+        if isinstance(order, orders.Discard) and request.token_hash == tournament.terms.organiser_hash:
+            await self.remove(code)
+            return Told("")
         # A game that has just ended counts before anything is decided about its entrants.
         asker = tournament.holder_of(request.token_hash)
         is_own = isinstance(order, orders.SetReady)
@@ -75,25 +78,26 @@ class TournamentRequests:
             code, lambda stored: obey(stored, order, request.token_hash, self._followed.moment(code))
         )
         self._followed.note(tournament)
-        if tournament.discarded:
-            await self._upkeep.remove(code)
-        elif isinstance(order, orders.Admit) and (entrant := tournament.holder_of(order.token_hash)):
+        if isinstance(order, orders.Admit) and (entrant := tournament.holder_of(order.token_hash)):
             return Told(str(entrant.id))
-        elif is_own and asker:
+        if is_own and asker:
             if (match := tournament.game_of(asker.id)) and match.room is None:
                 tournament = await self._games.attend(tournament, [match])
             return Told(place_of(tournament, asker.id).model_dump_json())
         return Told("")
 
     async def remove(self, code: RoomCode) -> None:
-        """An operator's removal, which works on a damaged tournament and in a full store too."""
+        """It works on a damaged tournament and in a full store too."""
 
         def discard(stored: Tournament) -> Tournament:
             return obey(stored, orders.Discard(), stored.terms.organiser_hash, self._followed.moment(code))
 
-        with suppress(Damaged, NoSpace):
-            await self._log.change(code, discard)
-        await self._upkeep.remove(code)
+        try:
+            # Hundreds of replays take seconds to drop, so that is left to the upkeep.
+            self._followed.note(await self._log.change(code, discard))
+            await self._limits.tournaments.give_back_unknown(code)
+        except (Damaged, NoSpace):
+            await self._upkeep.remove(code)
 
     async def _load(self, request: AskTournament) -> Tournament:
         """A request without one of the tournament's tokens counts against its address, as a guess."""
@@ -104,9 +108,10 @@ class TournamentRequests:
             or request.token_hash == hash_token(secret_of(found.terms, "watch"))
         ):
             await self._limits.count_request(request.address)
-        if found is None or found.discarded:
+        if found:
+            self._followed.note(found)
+        if found is None or found.is_gone(self._clock()):
             raise no_such_tournament()
-        self._followed.note(found)
         return found
 
     def _description(self, tournament: Tournament) -> str:

@@ -29,8 +29,7 @@ class Followed:
 
     def note(self, tournament: Tournament) -> None:
         now, code = self._context().now, tournament.terms.code
-        is_over = tournament.discarded or now >= tournament.expires_at
-        if tournament.phase == "playing" or tournament.to_close or is_over:
+        if tournament.phase == "playing" or tournament.to_close or tournament.is_gone(now):
             self.since.setdefault(code, now)
         else:
             self.since.pop(code, None)
@@ -81,22 +80,22 @@ class Upkeep:
         """Needs no space in the store. What a damaged record cannot name is left to the archive."""
         with suppress(Damaged):
             if tournament := await self._log.find(code):
-                await self._games.close_called_off(tournament)
-                await self._games.drop_replays(tournament)
+                await self._games.drop_all(tournament)
         await self._log.purge(code)
         await self._places.give_back_unknown(code)
         self._followed.since.pop(code, None)
 
     async def _step(self, code: RoomCode) -> None:
-        try:
+        tournament = None
+        with suppress(Damaged):
+            tournament = await self._log.find(code)
+        if tournament is None:
+            self._followed.since.pop(code, None)
+        elif tournament.is_gone(self._followed.moment(code).now):
+            await self.remove(code)
+        else:
             tournament = await self._log.change(
                 code, lambda stored: progress.tick(stored, self._followed.moment(code))
             )
-        except Refusal:
-            self._followed.since.pop(code, None)
-            return
-        if tournament.discarded:
-            await self.remove(code)
-            return
-        await self._games.close_called_off(tournament)
-        self._followed.note(await self._games.attend(tournament, tournament.under_way))
+            await self._games.close_called_off(tournament)
+            self._followed.note(await self._games.attend(tournament, tournament.under_way))

@@ -28,8 +28,10 @@ def obey(tournament: Tournament, order: orders.Order, token_hash: str | None, mo
         case orders.SetReady():
             if asker is None:
                 raise Refusal("bad-token", "You are not among this tournament's entrants.")
-            is_wanted = statuses(draft)[asker.id] in ("wanted", "ready")
-            draft.entrant(asker.id).asked = order.is_ready and is_wanted
+            asks = order.is_ready and statuses(draft)[asker.id] in ("wanted", "ready")
+            if asks != asker.asked:
+                entrant = draft.entrant(asker.id)
+                entrant.asked, entrant.seen_at = asks, moment.now
         case orders.Remove():
             _remove(draft, order.entrant)
         case orders.Start():

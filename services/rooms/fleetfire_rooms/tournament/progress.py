@@ -18,11 +18,8 @@ GameResult = Seat | Literal["draw", "void", "lost"]
 
 def tick(tournament: Tournament, moment: Moment) -> Tournament:
     draft = tournament.draft()
-    if moment.now >= draft.expires_at:
-        if draft.phase == "playing":
-            end_early(draft, moment.now)
-        else:
-            draft.discarded = True
+    if draft.phase == "playing" and moment.now >= draft.expires_at:
+        end_early(draft, moment.now)
     move_on(draft, moment)
     return draft
 
@@ -115,7 +112,13 @@ def _decide_without_games(draft: Tournament, moment: Moment) -> None:
         elif len(both) == 2 and both & withdrawn:
             decide(draft, match, "withdrawn", min(both - withdrawn, default=None))
         elif match.called_at and both - ready and _is_overdue(draft, match.called_at, moment):
-            decide(draft, match, "no_show", min(both & ready, default=None))
+            decide(draft, match, "no_show", _here_last(draft, match))
+
+
+def _here_last(tournament: Tournament, match: Match) -> int | None:
+    """A phone that has locked itself during the wait must not cost its owner the match."""
+    last = max(map(tournament.entrant, match.entrants), key=lambda each: (each.is_ready, each.seen_at))
+    return last.id if last.is_ready or last.seen_at else None
 
 
 def _is_overdue(tournament: Tournament, called_at: Millis, moment: Moment) -> bool:

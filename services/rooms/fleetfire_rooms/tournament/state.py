@@ -48,6 +48,8 @@ class Entrant(Struct, omit_defaults=True):
     ai_token: str | None = None
     # It has asked for its next game.
     asked: bool = False
+    # When it last began or ceased to ask. 0 if it has never come.
+    seen_at: Millis = 0
     withdrawn: bool = False
 
     @property
@@ -124,6 +126,10 @@ class Tournament(Struct, omit_defaults=True):
     @property
     def under_way(self) -> list[Match]:
         return [match for match in self.matches if match.under_way]
+
+    def is_gone(self, now: Millis) -> bool:
+        """One that expires while it is being played is ended first, and then kept."""
+        return self.discarded or (self.phase != "playing" and now >= self.expires_at)
 
     def next_id(self) -> int:
         self.last_id += 1

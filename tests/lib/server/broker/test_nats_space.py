@@ -68,7 +68,7 @@ async def test_store_takes_what_it_said_was_free_and_a_purge_gives_it_back(serve
     node = server(**options)
     broker = await connect(node.urls)
     log, other = broker.stream(LOG), broker.stream(OTHER)
-    assert await log.usage() == (0, pytest.approx(2 * MB, rel=0.002))
+    assert (await log.usage())[:2] == (0, pytest.approx(2 * MB, rel=0.002))
     for _ in range(10):
         await other.append("a", BLOCK)
     promised = await free(log)

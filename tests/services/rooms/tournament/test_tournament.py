@@ -126,14 +126,24 @@ def test_the_absent_lose_only_once_the_rest_have_finished_and_never_through_an_o
     assert club.table() == {"A": (1, 3, 3), "B": (2, 3, 2), "X": (3, 3, 0), "Y": (3, 3, 0)}
 
 
+@pytest.mark.parametrize("form", ["round_robin", "knockout"])
+@pytest.mark.parametrize("waiter", "AB")
+def test_one_whose_phone_locks_while_waiting_still_beats_one_who_never_came(form, waiter):
+    club = Club(form, "AB")
+    club.ready(waiter)
+    club.order(orders.SetReady(False), waiter)
+    club.wait(NO_SHOW_MS)
+    assert club.table()[waiter] == (1, 1, 1)
+
+
 def test_a_knockout_that_nobody_comes_to_still_ends_and_then_expires():
     club = Club("knockout", "ABCDE")
     for _ in range(3):
         club.wait(NO_SHOW_MS)
     assert [row.rank for row in standings(club.state)].count(1) == 1
-    assert (club.state.phase, club.state.discarded) == ("finished", False)
+    assert (club.state.phase, club.state.is_gone(club.now)) == ("finished", False)
     club.wait(KEPT_MS)
-    assert club.state.discarded
+    assert club.state.is_gone(club.now)
 
 
 def test_equal_points_are_split_by_the_games_between_those_entrants():
