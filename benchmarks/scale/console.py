@@ -1,6 +1,7 @@
 """What the console costs among many rooms: while nobody looks, while somebody does, and for a backup."""
 
 import os
+import re
 import secrets
 import statistics
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import httpx
@@ -24,7 +26,9 @@ from fleetfire_cli.load.plan import Plan
 _PAUSE_SECONDS = 0.6
 # Looking and not looking take turns, so that the machine's mood is the same for both.
 _TURNS = 3
-_BACKUP_SECONDS = 20
+_COMMANDS = "fleetfire_command_duration_seconds"
+# Play goes on until the backup is done, or for this long.
+_BACKUP_SECONDS = 300
 
 
 class _Operator:
@@ -39,16 +43,18 @@ class _Operator:
         away: list[Reading] = []
         looking: list[Reading] = []
         answers: list[tuple[float, int]] = []
-        messages = 0
+        messages, commands = 0, [self._commands()]
         with self._http:
             for _ in range(_TURNS):
                 sent, before = self._messages(), self._meter.read()
                 time.sleep(seconds)
                 away.append(self._meter.read() - before)
                 messages += self._messages() - sent
+                commands.append(self._commands())
                 before = self._meter.read()
                 answers += self._look_for(seconds)
                 looking.append(self._meter.read() - before)
+                commands.append(self._commands())
         times = [took * 1000 for took, _ in answers]
         figures = [
             all_of("Rooms listed, in the shortest list", min(live for _, live in answers), rooms),
@@ -63,6 +69,15 @@ class _Operator:
             added = _percent(looking, name) - _percent(away, name)
             figures.append(Figure(f"Somebody looks: {name}, share of a core", f"{added:+.1f} %"))
         took = _admin("backup", backup, self._cluster.nats_urls[0])
+        commands.append(self._commands())
+        spells = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(commands)]
+        for when, own in (
+            ("nobody looks", spells[:-1:2]),
+            ("somebody looks", spells[1::2]),
+            ("a backup runs", spells[-1:]),
+        ):
+            mean = sum(waited for waited, _ in own) / sum(count for _, count in own)
+            figures.append(Figure(f"A player's command, mean, while {when}", f"{mean * 1000:.1f} ms"))
         return [
             *figures,
             Figure("A backup during play", f"{took:.1f} s, {backup.stat().st_size / 1e6:.1f} MB"),
@@ -75,6 +90,14 @@ class _Operator:
             yield time.monotonic() - began, page["live"]
             self._http.get("/api/status").raise_for_status()
             time.sleep(_PAUSE_SECONDS)
+
+    def _commands(self) -> tuple[float, float]:
+        """The seconds that players' commands have taken so far, and their number."""
+        page = self._cluster.gateways[0].metrics()
+        total, count = (
+            re.findall(rf"^{_COMMANDS}_{end} (.+)", page, re.MULTILINE)[0] for end in ("sum", "count")
+        )
+        return float(total), float(count)
 
     def _messages(self) -> int:
         [own] = self._cluster.nats_nodes[0].monitor(f"/connz?cid={self._connection}")["connections"]
@@ -91,7 +114,7 @@ def _admin(command: str, file: Path, nats: str) -> float:
         {k: v for k, v in os.environ.items() if not k.upper().startswith("FLEETFIRE_")},
     )
     arguments = [sys.executable, "-m", "fleetfire_cli", "admin", command, str(file), "--nats", nats]
-    subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL, env=own, timeout=300)
+    subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL, env=own, timeout=_BACKUP_SECONDS)
     return time.monotonic() - began
 
 
@@ -107,11 +130,12 @@ def console_costs(rooms: int, interval: float, seconds: float) -> Iterator[Figur
             work: list[Future[list[Figure]]] = []
             duration = 2 * _TURNS * (seconds + 1) + _BACKUP_SECONDS
             plan = Plan(servers=(cluster.url,), rooms=rooms, interval=interval, warm_up=5, duration=duration)
-            report = play(
-                Load(
-                    plan, on_begin=lambda _: work.append(beside.submit(operator.work, rooms, seconds, backup))
-                )
-            )
+
+            def begin(load: Load) -> None:
+                work.append(beside.submit(operator.work, rooms, seconds, backup))
+                work[0].add_done_callback(lambda _: load.stop())
+
+            report = play(Load(plan, on_begin=begin))
             yield from faults(report)
             yield from work[0].result()
     with NatsNode() as empty:

@@ -33,8 +33,7 @@ from fleetfire_rooms.storage.history import Purged
 from fleetfire_rooms.storage.records import RECORD_VERSION, ROOM_LOG, Damaged, TooNew, checked_room, reading
 from fleetfire_rooms.storage.room_log import RoomLog
 
-# Few enough that the reads never hold up a move.
-AT_ONCE = 16
+LOADS_AT_ONCE = 16
 
 
 class _Saved(Struct):
@@ -60,11 +59,15 @@ class LastingRooms:
         }
 
     async def save(self) -> AsyncIterator[Item]:
-        self.damaged, codes = [], iter(await self._log.revisions())
-        while batch := list(islice(codes, AT_ONCE)):
-            for item in filter(None, await asyncio.gather(*map(self._save, batch))):
-                yield item
+        """Scattered reads hold up NATS's writes. So it takes one room at a time, and then rests as long."""
+        self.damaged, clock = [], asyncio.get_running_loop().time
+        for code in await self._log.revisions():
+            began = clock()
+            item = await self._save(code)
             self._log.cache.keep_only(set())
+            await asyncio.sleep(clock() - began)
+            if item:
+                yield item
 
     def check(self, item: Item) -> None:
         try:
@@ -79,7 +82,7 @@ class LastingRooms:
 
     async def load(self, items: Iterable[Item]) -> None:
         rest = iter(items)
-        while batch := list(islice(rest, AT_ONCE)):
+        while batch := list(islice(rest, LOADS_AT_ONCE)):
             await asyncio.gather(*(self._load(*_unpack(item)) for item in batch))
             self._log.cache.keep_only(set())
 

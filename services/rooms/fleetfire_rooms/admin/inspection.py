@@ -19,9 +19,12 @@ from fleetfire_rooms.storage.archive import UNPACKED
 from fleetfire_rooms.storage.records import Damaged, TooNew
 from fleetfire_rooms.storage.room_log import RoomLog
 
-READS_AT_ONCE = 64
+# Each is a dozen scattered reads at once, and many of those hold up NATS's writes.
+READS_AT_ONCE = 2
+MANY_ROOMS = 64
 # Listing the store costs in step with the sleeping rooms, and finds only those that no replica holds.
 LISTING_SECONDS = 5
+SECOND_CHANCE_SECONDS = 1
 
 
 class Look(Struct):
@@ -45,7 +48,11 @@ class Inspector:
         if clock() - self._listed_at >= LISTING_SECONDS:
             await self.list_store()
             self._listed_at = clock()
-        rooms = {room.room_code: room for room in (await self._survey.ask(wants_rooms=True)).rooms}
+        rooms = await self._reported()
+        if len(self._listed - rooms.keys()) > MANY_ROOMS:
+            # Their replica may only be slow, and so many reads would slow it more.
+            await asyncio.sleep(SECOND_CHANCE_SECONDS)
+            rooms = await self._reported()
         look = Look(rooms, LeftOut(self._asleep, 0, len(self._log.damage.foreign_keys)))
         others = sorted(self._listed - rooms.keys())
         for start in range(0, len(others), READS_AT_ONCE):
@@ -57,6 +64,9 @@ class Inspector:
         stored = (await self._log.revisions()).keys() - (await self._closed.keys()).keys()
         asleep = stored & ((await self._relaxed.keys()).keys() - (await self._awake.keys()).keys())
         self._listed, self._asleep = stored - asleep, len(asleep)
+
+    async def _reported(self) -> dict[str, RoomReport]:
+        return {room.room_code: room for room in (await self._survey.ask(wants_rooms=True)).rooms}
 
     async def _read(self, code: RoomCode, look: Look) -> None:
         try:
