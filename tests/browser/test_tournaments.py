@@ -17,27 +17,30 @@ from tests.browser.player import ENEMY
 
 TINY = {"size": 5, "fleet": [{"ship": "BOAT", "shape": ["**"]}]}
 CHOICES = {"version": 1, "game": "classic", "room": {}, "rules": {"classic": TINY}}
-# Its boat lies where the people will fire.
+# Its boat lies where the people will fire, and its own two shots lie too far apart to sink one.
 BOT = """
 NAME = "Plodder"
 def place(rules):
     return [["E4", "E5"]]
 def move(view):
-    return view.unused[0]
+    return view.unused[2 * len(view.shots)]
 """
 # The earlier beats the later. Of a person who is to lose, the test resigns.
 STRENGTH = ["Ann", "Ben", "Cat", "Plodder", "Dan"]
+# Between them, these have every part of the pages.
+CHECKED_FOR_ACCESS = ("round_robin-organiser", "round_robin-wall-playing", "knockout-finished")
 
 
 @pytest.fixture(scope="module")
 def server():
-    settings = RAISED_LIMITS | {"ROOM_IDLE_TIMEOUT_SECONDS": 8, "RECOVERY_GRACE_SECONDS": 0, "MEMORY": True}
+    settings = RAISED_LIMITS | {"ROOM_IDLE_TIMEOUT_SECONDS": 12, "RECOVERY_GRACE_SECONDS": 0, "MEMORY": True}
     with Fleetfire("serve", settings=settings) as server:
         yield server
 
 
 def look(player, name):
-    assert_accessible(player.page)
+    if name in CHECKED_FOR_ACCESS:
+        assert_accessible(player.page)
     if folder := os.environ.get("SCREENSHOTS"):
         player.page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
 

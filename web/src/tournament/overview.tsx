@@ -45,6 +45,7 @@ export function Overview({ info, refresh, trouble }: PartProps & { trouble?: str
           </section>
           <MaintenanceNotice />
           {own && <OwnCard info={info} refresh={refresh} row={own} />}
+          {organiser && info.phase !== "open" && <Organiser info={info} refresh={refresh} />}
           {organiser && mayEnter(info) && (
             <section class="card">
               <h2>Invite the others</h2>
@@ -55,9 +56,9 @@ export function Overview({ info, refresh, trouble }: PartProps & { trouble?: str
               </p>
             </section>
           )}
-          {organiser && <Organiser info={info} refresh={refresh} />}
         </div>
         <div>
+          {organiser && info.phase === "open" && <Organiser info={info} refresh={refresh} />}
           <section class="card">
             <h2>{matches.length > 0 ? "Standings" : "Entrants"}</h2>
             {info.format === "knockout" && matches.length > 0 && <Bracket info={info} />}

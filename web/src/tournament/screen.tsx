@@ -9,6 +9,7 @@ import { ErrorPage, Page, UnknownGame } from "../widgets/page";
 import { Overview } from "./overview";
 import { acceptPlace, placeIn } from "./places";
 import { Projector } from "./projector";
+import { useScreenOn } from "./use-screen-on";
 import { type Followed, useEntrant, useTournament } from "./use-tournament";
 import { ownSentence, rowOf } from "./wording";
 
@@ -32,6 +33,7 @@ function Following({ code, view, room }: Address & { code: string }) {
   }, []);
   const followed = useTournament(code);
   const { info, problem, refresh } = followed;
+  useScreenOn(info?.phase !== "finished");
 
   if (problem?.type === "no-such-room")
     return <ErrorPage title="No such tournament">{problem.message}</ErrorPage>;

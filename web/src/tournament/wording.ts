@@ -111,7 +111,7 @@ export function rulesOfPlay({ format, noShowSeconds }: TournamentInfo): [string,
       ["Ties", "Those who go out in the same round share a place."],
       [
         "No-shows",
-        `Once both players of a match are known, each has ${wait} to open this page, or loses. If neither does, the earlier in the draw goes on.`,
+        `Once both players of a match are known, each has ${wait} to open this page, or loses. If both are missing, whoever was here last goes on, or else the earlier in the draw.`,
       ],
       ["Late comers", "Nobody can enter after the start."],
       ["Withdrawals", "The next opponent goes on without a game."],
@@ -129,7 +129,7 @@ export function rulesOfPlay({ format, noShowSeconds }: TournamentInfo): [string,
     ],
     [
       "No-shows",
-      `When nobody else can play, those who are missing have ${wait} to open this page. Then they lose each match that is left.`,
+      `When nobody else can play, those who are missing have ${wait} to open this page. Then they lose each match that is left. Of two who are missing, whoever was here last wins.`,
     ],
     ["Late comers", "Anyone can enter until the end, and plays everyone."],
     [
