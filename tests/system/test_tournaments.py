@@ -107,6 +107,28 @@ async def test_a_match_waits_for_a_room_and_a_settled_one_frees_its_room(serve):
         assert (await server.replay(first.room_code))[-1].type == "CLOSED"
 
 
+async def test_the_organiser_calls_a_draw_has_it_replayed_and_ends_early(serve):
+    async with Server((await serve()).urls[0]) as server:
+        cup = await server.create_tournament()
+        for name in "ABC":
+            await cup.enter(name)
+        await cup.start()
+        info = await cup.look_up()
+        await cup.remove(info.standings[-1].id)
+        [match] = (await cup.look_up()).matches
+
+        async def stands():
+            info = await cup.look_up()
+            return info.phase, info.ended_early, [row.points for row in info.standings]
+
+        await cup.settle(match.id, None)
+        assert await stands() == ("finished", False, [0.5, 0.5])
+        await cup.replay_match(match.id)
+        assert await stands() == ("playing", False, [0, 0])
+        await cup.end()
+        assert await stands() == ("finished", True, [0, 0])
+
+
 async def test_it_outlasts_a_backup_shows_in_the_console_and_is_removed_with_its_replays(servers):
     settings, old, new = Settings(messages_per_second=1000), EmbeddedBroker(), EmbeddedBroker()
     async with local_server(settings, broker=old) as url, Server(url) as server:

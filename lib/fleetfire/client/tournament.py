@@ -102,7 +102,8 @@ class Tournament:
 
     async def settle(self, match_id: int, winner: int | None) -> None:
         """`winner` is an entrant's id, or None for a draw."""
-        await self._order("POST", f"/matches/{match_id:d}/settle", checked_body(Settle, winner=winner))
+        body = checked_body(Settle, winner=winner, draw=winner is None)
+        await self._order("POST", f"/matches/{match_id:d}/settle", body)
 
     async def replay_match(self, match_id: int) -> None:
         await self._order("POST", f"/matches/{match_id:d}/replay")

@@ -1,8 +1,8 @@
 """The bodies of the HTTP API for tournaments."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from fleetfire.games.catalog import Rules
 from fleetfire.games.model import OR_NEWER, Model
@@ -47,8 +47,15 @@ class AddAi(Model):
 
 
 class Settle(Model):
-    winner: Annotated[int, Field(ge=0, lt=10**9)] | None
-    """An entrant's id. Null is a draw."""
+    winner: Annotated[int, Field(ge=0, lt=10**9)] | None = None
+    """An entrant's id."""
+    draw: bool = False
+
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> Self:
+        if self.draw == (self.winner is not None):
+            raise ValueError("give either a winner or draw: true")
+        return self
 
 
 class TournamentTicket(Model):

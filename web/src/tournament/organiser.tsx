@@ -139,7 +139,7 @@ export function MatchPanel({
       {[match.host, match.guest].map((winner) =>
         choice(`${nameOf(info, winner)} wins`, "settle", { winner }),
       )}
-      {info.format === "round_robin" && choice("A draw", "settle", { winner: null })}
+      {info.format === "round_robin" && choice("A draw", "settle", { draw: true })}
       {(match.decision || match.underWay) && choice("Play it again", "replay")}
       {notice}
     </Panel>
