@@ -64,7 +64,8 @@ def test_xl_by_keyboard_alone(player):
         player.keys("Enter")
 
         assert player.has_turn()
-        player.keys("Enter", "ArrowRight", "Enter", "Enter", "PageDown", "Enter", "Tab", "Enter")
+        # Straight after Ready, an Enter would be taken for the second half of a double one.
+        player.keys("Home", "Enter", "ArrowRight", "Enter", "Enter", "PageDown", "Enter", "Tab", "Enter")
         player.outcome("Fx1")
         assert player.fired() == [["A1", "P2"]]
         reload_and_find_all_as_it_was(player)

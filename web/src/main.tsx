@@ -12,6 +12,7 @@ import { catchLostFocus } from "./focus";
 import { install } from "./install";
 import { loadConfig } from "./net/remembered";
 import { forgetOldKeys } from "./net/request-keys";
+import { dropSecondPresses } from "./stray-presses";
 import { acceptHandover } from "./table/handover";
 import { finishLeaving } from "./table/online";
 import { forgetOldSeats } from "./table/saved-seat";
@@ -24,6 +25,7 @@ acceptHandover();
 // A link that is pasted into a tab which shows that very seat changes only the fragment.
 addEventListener("hashchange", () => acceptHandover() && location.reload());
 finishLeaving();
+dropSecondPresses();
 void install();
 void loadConfig();
 const app = document.getElementById("app") as HTMLElement;

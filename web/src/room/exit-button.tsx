@@ -21,8 +21,11 @@ export function ExitButton({ table, room }: GameProps) {
   const leave = useLeave(table);
   if (hasEnded(room)) return null;
   if (table.venue === "shared") {
-    return (
-      <button type="button" class="quiet" onClick={() => table.send({ type: "REMATCH" })}>
+    const restart = () => table.send({ type: "REMATCH" });
+    return room.round.events.length > 0 ? (
+      <ConfirmButton label="New game" question="Start a new game? This one is lost." onConfirm={restart} />
+    ) : (
+      <button type="button" class="quiet" onClick={restart}>
         New game
       </button>
     );

@@ -3,6 +3,7 @@
 import { Link, useLocation } from "wouter-preact";
 import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
+import { useIsNew } from "../stray-presses";
 import { isAway, opposite } from "../table/room";
 import { Icon } from "../widgets/icon";
 import { useLeave } from "./exit-button";
@@ -77,9 +78,10 @@ export function ResultActions({ table, room }: GameProps) {
   const [path, navigate] = useLocation();
   const { game, quickMatch } = room.opened;
   const tournament = tournamentPath({ table, room });
+  const isNew = useIsNew();
   const isShut = room.closed || room.leaver;
   return (
-    <div class="actions">
+    <div class="actions" style={{ pointerEvents: isNew ? "none" : undefined }}>
       <RematchButton table={table} room={room} />
       {tournament && <BackToTournament path={tournament} />}
       {table.seat && quickMatch && (isShut || isAway(room, opposite(table.seat))) && (
