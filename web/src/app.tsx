@@ -11,11 +11,13 @@ import { TogetherScreen } from "./screens/together";
 import { WatchScreen } from "./screens/watch";
 import { carryRefused } from "./storage";
 import { Later, REVIEW, TOURNAMENT } from "./widgets/later";
+import { LoginNotice } from "./widgets/login-notice";
 import { ErrorPage } from "./widgets/page";
 
 export function App() {
   return (
     <Router base={appUrl(".").pathname.replace(/\/$/, "")}>
+      <LoginNotice />
       <Routes />
     </Router>
   );

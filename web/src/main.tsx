@@ -10,6 +10,7 @@ import { render } from "preact";
 import { App } from "./app";
 import { catchLostFocus } from "./focus";
 import { install } from "./install";
+import { probeServer } from "./net/api";
 import { loadConfig } from "./net/remembered";
 import { forgetOldKeys } from "./net/request-keys";
 import { dropSecondPresses } from "./stray-presses";
@@ -19,15 +20,21 @@ import { forgetOldSeats } from "./table/saved-seat";
 import "./styles/sideways.css";
 import "./styles/contrast.css";
 
-forgetOldSeats(Date.now());
-forgetOldKeys();
-acceptHandover();
-// A link that is pasted into a tab which shows that very seat changes only the fragment.
-addEventListener("hashchange", () => acceptHandover() && location.reload());
-finishLeaving();
-dropSecondPresses();
-void install();
-void loadConfig();
-const app = document.getElementById("app") as HTMLElement;
-catchLostFocus(app);
-render(<App />, app);
+function start(root: HTMLElement): void {
+  forgetOldSeats(Date.now());
+  forgetOldKeys();
+  acceptHandover();
+  // A link that is pasted into a tab which shows that very seat changes only the fragment.
+  addEventListener("hashchange", () => acceptHandover() && location.reload());
+  finishLeaving();
+  dropSecondPresses();
+  void install();
+  void loadConfig();
+  addEventListener("offline", probeServer);
+  catchLostFocus(root);
+  render(<App />, root);
+}
+
+// public/browser-check.js takes it away from a browser that is too old.
+const root = document.getElementById("app");
+if (root) start(root);

@@ -13,9 +13,13 @@ export async function cached(address: string): Promise<Response | undefined> {
   return (await caches.open(CACHE)).match(address, { ignoreVary: true, ignoreSearch: true });
 }
 
+function isHtml(response: Response): boolean {
+  return Boolean(response.headers.get("Content-Type")?.startsWith("text/html"));
+}
+
 /** Whether this is the app's page, and not that of something else on the same host. */
 export async function isOurPage(response: Response): Promise<boolean> {
-  if (!response.ok || !response.headers.get("Content-Type")?.startsWith("text/html")) return false;
+  if (!response.ok || !isHtml(response)) return false;
   const html = await response.clone().text();
   return html.includes('content="Fleetfire"') && html.includes(`<base href="${new URL(HOME).pathname}">`);
 }
@@ -27,7 +31,8 @@ function filesIn(html: string): string[] {
 export async function refresh(address: string): Promise<void> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const response = await fetch(address, { cache: attempt === 0 ? "default" : "reload" });
-    if (response.ok) return (await caches.open(CACHE)).put(address, response);
+    // No file of ours is a page. That is a proxy's login form, which must not take the file's place.
+    if (response.ok && !isHtml(response)) return (await caches.open(CACHE)).put(address, response);
   }
   throw new Error(`No gateway has ${address}.`);
 }

@@ -22,6 +22,7 @@ GameName = Annotated[str, StringConstraints(max_length=40)]
 Seconds = Annotated[float, Field(ge=1, le=3600)]
 
 KEY_HEADER = "Idempotency-Key"
+TOKEN_HEADER = "Fleetfire-Token"
 # 22 characters of base64 hold 128 bits.
 KEY_PATTERN = "^[!-~]{22,255}$"
 

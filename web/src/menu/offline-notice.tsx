@@ -8,17 +8,17 @@ const PROBE_MS = 5000;
 
 /** Shows while the device has no network or the server is down, with what can be played all the same. */
 export function OfflineNotice() {
-  const isDown = isOnline.value && isServerSilent.value;
+  const isDown = isServerSilent.value;
   useEffect(() => {
     if (!isDown) return;
     const probing = setInterval(() => document.hidden || probeServer(), PROBE_MS);
     return () => clearInterval(probing);
   }, [isDown]);
 
-  if (isOnline.value && !isDown) return null;
+  if (!isDown) return null;
   return (
     <nav class="offline-games notice" aria-label="Offline games">
-      <p>{isDown ? "The server is out of reach." : "You are offline."} These need no connection:</p>
+      <p>{isOnline.value ? "The server is out of reach." : "You are offline."} These need no connection:</p>
       <Link href="/single" class="button primary">
         Classic against the computer
       </Link>

@@ -6,6 +6,7 @@ import { isOnline, isServerSilent } from "../net/reachability";
 import { notifyOfTurn } from "../notifications";
 import { parseReplay } from "../replay/file";
 import { isolated, resultOf } from "../room/wording";
+import { steadyNow } from "../steady-clock";
 import { foldRoom } from "../table/room";
 import { type SavedSeat, savedSeats, seatPath, updateSeat } from "../table/saved-seat";
 import { isVisible } from "../visibility";
@@ -27,7 +28,7 @@ async function lookUp(saved: SavedSeat): Promise<Standing | null> {
   try {
     return (
       lastResults.get(saved.token) ??
-      standingOf(saved, await lookUpRoom(saved.roomCode, saved.token), Date.now())
+      standingOf(saved, await lookUpRoom(saved.roomCode, saved.token), steadyNow())
     );
   } catch (error) {
     return asProblem(error).type === "no-such-room" ? lookUpClosed(saved) : UNKNOWN;

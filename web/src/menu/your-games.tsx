@@ -3,6 +3,7 @@ import { TOGETHER_PATHS } from "../games/line/setup";
 import { STRATEGIES } from "../games/naval/ai/strategies";
 import { isUnderWay } from "../local/saved-game";
 import { TimeLeft } from "../room/timer";
+import { steadyNow } from "../steady-clock";
 import { seatPath } from "../table/saved-seat";
 import { NotifySwitch } from "../widgets/notify-switch";
 import { useTitle } from "../widgets/page";
@@ -75,7 +76,7 @@ function Row({ path, kind, opponent, game, place, state, note, due, skewMs = 0 }
       <span class="game-state">
         {state}{" "}
         <small>
-          {due && <TimeLeft clock={{ now: () => Date.now() + skewMs }} due={due} />} {note}
+          {due && <TimeLeft clock={{ now: () => steadyNow() + skewMs }} due={due} />} {note}
         </small>
       </span>
     </Link>

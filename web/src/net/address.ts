@@ -1,7 +1,8 @@
 /** Every address derives from <base>, which the gateway sets to wherever the app is mounted. */
 
 export function appUrl(path: string): URL {
-  return new URL(path, document.baseURI);
+  // A link may hold a proxy's password, which `fetch` refuses and an invitation must not pass on.
+  return Object.assign(new URL(path, document.baseURI), { username: "", password: "" });
 }
 
 export function socketUrl(roomCode: string): string {

@@ -1,8 +1,8 @@
 import type { CreateRoom, FindMatch, RoomInfo, Ticket } from "../protocol";
 import { appUrl } from "./address";
 import { config } from "./config";
-import { asProblem, problemIn, unreachable } from "./problem";
-import { isServerSilent } from "./reachability";
+import { asProblem, loginWanted, problemIn, unreachable } from "./problem";
+import { isServerSilent, needsLogin } from "./reachability";
 
 // By the end of these, the server has noticed for itself that the player is gone.
 const WITHDRAWALS = 8;
@@ -10,11 +10,18 @@ const WITHDRAWAL_PAUSE_MS = 2000;
 
 const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
 
+/** A gateway never redirects, and its own refusals are `problem+json`. */
+function asksForLogin({ type, status, headers }: Response): boolean {
+  const isRefusal = [401, 403].includes(status) && !headers.get("Content-Type")?.includes("problem+json");
+  return isRefusal || type === "opaqueredirect";
+}
+
 export async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
   const signal = AbortSignal.timeout(config.value.httpTimeoutSeconds * 1000);
   let response: Response;
   try {
-    response = await fetch(appUrl(`api/v2/${path}`), { ...init, signal });
+    response = await fetch(appUrl(`api/v2/${path}`), { ...init, signal, redirect: "manual" });
+    needsLogin.value = asksForLogin(response);
     if (response.ok) {
       const answer = parse(await response.text());
       isServerSilent.value = false;
@@ -23,6 +30,10 @@ export async function request<T>(path: string, init: RequestInit, parse: (body: 
   } catch {
     isServerSilent.value = true;
     throw unreachable();
+  }
+  if (needsLogin.value) {
+    isServerSilent.value = true;
+    throw loginWanted();
   }
   // A gateway's own errors are JSON. Any other is a proxy's, with nothing behind it.
   isServerSilent.value = response.status >= 500 && !response.headers.get("Content-Type")?.includes("json");
@@ -47,8 +58,9 @@ export function openRoom(options: CreateRoom, key: string): Promise<Ticket> {
   return post("rooms", options, key);
 }
 
+/** Not in `Authorization`, where it would displace the browser's password for a proxy. */
 function bearing(token: string | null): RequestInit {
-  return token ? { headers: { Authorization: `Bearer ${token}` } } : {};
+  return token ? { headers: { "Fleetfire-Token": token } } : {};
 }
 
 /** With a seat's token, it also tells how the game stands. */
@@ -84,5 +96,10 @@ export async function withdrawFromMatch(key: string): Promise<void> {
 
 /** The replay as the server wrote it. Only a watchable room's needs no token. */
 export function fetchReplay(roomCode: string, token: string | null): Promise<string> {
-  return request(`rooms/${roomCode}/replay`, bearing(token), (body) => body);
+  const ask = (init: RequestInit) => request(`rooms/${roomCode}/replay`, init, (body) => body);
+  return ask(bearing(token)).catch((error) => {
+    if (!token || asProblem(error).type !== "bad-token") throw error;
+    // A gateway of 0.1 looks for it nowhere else.
+    return ask({ headers: { Authorization: `Bearer ${token}` } });
+  });
 }

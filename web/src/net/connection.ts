@@ -1,6 +1,7 @@
 import { randomHex } from "../chance";
 import type { Command, ErrorFrame, GameEvent, ServerFrame, Welcome } from "../protocol";
 import { parseReplay } from "../replay/file";
+import { clockLead, steadyNow } from "../steady-clock";
 import type { Disconnection, Mark, Pending, Transport, TransportListener, Verdict } from "../table/transport";
 import { socketUrl } from "./address";
 import { fetchReplay } from "./api";
@@ -12,6 +13,8 @@ import { Socket } from "./socket";
 
 const NOT_CONNECTED = "You are no longer connected to this room.";
 const MOVE_LOST = "That move was lost.";
+// Less than this would hardly show on a countdown.
+const CLOCK_JUMP_MS = 2000;
 
 /** What the browser has saved of a seat. */
 interface SeatRecord {
@@ -45,7 +48,8 @@ export class Connection implements Transport {
   private isRetelling = false;
   private backlog: GameEvent[] = [];
   private attempt = 0;
-  private heardAt = Date.now();
+  private heardAt = steadyNow();
+  private leadAtWelcome = 0;
 
   latest: Mark | null;
 
@@ -97,7 +101,7 @@ export class Connection implements Transport {
   }
 
   private receive(frame: ServerFrame): void {
-    if (frame.type !== "ERROR") this.heardAt = Date.now();
+    if (frame.type !== "ERROR") this.heardAt = steadyNow();
     if ("n" in frame) this.receiveEvent(frame);
     else if (frame.type === "ERROR") this.receiveError(frame);
     else if (frame.type === "OUTAGE") this.listener.outage(!frame.over);
@@ -105,10 +109,14 @@ export class Connection implements Transport {
       this.welcome = frame;
       this.socket?.pace(frame.limits);
       this.listener.clock(frame.now);
+      this.leadAtWelcome = clockLead();
       this.listener.outage(false);
       if (this.latest && frame.head < this.latest.n) this.startOver();
       else this.catchUp(frame);
     }
+    // The device has slept, or its clock has been set. Only a new welcome can say what the time is.
+    const hasJumped = Math.abs(clockLead() - this.leadAtWelcome) > CLOCK_JUMP_MS;
+    if (hasJumped && this.live && !this.stopped.signal.aborted) this.replaceSocket();
   }
 
   /** The room has been restored from an older copy. */
@@ -122,6 +130,11 @@ export class Connection implements Transport {
   private startOver(): void {
     this.forget();
     this.outbox.dropMoves(MOVE_LOST);
+    this.replaceSocket();
+  }
+
+  private replaceSocket(): void {
+    this.live = false;
     this.socket?.close();
     this.connect();
   }

@@ -12,6 +12,10 @@ export function unreachable(): Problem {
   return new Problem("unreachable", "The server cannot be reached. Check your connection and try again.");
 }
 
+export function loginWanted(): Problem {
+  return new Problem("login", "You are no longer logged in to this site.");
+}
+
 export async function problemIn(response: Response): Promise<Problem> {
   // A proxy's error page is not JSON.
   const body = await response.json().catch(() => null);

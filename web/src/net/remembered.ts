@@ -21,7 +21,6 @@ export function remember<T>(name: string, value: Signal<T>, read: (answer: unkno
 
   // A failure leaves the value as it was, and the next call tries again.
   return async (): Promise<void> => {
-    if (!navigator.onLine) return;
     asking ??= ask().catch(() => {
       asking = null;
     });

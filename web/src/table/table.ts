@@ -1,6 +1,7 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import { isOnline } from "../net/reachability";
 import type { Command, GameEvent, Next, Seat } from "../protocol";
+import { steadyNow } from "../steady-clock";
 import { foldRoom, type Room } from "./room";
 import { type ConnectionState, MOVED, type OpenTransport, type Transport } from "./transport";
 
@@ -37,7 +38,7 @@ export class Table {
   private readonly ownSeat: Seat | null;
   private readonly transport: Transport;
   private readonly stopAutomaticMoves: () => void;
-  /** How far the referee's clock is ahead of this device's. */
+  /** How far the referee's clock is ahead of `steadyNow`. */
   clockSkewMs = 0;
 
   /** The server's word holds only while this device can still hear it. */
@@ -76,7 +77,7 @@ export class Table {
         this.outage.value = isOn;
       },
       clock: (now) => {
-        this.clockSkewMs = now - Date.now();
+        this.clockSkewMs = now - steadyNow();
       },
     });
 
@@ -104,7 +105,7 @@ export class Table {
 
   /** The referee's time, which deadlines are written in. */
   now(): number {
-    return Date.now() + this.clockSkewMs;
+    return steadyNow() + this.clockSkewMs;
   }
 
   /** Whether the command was accepted. If not, `refusal` says why. */

@@ -14,7 +14,7 @@ export const MOVED: Disconnection = {
 export type ConnectionState =
   | { state: "connecting" }
   | { state: "live" }
-  /** `since` is when the server was last heard, by this device's clock. */
+  /** `since` is when the server was last heard, by `steadyNow`. */
   | { state: "reconnecting"; sentence: string; since: number }
   /** `disconnection` is null when the room's own last event says why. */
   | { state: "ended"; disconnection: Disconnection | null };

@@ -11,6 +11,7 @@ from fleetfire.games.errors import Malformed
 from fleetfire.protocol.http import (
     KEY_HEADER,
     LEVELS,
+    TOKEN_HEADER,
     AppConfig,
     CreateRoom,
     FindMatch,
@@ -30,8 +31,6 @@ from fleetfire.settings import Settings
 from fleetfire_gateway.api.rooms_api import RoomsApi
 from fleetfire_gateway.hosting import sub_path
 
-Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
-
 _KEY_MEANING = "A random secret of 22 to 255 characters. A repeat of the request with it gets the same seat."
 
 
@@ -42,6 +41,18 @@ async def _key(
 
 
 Key = Annotated[str | None, Depends(_key)]
+
+_TOKEN_MEANING = "A seat's token, for a client whose `Authorization` is taken by a proxy's login."
+
+
+async def _token(
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+    token: Annotated[str | None, Header(alias=TOKEN_HEADER, description=_TOKEN_MEANING)] = None,
+) -> str | None:
+    return token or (bearer.credentials if bearer else None)
+
+
+Token = Annotated[str | None, Depends(_token)]
 
 
 class JsonLines(Response):
@@ -87,17 +98,16 @@ def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
         return await rooms.count_waiting()
 
     @routes.get("/rooms/{code}", response_model=RoomInfo, responses=documented(404))
-    async def look_up_room(request: Request, code: str, bearer: Bearer) -> Response:
+    async def look_up_room(request: Request, code: str, token: Token) -> Response:
         """What a player should know before taking a seat. With a seat's token, also how the game stands."""
-        token = bearer.credentials if bearer else None
         seen = await rooms.look(rooms.address_of(request), parse_room_code(code), token)
         return Response(seen.info, media_type="application/json")
 
     @routes.get("/rooms/{code}/replay", response_class=JsonLines, responses=documented(401, 404))
-    async def read_replay(request: Request, code: str, bearer: Bearer) -> Response:
+    async def read_replay(request: Request, code: str, token: Token) -> Response:
         """The events as a spectator sees them, one to a line. A room that is not watchable needs a token."""
         room = parse_room_code(code)
-        replay = await rooms.replay(rooms.address_of(request), room, bearer.credentials if bearer else None)
+        replay = await rooms.replay(rooms.address_of(request), room, token)
         return JsonLines(replay, headers={"Content-Disposition": f'attachment; filename="{room}.jsonl"'})
 
     return routes
