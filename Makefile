@@ -2,7 +2,8 @@
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup run dev test test-quick test-install test-releases chaos chaos-tournament lint format types lock wheel clean
+.PHONY: help setup run dev test test-quick test-install test-releases test-browsers lint format types lock wheel clean
+.PHONY: chaos chaos-tournament
 .PHONY: bench scale strength cluster dashboards
 .PHONY: check-deploy check-image check-pods manifests
 .PHONY: web web-packages programs
@@ -56,6 +57,10 @@ test-install: setup ## Install from a wheel and from the last commit, and play o
 
 test-releases: $(DEVELOPMENT) programs ## Check that past releases' programs and stored rooms still work
 	$(PYTEST) -m releases tests/releases $(ARGS)
+
+test-browsers: $(DEVELOPMENT) web ## Play in real Firefox and WebKitGTK, through an outage too (needs micromamba)
+	@$(BIN)/python -m scripts.browser_programs
+	$(PYTEST) -m browsers tests/other_browsers $(ARGS)
 
 chaos: $(DEVELOPMENT) programs ## Play 200 games while their servers are killed, for about five minutes
 	$(BIN)/python -m benchmarks.chaos $(ARGS)

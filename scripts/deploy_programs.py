@@ -16,7 +16,6 @@ CONDA_PACKAGES = (
     "docker-compose",
     "kubernetes-helm",
 )
-CONDA_PREFIX = TOOLS.parent / "deploy"
 
 BUILDAH = Program(names=("buildah",), package="buildah", advice="buildah")
 MMDEBSTRAP = Program(names=("mmdebstrap",), package="mmdebstrap", advice="mmdebstrap, or BASES=real")
@@ -26,8 +25,9 @@ UIDMAP = Program(names=("newuidmap",), package="uidmap", advice="newuidmap")
 IP = Program(names=("ip",), package="iproute2", advice="ip")
 
 
-def ensure_conda_programs() -> None:
-    missing = [name for name in CONDA_PROGRAMS if not shutil.which(name, path=SEARCH_PATH)]
+def ensure_conda_programs(folder: str, programs: tuple[str, ...], packages: tuple[str, ...]) -> None:
+    prefix = TOOLS.parent / folder
+    missing = [name for name in programs if not shutil.which(name, path=SEARCH_PATH)]
     if not missing:
         return
     micromamba = shutil.which("micromamba", path=SEARCH_PATH)
@@ -37,10 +37,10 @@ def ensure_conda_programs() -> None:
             "with which they are fetched from conda-forge into .tools/."
         )
     options = ("--quiet", "--yes", "--override-channels", "--channel", "conda-forge")
-    run(micromamba, "create", *options, "--prefix", str(CONDA_PREFIX), *CONDA_PACKAGES)
+    run(micromamba, "create", *options, "--prefix", str(prefix), *packages)
     # All of them, so that the versions suit each other.
-    for name in CONDA_PROGRAMS:
-        link(name, str(CONDA_PREFIX / "bin" / name))
+    for name in programs:
+        link(name, str(prefix / "bin" / name))
 
 
 def main() -> None:
@@ -53,7 +53,7 @@ def main() -> None:
     try:
         if options.check != "image":
             ensure((WGET,))
-            ensure_conda_programs()
+            ensure_conda_programs("deploy", CONDA_PROGRAMS, CONDA_PACKAGES)
         if options.check != "deploy":
             ensure((BUILDAH, PGREP) if options.bases == "real" else (BUILDAH, PGREP, MMDEBSTRAP))
         if options.check == "pods":
