@@ -99,7 +99,8 @@ export function resumeSeat(saved: NewSeat): OpenTable {
     const room = table.room.value;
     // A place in a quick match is not kept, or a stranger could be paired with a player who has gone.
     if (seeking.value) return true;
-    return room !== null && hasSeenEnding.value && !(isRelaxed(room) && rematch.value);
+    const hasOffered = rematch.value || table.isSending("REMATCH");
+    return room !== null && hasSeenEnding.value && !(isRelaxed(room) && hasOffered);
   }
 
   function close() {
