@@ -73,10 +73,12 @@ def test_login_that_has_run_out_is_named_and_spoils_nothing(new_player, cluster)
         page.context.add_cookies([cookie])
         player.face_computer()
         assert_installable(page)
+        # Only from its second load on does a page's worker serve it.
+        page.reload()
         fleet, seat = player.ships(), page.url
 
         page.context.clear_cookies()
-        # The worker answers with its copy, and then looks for a newer one.
+        # The worker answers with its copy, and then looks for a newer one. The last load runs what it kept.
         page.evaluate("fetch('recover.js').then(() => {})")
         page.get_by_role("link", name="Fleetfire menu").tap()
         player.sees("This site wants you to log in again.")
