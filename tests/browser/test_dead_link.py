@@ -15,7 +15,7 @@ def kill(cable):
 
 def test_shot_and_chat_show_as_pending_and_arrive_once_after_a_reload(player, new_rival):
     cable = Cable(player.page)
-    rival = face_rival(player, new_rival)
+    rival = face_rival(player, new_rival, pace="relaxed")
     kill(cable)
     player.shoot("A1")
     player.say("Still there?")
@@ -26,8 +26,10 @@ def test_shot_and_chat_show_as_pending_and_arrive_once_after_a_reload(player, ne
     player.waits_for("Connecting…")
     player.sees("Still sending your shot and your message…")
 
+    player.page.get_by_role("link", name="Back to the menu").click()
+    expect(player.games).to_contain_text("Open to finish sending")
     cable.is_dead = False
-    player.page.reload()
+    player.games.click()
     expect(player.page.get_by_role("log")).to_have_text("You: Still there?")
     assert rival.hears("FIRED")["cells"] == ["A1"]
     assert rival.hears("CHATTED")["text"] == "Still there?"

@@ -50,6 +50,8 @@ def test_list_has_every_game_with_your_turn_first_and_claims_nothing_offline(new
     expect(player.games).to_have_text([local, *[re.compile(r"Cannot tell\s+without the server")] * 4])
     player.page.context.set_offline(False)
     expect(player.games.first).to_contain_text("Tern")
+    # The page does not take the browser's word for it, and asks the server.
+    player.forgive("net::ERR_INTERNET_DISCONNECTED")
 
 
 def test_seat_is_kept_for_as_long_as_its_room_and_not_offered_after(player, new_rival):

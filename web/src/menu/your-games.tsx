@@ -38,7 +38,8 @@ export function YourGames() {
       game: saved.game,
       opponent: saved.opponent,
       ...standing,
-      ...(saved.pending && !standing.due && { note: "Open to finish sending" }),
+      ...(saved.pending &&
+        !(standing.isLive && standing.due) && { due: undefined, note: "Open to finish sending" }),
       path: seatPath(saved),
       place: saved.roomCode,
       skewMs: saved.away?.skewMs,
