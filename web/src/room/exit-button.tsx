@@ -23,7 +23,11 @@ export function ExitButton({ table, room }: GameProps) {
   if (table.venue === "shared") {
     const restart = () => table.send({ type: "REMATCH" });
     return room.round.events.length > 0 ? (
-      <ConfirmButton label="New game" question="Start a new game? This one will be lost." onConfirm={restart} />
+      <ConfirmButton
+        label="New game"
+        question="Start a new game? This one will be lost."
+        onConfirm={restart}
+      />
     ) : (
       <button type="button" class="quiet" onClick={restart}>
         New game

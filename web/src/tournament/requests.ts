@@ -14,7 +14,7 @@ export function ask<T>(
   key?: string,
 ): Promise<T> {
   const headers = {
-    ...(token && { Authorization: `Bearer ${token}` }),
+    ...(token && { "Fleetfire-Token": token }),
     ...(key && { "Idempotency-Key": key }),
   };
   // A page that is being hidden says so with a DELETE, which must outlast it.

@@ -42,7 +42,7 @@ async def _key(
 
 Key = Annotated[str | None, Depends(_key)]
 
-_TOKEN_MEANING = "A seat's token, for a client whose `Authorization` is taken by a proxy's login."
+_TOKEN_MEANING = "The token, for a client whose `Authorization` is taken by a proxy's login."
 
 
 async def _token(
