@@ -18,7 +18,7 @@ export function Versus({ table, room }: GameProps) {
         <p class="versus-names">
           {!viewer && <bdi>{playerName(room, "host")}</bdi>} <span class="muted">vs</span>{" "}
           <bdi>{playerName(room, opposite(viewer ?? "host"))}</bdi>
-          {(room.opened.quickMatch || room.opened.singleRound) &&
+          {(room.opened.quickMatch || (viewer && room.opened.singleRound)) &&
             room.players[opposite(viewer ?? "host")]?.bot && <span class="bot-label">Bot</span>}
         </p>
       )}
