@@ -117,6 +117,8 @@ class TournamentInfo(Model):
     title: str
     game: str
     rules: Rules
+    requires: list[str] | None = None
+    """The features that a client needs to play by these rules."""
     format: Annotated[Format, OR_NEWER]
     turn_seconds: int | float
     no_show_seconds: int | float

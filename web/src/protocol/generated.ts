@@ -619,6 +619,10 @@ export interface TournamentInfo {
   title: string;
   game: string;
   rules: NavalRules | LineRules;
+  /**
+   * The features that a client needs to play by these rules.
+   */
+  requires?: string[] | null;
   format: "round_robin" | "knockout";
   turnSeconds: number;
   noShowSeconds: number;

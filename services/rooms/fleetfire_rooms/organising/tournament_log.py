@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from msgspec import json, msgpack
 
 from fleetfire.games.catalog import PRESETS, stored_referee
+from fleetfire.protocol.features import FEATURES
 from fleetfire.protocol.room_code import RoomCode, is_room_code
 from fleetfire.server.broker import Broker, Conflict, StreamSpec, Unavailable
 from fleetfire.server.refusal import Refusal
@@ -97,6 +98,8 @@ def _decode(data: bytes) -> Tournament:
             tournament = json.decode(zlib.decompress(fields[0]), type=Tournament)
             if tournament.terms.game not in PRESETS:
                 raise TooNew(f"game {tournament.terms.game}")
+            if lacking := set(tournament.terms.requires) - FEATURES:
+                raise TooNew(f"features {sorted(lacking)}")
             stored_referee(tournament.terms.game, tournament.terms.rules)
             return tournament
     except Damaged as damage:

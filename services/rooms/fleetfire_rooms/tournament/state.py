@@ -35,6 +35,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     turn_ms: Millis
     no_show_ms: Millis
     kept_ms: Millis
+    # The features that a replica or a client must have, to go by those rules.
+    requires: tuple[str, ...] = ()
     # The key under which the limits count its organiser. Its rooms count as that one's.
     client: str | None = None
 

@@ -18,6 +18,7 @@ def describe(tournament: Tournament) -> TournamentInfo:
         title=terms.title,
         game=terms.game,
         rules=json.loads(terms.rules),
+        requires=list(terms.requires) or None,
         format=terms.format,
         turn_seconds=seconds(terms.turn_ms),
         no_show_seconds=seconds(terms.no_show_ms),
