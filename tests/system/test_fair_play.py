@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from fleetfire import Answer, Fire, PlacedShip, Player, Report, Secret, Server
-from fleetfire.client.secret import report
 from tests.lib.client.playing import SMALL
 from tests.lib.games.examples import SALT
 from tests.system.bots import of_type, play_all, seated
@@ -68,7 +67,9 @@ class TwoFaced(Honest):
     async def tamper(self, move):
         secret, table = Secret(salt=SALT, fleet=self.played), self.table
         if isinstance(move, Report):
-            return report(table.rules, secret, table.round.seas[table.seat], table.next.cells)
+            return Report(
+                results=table.round.defence(table.rules, table.seat, self.played).answer(table.next.cells)
+            )
         return secret if isinstance(move, Secret) else move
 
 

@@ -10,14 +10,14 @@ from msgspec import Struct
 from fleetfire.client.secret import Secret, commitment_to
 from fleetfire.games.catalog import Rules, referee_for
 from fleetfire.games.errors import RuleError
-from fleetfire.games.facts import Ending, Fact, Next
+from fleetfire.games.facts import Ending, Fact, Gust, Next
 from fleetfire.games.moves import Move, Ready, Report
 from fleetfire.games.naval.fleet import Defence
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.referee import NavalReferee
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import SEATS, Seat, other
-from fleetfire.protocol.events import Finished, Resigned, Revealed
+from fleetfire.protocol.events import Finished, Resigned, Revealed, Started
 from fleetfire.strategies.levels import opening_view
 from fleetfire_cli.arena.entrants import BuiltIn
 from fleetfire_cli.bots.bot import Bot, BotFault
@@ -49,16 +49,19 @@ class ArenaGame:
         self._bots = bots
         self._seed = seed
         self._referee = referee_for(rules)
-        self._position: Any = self._referee.start("host")
-        self._views = {seat: opening_view(rules, seat) for seat in SEATS}
         self._rng = Random(f"{seed}/referee")
+        self._position: Any = self._referee.start("host", self._rng)
+        forecast = self._referee.forecast(self._position)
+        self._views = {seat: opening_view(rules, seat, forecast=forecast) for seat in SEATS}
         self._secrets: dict[Seat, Secret] = {}
         self._defences: dict[Seat, Defence] = {}
         self._result = GameResult()
-        self._log: GameLog = []
+        self._log: GameLog = [
+            (Started(round=1, first="host", forecast=forecast), self._referee.awaited(self._position))
+        ]
 
     def play(self) -> tuple[GameResult, GameLog]:
-        """The result, and all that followed STARTED."""
+        """The result, and the facts from STARTED on."""
         try:
             winner, reason = self._play_to_verdict()
         except _Forfeit as forfeit:
@@ -92,6 +95,9 @@ class ArenaGame:
             except RuleError as error:
                 raise self._bots[seat].blame(str(error)) from None
         for fact in facts:
+            if isinstance(fact, Gust):
+                for defence in self._defences.values():
+                    defence.drift(fact.toward)
             self._tell(fact, self._referee.awaited(self._position) if fact is facts[-1] else None)
 
     def _tell(self, fact: Fact, awaited: Next | None) -> None:

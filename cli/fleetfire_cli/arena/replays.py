@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from fleetfire.games.catalog import referee_for
 from fleetfire.games.seats import SEATS
-from fleetfire.protocol.events import REPLAY_FORMAT, Closed, Joined, Opened, Started, stamp
+from fleetfire.protocol.events import REPLAY_FORMAT, Closed, Joined, Opened, stamp
+from fleetfire.protocol.features import required_by
 from fleetfire.protocol.room_code import room_code_for
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.arena.game import GameLog
@@ -16,7 +16,6 @@ from fleetfire_cli.paths import with_home
 
 def replay_of(tournament: Tournament, fixture: Fixture, log: GameLog) -> str:
     """Every time in it is 0, so that the same game is the same file."""
-    referee = referee_for(tournament.rules)
     opened = Opened(
         format=REPLAY_FORMAT,
         room_code=room_code_for(fixture.seed),
@@ -27,12 +26,12 @@ def replay_of(tournament: Tournament, fixture: Fixture, log: GameLog) -> str:
         verified=False,
         watchable=False,
         quick_match=False,
+        requires=required_by(tournament.rules.model_dump()) or None,
     )
     names = {seat: tournament.entrants[getattr(fixture, seat)].name for seat in SEATS}
     whole: GameLog = [
         (opened, None),
         *((Joined(seat=seat, name=name, bot=True), None) for seat, name in names.items()),
-        (Started(round=1, first="host"), referee.awaited(referee.start("host"))),
         *log,
         (Closed(reason="left"), None),
     ]

@@ -14,7 +14,7 @@ from fleetfire.client.errors import ClientError, Refused, Unreachable, needs_upd
 from fleetfire.client.timing import Timing
 from fleetfire.games.model import Model
 from fleetfire.protocol.events import Event, UnknownGame, parse_server_frame
-from fleetfire.protocol.features import GameTerms
+from fleetfire.protocol.features import FEATURES, FEATURES_HEADER, GameTerms
 from fleetfire.protocol.http import KEY_HEADER, GameInfo, MatchQueues, Problem, RoomInfo, Ticket
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.protocol.text import clean_text
@@ -128,6 +128,7 @@ class Api:
                 verify=trusted_certificates(),
                 proxy=proxy.url if proxy else None,
                 trust_env=False,
+                headers={FEATURES_HEADER: ", ".join(sorted(FEATURES))},
                 timeout=None,
             )
         try:

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from fleetfire.client.connection import Connection
 from fleetfire.client.errors import Ended, FleetLost, Refused, needs_update
-from fleetfire.client.secret import Secret, commitment_to, report, seal, unpredictable_fleet
+from fleetfire.client.secret import Secret, commitment_to, seal, unpredictable_fleet
 from fleetfire.client.table import Table
-from fleetfire.games.moves import Move, Ready
+from fleetfire.games.moves import Move, Ready, Report
 from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
@@ -108,8 +108,9 @@ class Player:
             case "REPORT":
                 assert table.next is not None
                 secret = await self._placed_secret()
-                earlier = table.round.seas[self._seat]
-                await send(report(self._naval_rules, secret, earlier, table.next.cells or ()))
+                # Worked out afresh from the public answers, so it is right after a resume and safe to repeat.
+                defence = table.round.defence(self._naval_rules, self._seat, secret.fleet)
+                await send(Report(results=defence.answer(table.next.cells or ())))
             case "FIRE" | "DRAW":
                 await send(await self._in_time(self.move()))
             case "REVEAL":

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from fleetfire.games.board import Direction
 from fleetfire.games.catalog import Rules
 from fleetfire.games.facts import Next, Result
+from fleetfire.games.naval.fleet import Defence, Fleet
+from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import SEATS, Seat
 from fleetfire.protocol import events
 from fleetfire.protocol.events import Event
@@ -17,6 +20,8 @@ class Round:
     placed: dict[Seat, str | None] = field(default_factory=dict)
     # Each seat's own sea: the answers that it has given, in order.
     seas: dict[Seat, list[Result]] = field(default_factory=lambda: {seat: [] for seat in SEATS})
+    # With wind: each gust, and how many answers each seat had given before it.
+    gusts: list[tuple[Direction, dict[Seat, int]]] = field(default_factory=list)
     # In Hold That Line: both seats' lines, in order.
     lines: list[events.Drew] = field(default_factory=list)
     # In a verified room, from the end of play until the winner's fleet has been checked.
@@ -24,6 +29,19 @@ class Round:
     revealed: dict[Seat, events.Revealed] = field(default_factory=dict)
     result: events.Finished | None = None
     rematch_offers: set[Seat] = field(default_factory=set)
+
+    def note_gust(self, toward: Direction) -> None:
+        self.gusts.append((toward, {seat: len(sea) for seat, sea in self.seas.items()}))
+
+    def defence(self, rules: NavalRules, seat: Seat, fleet: Fleet) -> Defence:
+        """A seat's fleet as it was placed, taken through the shots and gusts so far."""
+        defence, taken = Defence(rules, fleet), 0
+        for toward, answered in self.gusts:
+            defence.answer(result.cell for result in self.seas[seat][taken : answered[seat]])
+            defence.drift(toward)
+            taken = answered[seat]
+        defence.answer(result.cell for result in self.seas[seat][taken:])
+        return defence
 
     @property
     def over(self) -> bool:
@@ -81,6 +99,8 @@ class Table:
         match event:
             case events.Reported():
                 self.round.seas[event.seat] += event.results
+            case events.Gust():
+                self.round.note_gust(event.toward)
             case events.Drew():
                 self.round.lines.append(event)
             case events.Opened():
@@ -93,7 +113,7 @@ class Table:
                 self.away.discard(event.seat)
             case events.Started():
                 self.round = Round(event.round)
-                self._view = None if self.seat is None else opening_view(self.rules, self.seat, self._view)
+                self._view = self.seat and opening_view(self.rules, self.seat, self._view, event.forecast)
             case events.Readied():
                 self.round.placed[event.seat] = event.commitment
             case events.Claimed():

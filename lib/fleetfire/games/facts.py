@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from fleetfire.games.board import Cell
+from fleetfire.games.board import Cell, Direction
 from fleetfire.games.model import OR_NEWER, Model, fields_of
 from fleetfire.games.moves import Commitment, Outcome, ShipName, Weapon
 from fleetfire.games.seats import Seat
@@ -71,6 +71,13 @@ class Reported(Fact):
     seat: Seat
     """The defender."""
     results: list[Result]
+
+
+class Gust(Fact):
+    type: Literal["GUST"] = "GUST"
+    toward: Direction
+    forecast: Direction | None = None
+    """Of the next gust. The last has none."""
 
 
 class Drew(Fact):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
-from fleetfire.games.board import Board
+from fleetfire.games.board import Board, Direction
 from fleetfire.games.errors import Malformed
 from fleetfire.games.facts import Action, Ending, Fact, Next
 from fleetfire.games.moves import Move, Reveal
@@ -34,7 +34,11 @@ class Referee(Protocol[Position]):
     # What a client does without asking its player.
     automatic_actions: tuple[Action, ...] = ()
 
-    def start(self, first: Seat) -> Position: ...
+    def start(self, first: Seat, rng: Random | None = None) -> Position:
+        """`rng` is needed where a round begins with a draw."""
+
+    def forecast(self, position: Position) -> Direction | None:
+        return None
 
     def awaited(self, position: Position) -> Next: ...
 

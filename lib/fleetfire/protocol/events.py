@@ -7,6 +7,7 @@ from pydantic import ConfigDict
 from pydantic_core import from_json
 
 from fleetfire.games import facts
+from fleetfire.games.board import Direction
 from fleetfire.games.catalog import Rules
 from fleetfire.games.facts import Ending, Fact, Next
 from fleetfire.games.model import OR_NEWER, Model
@@ -73,6 +74,8 @@ class Opened(Event):
     """In a live room: how long a seat may be away."""
     single_round: bool = False
     """There is no rematch, as in a tournament's game."""
+    requires: list[str] | None = None
+    """The features that a client needs to play by these rules."""
 
 
 class UnknownGame(Event):
@@ -98,6 +101,8 @@ class Started(Event):
     type: Literal["STARTED"] = "STARTED"
     round: int
     first: Seat
+    forecast: Direction | None = None
+    """With wind: where the first gust will blow."""
 
 
 class Away(Event):
@@ -120,6 +125,10 @@ class Fired(facts.Fired, Event):
 
 class Reported(facts.Reported, Event):
     type: Literal["REPORTED"] = "REPORTED"
+
+
+class Gust(facts.Gust, Event):
+    type: Literal["GUST"] = "GUST"
 
 
 class Drew(facts.Drew, Event):
@@ -183,7 +192,7 @@ class Closed(Event):
 
 KnownEvent = (
     Opened | Joined | Started | Away | Back | Readied | Fired | Reported | Drew | Chatted | Resigned
-    | RematchOffered | Left | Extended | Claimed | Revealed | Finished | Closed
+    | RematchOffered | Left | Extended | Claimed | Revealed | Finished | Closed | Gust
 )  # fmt: skip
 
 _SERVER_FRAMES: dict[str, type[KnownEvent | Notice]] = by_type(KnownEvent | Notice)

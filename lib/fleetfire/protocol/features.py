@@ -1,17 +1,36 @@
 """Whether this version understands a game well enough to play it. A newer server may offer more."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from fleetfire.games.catalog import PRESETS, Rules
+from fleetfire.games.errors import Malformed
 from fleetfire.games.model import Model
 from fleetfire.games.naval.rules import NavalRules
 
 # The names in a game's `requires` that this version can play.
-FEATURES: frozenset[str] = frozenset()
+FEATURES = frozenset({"seas", "wind"})
+FEATURES_HEADER = "Fleetfire-Features"
 
 _RULES: TypeAdapter[Rules] = TypeAdapter(Rules, config={"defer_build": True})
+
+
+def required_by(rules: Mapping[str, Any]) -> list[str]:
+    """The features that it takes to play rules that are given as JSON, checked or not."""
+    has_columns = rules.get("columns") not in (None, rules.get("size"))
+    needs = {"seas": has_columns or rules.get("islands") or rules.get("wrap"), "wind": rules.get("wind")}
+    return [feature for feature, is_needed in needs.items() if is_needed]
+
+
+def parse_features(header: str) -> frozenset[str]:
+    return FEATURES.intersection(header.lower().replace(",", " ").split())
+
+
+def check_playable(requires: Iterable[str], features: Iterable[str]) -> None:
+    if lacking := sorted(set(requires).difference(features)):
+        raise Malformed(f"Update Fleetfire to play this game. Your client lacks: {', '.join(lacking)}.")
 
 
 class GameTerms(Model):

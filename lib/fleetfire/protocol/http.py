@@ -110,6 +110,8 @@ class RoomInfo(Model):
     verified: bool
     watchable: bool
     pace: Annotated[Pace, OR_NEWER] = "live"
+    requires: list[str] | None = None
+    """The features that a client needs to play by these rules."""
     round: int | None = None
     """With `next` and `result`, told only to one who gives a seat's token."""
     next: Next | None = None

@@ -1,5 +1,7 @@
 """The job by which the AI service is asked to take a seat."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from fleetfire.games.seats import Seat
@@ -29,6 +31,6 @@ class SeatJob(Struct, frozen=True, omit_defaults=True):
         return self.room_code if self.seat == "guest" else f"{self.room_code}-{self.seat}"
 
 
-def job_version(seat: Seat) -> int:
-    """The oldest that can say it, so that replicas of release 0.1 still take the guests' seats."""
-    return 1 if seat == "guest" else 2
+def job_version(seat: Seat, requires: Sequence[str]) -> int:
+    """The oldest that will do. Release 0.1 takes version 1, as a guest and by the rules that it knows."""
+    return 1 if seat == "guest" and not requires else 2

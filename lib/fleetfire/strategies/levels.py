@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any, Protocol
 
+from fleetfire.games.board import Direction
 from fleetfire.games.catalog import Rules
 from fleetfire.games.errors import Malformed
 from fleetfire.games.line.rules import LineRules
@@ -55,7 +56,9 @@ def placement_for(level: str, rules: NavalRules) -> Placement:
     return hidden_fleet if strategy_for(level, rules) is naval_expert else random_fleet
 
 
-def opening_view(rules: Rules, seat: Seat, last: View | None = None) -> View:
+def opening_view(
+    rules: Rules, seat: Seat, last: View | None = None, forecast: Direction | None = None
+) -> View:
     """What a seat sees when a round starts. `after` carries it through the round.
 
     In a rematch, `last` is the seat's view at the end of the round before.
@@ -63,4 +66,4 @@ def opening_view(rules: Rules, seat: Seat, last: View | None = None) -> View:
     if isinstance(rules, LineRules):
         return LineView(rules, seat)
     earlier = last.remembered if isinstance(last, NavalView) else ()
-    return NavalView(rules, seat, ammo=rules.ammo, earlier=earlier)
+    return NavalView(rules, seat, ammo=rules.ammo, earlier=earlier, forecast=forecast)

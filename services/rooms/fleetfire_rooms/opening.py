@@ -9,6 +9,7 @@ from fleetfire.clock import Millis, millis
 from fleetfire.games.catalog import Rules, preset_of, resolve_rules, stored_referee
 from fleetfire.games.errors import Malformed
 from fleetfire.games.seats import Seat
+from fleetfire.protocol.features import required_by
 from fleetfire.protocol.http import CreateRoom
 from fleetfire.protocol.room_code import RoomCode, room_code_for
 from fleetfire.server.addresses import client_key
@@ -139,6 +140,7 @@ class Opener:
             opened_at=context.now,
             game=options.game,
             rules=rules.model_dump_json(),
+            requires=tuple(required_by(rules.model_dump())),
             read_ms=millis(self._settings.relaxed_wait_hours * 3600 if relaxed else read_seconds),
             turn_ms=millis(options.turn_seconds) if options.turn_seconds else None,
             verified=options.verified,

@@ -22,14 +22,14 @@ def around(points, steps):
     return {(row + down, column + right) for row, column in points for down, right in steps}
 
 
-def board(size):
-    return set(product(range(size), repeat=2))
+def board(size, columns=None):
+    return set(product(range(size), range(columns or size)))
 
 
-def berths(shape, size):
+def berths(shape, size, columns=None):
     """Every set of points that a ship can cover."""
     drawn = {(r, c) for r, row in enumerate(shape) for c, mark in enumerate(row) if mark == "*"}
-    sea, found = board(size), set()
+    sea, found = board(size, columns), set()
     for _ in range(4):
         drawn = {(-column, row) for row, column in drawn}
         top, left = min(drawn)
@@ -44,7 +44,9 @@ def keep_apart(ships, touching):
 def is_legal(rules, fleet):
     ships = [frozenset(map(point, placed.cells)) for placed in fleet]
     return keep_apart(ships, rules.touching) and all(
-        placed.ship == wanted.ship and ship in berths(wanted.shape, rules.size)
+        placed.ship == wanted.ship
+        and ship in berths(wanted.shape, rules.size, rules.columns)
+        and ship.isdisjoint(map(point, rules.islands or ()))
         for placed, ship, wanted in zip(fleet, ships, rules.fleet, strict=True)
     )
 

@@ -20,11 +20,11 @@ def possible_answers(rules):
 
 
 class Table:
-    def __init__(self, rules, first="host"):
+    def __init__(self, rules, first="host", seed=0):
         self.rules = rules
         self.referee = referee_for(rules)
-        self.position = self.referee.start(first)
-        self.rng = Random(0)
+        self.rng = Random(seed)
+        self.position = self.referee.start(first, self.rng)
         self.fleets = {}
         self.defences = {}
         # Each fact, with what was awaited after it.
@@ -40,8 +40,12 @@ class Table:
 
     def play(self, seat, move):
         self.referee.check(move)
-        self.position, [fact] = self.referee.play(self.position, seat, move, self.rng)
-        self.history.append((fact, self.awaited))
+        self.position, [fact, *gusts] = self.referee.play(self.position, seat, move, self.rng)
+        self.history.append((fact, None if gusts else self.awaited))
+        for gust in gusts:
+            self.history.append((gust, self.awaited))
+            for defence in self.defences.values():
+                defence.drift(gust.toward)
         return fact
 
     def place(self, host, guest):

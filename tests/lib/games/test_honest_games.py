@@ -4,9 +4,11 @@ from random import Random
 
 import pytest
 
-from fleetfire.client.secret import Secret, commitment_to, report
+from fleetfire.client.secret import Secret, commitment_to
+from fleetfire.client.table import Round
 from fleetfire.games.catalog import LAYOUTS, PRESETS
-from fleetfire.games.moves import Ready
+from fleetfire.games.facts import Gust
+from fleetfire.games.moves import Ready, Report
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.presets import NAVAL_PRESETS
 from fleetfire.games.seats import SEATS, other
@@ -25,21 +27,23 @@ def play_honestly(game, seed):
     for seat in SEATS:
         fleet = rng.choice(LAYOUTS[game]).fleet if rng.random() < 0.1 else random_fleet(rules, rng)
         secrets[seat] = Secret(salt=rng.randbytes(16).hex(), fleet=fleet)
-        fact = table.play(seat, Ready(commitment=commitment_to(secrets[seat])))
+        table.play(seat, Ready(commitment=commitment_to(secrets[seat])))
     strategy = strategy_for(LEVELS[seed % 20], rules) if seed % 20 < len(LEVELS) else None
-    views, seas = {seat: opening_view(rules, seat) for seat in SEATS}, {seat: [] for seat in SEATS}
+    views = {seat: opening_view(rules, seat, forecast=table.position.forecast) for seat in SEATS}
+    past, told = Round(), 0
     while awaited := table.history[-1][1]:
         (seat,) = awaited.seats
-        if strategy:
-            views = {owner: view.after(fact, awaited) for owner, view in views.items()}
+        for fact, then in table.history[told:] if strategy else ():
+            views = {owner: view.after(fact, then) for owner, view in views.items()}
+        told = len(table.history)
         if awaited.action == "FIRE":
-            fact = table.play(
-                seat, strategy(views[seat], rng, UNLIMITED) if strategy else any_shot(table, rng)
-            )
-        else:
-            fact = table.play(seat, report(rules, secrets[seat], seas[seat], awaited.cells))
-            seas[seat] += fact.results
-    return table, secrets, seas
+            table.play(seat, strategy(views[seat], rng, UNLIMITED) if strategy else any_shot(table, rng))
+            continue
+        answers = past.defence(rules, seat, secrets[seat].fleet).answer(awaited.cells)
+        past.seas[seat] += table.play(seat, Report(results=answers)).results
+        if isinstance(gust := table.history[-1][0], Gust):
+            past.note_gust(gust.toward)
+    return table, secrets, past.seas
 
 
 @pytest.mark.parametrize("game", NAVAL_PRESETS)

@@ -54,7 +54,7 @@ def nested(depth):
         ({"size": 10**5000}, "cannot be played"),
         ({"size": nested(100_000)}, "cannot be played"),
         ({"touching": 1}, "touching: .*boolean"),
-        ({"wind": 3}, "Unknown field 'wind'"),
+        ({"tide": 3}, "Unknown field 'tide'"),
         ({"salvo": 0}, "salvo: must be 1 to 10"),
         ({"salvo": 11}, "salvo: must be 1 to 10"),
         ({"salvo": True}, "salvo: must be 1 to 10"),

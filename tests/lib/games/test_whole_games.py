@@ -15,7 +15,7 @@ from tests.lib.games.table import Table, possible_answers
 def any_shot(table, rng):
     awaited = table.awaited
     board = table.rules.board
-    unused = board.cells(board.everything & ~table.position.sea(other(awaited.seats[0])).struck)
+    unused = board.cells(board.water & ~table.position.sea(other(awaited.seats[0])).struck)
     weapon = rng.choice(awaited.weapons or ["gun"])
     count = rng.randint(1, awaited.shots) if weapon == "gun" else 1
     return Fire(cells=rng.sample(unused, count), weapon=weapon)

@@ -212,6 +212,9 @@ export interface Expiries {
   room?: number | null;
 }
 export interface NavalRules {
+  /**
+   * The number of rows, and of columns unless that is given.
+   */
   size: number;
   /**
    * @minItems 1
@@ -231,6 +234,16 @@ export interface NavalRules {
    * Present exactly when there is ammunition.
    */
   prices?: Prices | null;
+  columns?: number | null;
+  /**
+   * No ship lies on one, and no shot is aimed at one.
+   */
+  islands?: string[] | null;
+  /**
+   * True joins opposite edges.
+   */
+  wrap?: boolean | null;
+  wind?: Wind | null;
 }
 export interface Ship {
   ship: string;
@@ -246,6 +259,13 @@ export interface Ship {
 export interface Prices {
   bomb: number;
   incendiary: number;
+}
+export interface Wind {
+  /**
+   * The turns that each seat has between two gusts.
+   */
+  every: number;
+  gusts: number;
 }
 export interface LineRules {
   /**
@@ -305,6 +325,10 @@ export interface Started extends EventFields {
   expires?: Expiries | null;
   round: number;
   first: "host" | "guest";
+  /**
+   * With wind: where the first gust will blow.
+   */
+  forecast?: ("north" | "east" | "south" | "west") | null;
 }
 export interface Away extends EventFields {
   type: "AWAY";
@@ -464,6 +488,18 @@ export interface Closed extends EventFields {
   expires?: Expiries | null;
   reason: "left" | "expired" | "no_show" | "operator";
 }
+export interface Gust extends EventFields {
+  type: "GUST";
+  /**
+   * Takes the place of the last one. With `next.deadline`, these are all the limits that can end a game.
+   */
+  expires?: Expiries | null;
+  toward: "north" | "east" | "south" | "west";
+  /**
+   * Of the next gust. The last has none.
+   */
+  forecast?: ("north" | "east" | "south" | "west") | null;
+}
 export interface CreateRoom {
   game?: string;
   /**
@@ -542,6 +578,10 @@ export interface RoomInfo {
   verified: boolean;
   watchable: boolean;
   pace?: "live" | "relaxed";
+  /**
+   * The features that a client needs to play by these rules.
+   */
+  requires?: string[] | null;
   /**
    * With `next` and `result`, told only to one who gives a seat's token.
    */

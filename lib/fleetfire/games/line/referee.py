@@ -31,7 +31,7 @@ class LineReferee(Referee[LinePosition]):
     def __init__(self, rules: LineRules) -> None:
         self.rules, self.board, self.first = rules, rules.board, rules.first
 
-    def start(self, first: Seat) -> LinePosition:
+    def start(self, first: Seat, rng: Random | None = None) -> LinePosition:
         return LinePosition(first, Path())
 
     def awaited(self, position: LinePosition) -> Next:

@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 
-from fleetfire.games.board import Cell, Mask
+from fleetfire.games.board import Cell, Direction, Mask
 from fleetfire.games.errors import Illegal, Malformed
 from fleetfire.games.moves import Answer, PlacedShip
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import placements
+from fleetfire.games.naval.wind import drifted
 
 # In the rules' order.
 Fleet = Sequence[PlacedShip]
@@ -36,6 +37,8 @@ def check_fleet(rules: NavalRules, fleet: Fleet) -> None:
     taken = 0
     for ship, placed in zip(rules.fleet, fleet, strict=True):
         mask = rules.board.mask(placed.cells)
+        if mask & rules.board.islands:
+            raise Illegal(f"{ship.ship} lies on an island.")
         if len(placed.cells) != ship.cell_count or mask not in placements(ship.shape, rules.board):
             raise Malformed(f"{ship.ship} does not have its shape.")
         if mask & taken:
@@ -55,9 +58,23 @@ class Defence:
     """Answers shots truthfully, from a fleet."""
 
     def __init__(self, rules: NavalRules, fleet: Fleet) -> None:
+        self._rules = rules
         self._announce = rules.announce
-        self._ship_at = {cell: placed for placed in fleet for cell in placed.cells}
         self._struck: set[Cell] = set()
+        self._lay(fleet)
+
+    def drift(self, toward: Direction) -> None:
+        """Take a gust."""
+        board = self._rules.board
+        ships = [board.mask(placed.cells) for placed in self.fleet]
+        self._lay(
+            fleet_from_masks(self._rules, drifted(self._rules, ships, board.mask(self._struck), toward))
+        )
+
+    def _lay(self, fleet: Fleet) -> None:
+        # Where the ships lie now.
+        self.fleet = fleet
+        self._ship_at = {cell: placed for placed in fleet for cell in placed.cells}
 
     def answer(self, cells: Iterable[Cell]) -> list[Answer]:
         """Take the shots, in order. Call it once for each FIRED: a repeat may answer differently."""

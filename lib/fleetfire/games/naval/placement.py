@@ -64,7 +64,7 @@ def packed_fleet(rules: NavalRules, checkpoint: Callable[[], object] = never_lat
 
 def _has_room(rules: NavalRules) -> bool:
     if rules.touching:
-        return rules.fleet_cells <= rules.board.area
+        return rules.fleet_cells <= rules.board.water.bit_count()
     # Ships that do not touch still do not overlap when each, like the sea, grows a cell down and right.
     outlines = (rotations(ship.shape)[0] for ship in rules.fleet)
     grown = ({(r + i, c + j) for r, c in outline for i in (0, 1) for j in (0, 1)} for outline in outlines)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fleetfire.games.board import Mask
+from fleetfire.games.board import Direction, Mask
 from fleetfire.games.seats import Seat
 
 
@@ -11,6 +11,7 @@ class Sea(Struct, frozen=True, omit_defaults=True):
 
     ready: bool = False
     commitment: str | None = None
+    # Since the last gust.
     misses: Mask = 0
     # In the order answered, which decides where each sinking had to be announced.
     hits: tuple[int, ...] = ()
@@ -19,6 +20,10 @@ class Sea(Struct, frozen=True, omit_defaults=True):
     burning: Mask = 0
     # The ammunition that the opponent has fired into this sea.
     spent: int = 0
+    # For the audit: each gust, with the misses that it swept away and the number of hits before it.
+    gusts: tuple[tuple[Direction, Mask, int], ...] = ()
+    # While a gust is to come: the opponent's turns since the last.
+    turns: int = 0
 
     @property
     def struck(self) -> Mask:
@@ -39,6 +44,7 @@ class NavalPosition(Struct, frozen=True, omit_defaults=True, tag="naval"):
     # The cells that await the defender's answer, and those of them where a hit will burn.
     pending: tuple[int, ...] = ()
     aflame: Mask = 0
+    forecast: Direction | None = None
 
     def sea(self, seat: Seat) -> Sea:
         return self.host if seat == "host" else self.guest

@@ -67,8 +67,15 @@ XL = _variant(
 
 ARSENAL = _variant(fleet=_numbered_ships([5, 4, 3, 2, 1]), ammo=100)
 
+STORM = _variant(wind={"every": 5, "gusts": 8})
+
+# A broken ring, with a lagoon that any ship fits in.
+ATOLL = _variant(columns=12, islands=("C6", "C7", "D4", "D9", "G4", "G9", "H6", "H7"))
+
+_CLASSIC_LAYOUTS = "A2 D1/1 J4 E10/1 A9", "B3 D4 F3 H5 J3", "C8/1 H2 A2 D3/1 J8"
+
 NAVAL_PRESETS = {
-    "classic": _preset(CLASSIC, "A2 D1/1 J4 E10/1 A9", "B3 D4 F3 H5 J3", "C8/1 H2 A2 D3/1 J8"),
+    "classic": _preset(CLASSIC, *_CLASSIC_LAYOUTS),
     "streak": _preset(
         STREAK,
         coast="A1 A6 C10/1 G10/1 J7 J3 H1 E1 D5 G6",
@@ -77,4 +84,6 @@ NAVAL_PRESETS = {
     ),
     "xl": _preset(XL, "A1 A14/2 M1 L14 L7", "B3 B8 B12 J4 J10", "B10/1 C3/3 G7/2 L2/1 K12"),
     "arsenal": _preset(ARSENAL, "A2 D1/1 J4 E10/1 A10", "B3 D4 F3 H5 J3", "C8/1 H2 A2 D3/1 J9"),
+    "storm": _preset(STORM, *_CLASSIC_LAYOUTS),
+    "atoll": _preset(ATOLL, "A2 D1/1 J4 E12/1 A10", "E4 F5 B5 I5 G6", "C11/1 I2 A2 D2/1 F7"),
 }

@@ -5,15 +5,17 @@ from random import Random
 
 from msgspec.structs import replace
 
+from fleetfire.games.board import Direction
 from fleetfire.games.errors import Illegal, Malformed
-from fleetfire.games.facts import Fact, Fired, Next, Readied
+from fleetfire.games.facts import Fact, Fired, Gust, Next, Readied
 from fleetfire.games.moves import Answer, Fire, Move, Ready, Report, Reveal
 from fleetfire.games.naval import announcements
-from fleetfire.games.naval.audit import is_honest
+from fleetfire.games.naval.audit import fleet_after, is_honest
 from fleetfire.games.naval.placement import packed_fleet
 from fleetfire.games.naval.position import NavalPosition, Sea
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.weapons import WEAPONS, strike
+from fleetfire.games.naval.wind import first_forecast, forecast_after
 from fleetfire.games.referee import Referee, Verdict
 from fleetfire.games.seats import SEATS, Seat, other
 
@@ -28,13 +30,20 @@ class NavalReferee(Referee[NavalPosition]):
         self.rules, self.board, self.first = rules, rules.board, rules.first
         self._ship_names = [ship.ship for ship in rules.fleet]
         self._fleet_cells = rules.fleet_cells
+        self._water_cells = self.board.water.bit_count()
         self._largest_salvo = rules.salvo if isinstance(rules.salvo, int) else len(rules.fleet)
 
     def check_rules(self, checkpoint: Callable[[], None] = lambda: None) -> None:
         packed_fleet(self.rules, checkpoint)
 
-    def start(self, first: Seat) -> NavalPosition:
-        return NavalPosition(shooter=first)
+    def start(self, first: Seat, rng: Random | None = None) -> NavalPosition:
+        if self.rules.wind is None:
+            return NavalPosition(shooter=first)
+        assert rng is not None
+        return NavalPosition(shooter=first, forecast=first_forecast(rng))
+
+    def forecast(self, position: NavalPosition) -> Direction | None:
+        return position.forecast
 
     def awaited(self, position: NavalPosition) -> Next:
         shooter = position.shooter
@@ -62,7 +71,8 @@ class NavalReferee(Referee[NavalPosition]):
         if isinstance(move, Fire):
             return self._fire(position, seat, move)
         if isinstance(move, Report):
-            return self._report(position, seat, move)
+            position, facts = self._report(position, seat, move)
+            return self._count_turn(position, seat, facts, rng) if position.forecast else (position, facts)
         if not isinstance(move, Ready):
             raise Illegal("A fleet is revealed only when the round is over.")
         if position.sea(seat).ready:
@@ -76,7 +86,7 @@ class NavalReferee(Referee[NavalPosition]):
         ships = len(self._ship_names)
         for seat in SEATS:
             sea = position.sea(seat)
-            if sea.misses.bit_count() > self.board.area - self._fleet_cells:
+            if sea.misses.bit_count() > self._water_cells - self._fleet_cells:
                 return Verdict(other(seat), "cheated")
             if len(sea.hits) >= self._fleet_cells or (len(sea.sinkings) >= ships and sea.ships_lost >= ships):
                 return Verdict(other(seat), "sunk")
@@ -97,20 +107,28 @@ class NavalReferee(Referee[NavalPosition]):
     def is_beaten(self, position: NavalPosition, seat: Seat, reveal: Reveal) -> bool:
         unanswered = position.pending if seat != position.shooter else ()
         struck = {*position.sea(seat).hits, *unanswered}
-        return all(self.board.index(cell) in struck for ship in reveal.fleet for cell in ship.cells)
+        fleet = fleet_after(self.rules, position.sea(seat), reveal.fleet) or reveal.fleet
+        return all(self.board.index(cell) in struck for ship in fleet for cell in ship.cells)
 
     def give_turn(self, position: NavalPosition, seat: Seat) -> NavalPosition:
         """Let a seat fire out of turn, or after the end, to measure its attack. No room does this."""
+        if self.rules.wind:
+            # The wind does not wait for the other seat's turns.
+            position = replace(position, **{seat: replace(position.sea(seat), turns=self.rules.wind.every)})
         return replace(position, shooter=seat)
 
     def shots_to_sink(self, position: NavalPosition, seat: Seat) -> int | None:
         """How many cells the seat has struck, once they include the whole of the enemy's fleet."""
         sea = position.sea(other(seat))
-        return sea.struck.bit_count() if len(sea.hits) >= self._fleet_cells else None
+        swept = sum(misses.bit_count() for _, misses, _ in sea.gusts)
+        return sea.struck.bit_count() + swept if len(sea.hits) >= self._fleet_cells else None
 
     def _check_fire(self, fire: Fire) -> None:
-        if self.board.mask(fire.cells).bit_count() < len(fire.cells):
+        aimed = self.board.mask(fire.cells)
+        if aimed.bit_count() < len(fire.cells):
             raise Malformed("A salvo cannot name a cell twice.")
+        if aimed & self.board.islands:
+            raise Malformed(f"{self.board.cells(aimed & self.board.islands)[0]} is an island.")
         if fire.weapon not in (None, "gun"):
             if self.rules.ammo is None:
                 raise Malformed(f"These rules have no {fire.weapon}.")
@@ -173,6 +191,23 @@ class NavalReferee(Referee[NavalPosition]):
             shooter = other(shooter)
         return replace(position, shooter=shooter), [announcements.reported(seat, tuple(results))]
 
+    def _count_turn(self, position: NavalPosition, defender: Seat, facts: list[Fact], rng: Random) -> _Played:
+        """A gust blows once both seats have had their turns, unless the last has ended the round."""
+        wind, toward, sea = self.rules.wind, position.forecast, position.sea(defender)
+        assert wind and toward
+        position = replace(position, **{defender: replace(sea, turns=sea.turns + 1)})
+        if min(position.host.turns, position.guest.turns) < wind.every or self.verdict(position):
+            return position, facts
+        forecast = forecast_after(toward, rng) if len(sea.gusts) + 1 < wind.gusts else None
+        seas = {seat: self._swept(position.sea(seat), toward) for seat in SEATS}
+        return replace(position, forecast=forecast, **seas), [*facts, Gust(toward=toward, forecast=forecast)]
+
+    def _swept(self, sea: Sea, toward: Direction) -> Sea:
+        # A fire that had nowhere left to spread stays out, though its neighbours are open again.
+        burning = sea.burning & self.board.with_sides(self.board.water & ~sea.struck)
+        gusts = (*sea.gusts, (toward, sea.misses, len(sea.hits)))
+        return replace(sea, misses=0, burning=burning, gusts=gusts, turns=0)
+
     def _shoots_again(self, report: Report) -> bool:
         if self.rules.again == "never":
             return False
@@ -193,7 +228,7 @@ class NavalReferee(Referee[NavalPosition]):
                 shots = 1 + own.ships_lost
             case _:
                 shots = self._largest_salvo
-        unused = self.board.area - enemy.misses.bit_count() - len(enemy.hits)
+        unused = self._water_cells - enemy.misses.bit_count() - len(enemy.hits)
         return min(shots, unused, self._ammo(position, position.shooter) or shots)
 
 

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, PlainValidator, StringConstraints, field_validator, model_validator
 
-from fleetfire.games.board import Board, board_of
+from fleetfire.games.board import Board, Cell, board_of
+from fleetfire.games.errors import Malformed
 from fleetfire.games.model import Model
 from fleetfire.games.moves import ShipName, Weapon
 from fleetfire.games.referee import First
@@ -55,8 +56,19 @@ class Prices(Model):
 STANDARD_PRICES = Prices(bomb=11, incendiary=4)
 
 
+class Wind(Model):
+    every: Annotated[int, Field(ge=1, le=20)]
+    """The turns that each seat has between two gusts."""
+    gusts: Annotated[int, Field(ge=1, le=30)]
+
+
+def _is_unset(value: object) -> bool:
+    return not value
+
+
 class NavalRules(Model):
     size: Annotated[int, Field(ge=5, le=26)]
+    """The number of rows, and of columns unless that is given."""
     fleet: Annotated[tuple[Ship, ...], Field(min_length=1, max_length=MAX_SHIPS)]
     touching: bool
     """False: ships may not touch, not even at corners."""
@@ -67,6 +79,14 @@ class NavalRules(Model):
     ammo: Annotated[int, Field(ge=1, le=10_000)] | None
     prices: Prices | None = Field(default=None, exclude_if=lambda prices: prices is None)
     """Present exactly when there is ammunition."""
+    columns: Annotated[int, Field(ge=5, le=26)] | None = Field(default=None, exclude_if=_is_unset)
+    islands: Annotated[tuple[Cell, ...], Field(max_length=26 * 26)] | None = Field(
+        default=None, exclude_if=_is_unset
+    )
+    """No ship lies on one, and no shot is aimed at one."""
+    wrap: bool | None = Field(default=None, exclude_if=_is_unset)
+    """True joins opposite edges."""
+    wind: Wind | None = Field(default=None, exclude_if=_is_unset)
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -77,13 +97,24 @@ class NavalRules(Model):
         if self.announce == "hit" and (self.again == "sunk" or isinstance(self.salvo, str)):
             rule = "again 'sunk'" if self.again == "sunk" else f"salvo {self.salvo!r}"
             raise ValueError(f"With announce 'hit' no sinking is reported, but {rule} depends on them")
+        self._check_islands()
+        if self.columns == self.size:
+            self.__dict__["columns"] = None
         # Written into the rules, so that a stored room keeps its prices when the standard ones change.
         self.__dict__["prices"] = (self.prices or STANDARD_PRICES) if self.ammo else None
         return self
 
+    def _check_islands(self) -> None:
+        try:
+            board = self.board
+        except Malformed as error:
+            raise ValueError(f"The island {str(error).removesuffix('.')}") from None
+        if (count := board.islands.bit_count()) > board.area / 4:
+            raise ValueError(f"{count} islands are more than a quarter of a sea of {board}")
+
     @property
     def board(self) -> Board:
-        return board_of(self.size)
+        return board_of(self.size, self.columns, self.islands or (), bool(self.wrap))
 
     @property
     def fleet_cells(self) -> int:

@@ -22,7 +22,7 @@ class Strike(NamedTuple):
 def strike(board: Board, sea: Sea, aimed: list[int], weapon: Weapon) -> Strike:
     if weapon == "gun" and not sea.burning:
         return Strike(aimed, 0, 0)
-    unused = ~sea.struck
+    unused = board.water & ~sea.struck
     cells = list(indexes(board.with_corners(1 << aimed[0]) & unused)) if weapon == "bomb" else aimed
     within_reach = board.with_sides(sea.burning) & unused
     spread = list(islice(indexes(within_reach), MAX_SPREAD))

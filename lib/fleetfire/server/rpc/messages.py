@@ -104,6 +104,8 @@ class Join(_Message, tag="Join", frozen=True):
     address: str
     token_hash: str
     name: str | None
+    # Those that the guest's client can play.
+    features: frozenset[str] = frozenset()
 
 
 class Match(_Message, tag="Match", frozen=True):

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from fleetfire.games.board import Cell, Mask
-from fleetfire.games.facts import Fact, Fired, Next, Reported, Result
+from fleetfire.games.board import Cell, Direction, Mask
+from fleetfire.games.facts import Fact, Fired, Gust, Next, Reported, Result
 from fleetfire.games.moves import Weapon
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import Seat
@@ -31,20 +31,46 @@ class NavalView:
     earlier: tuple[tuple[Result, ...], ...] = ()
     """Its `shots` in the latest rounds before this one, oldest first."""
     _aflame: Mask = 0
+    forecast: Direction | None = None
+    """Where the next gust will blow, if one is to come."""
+    gusts: tuple[tuple[Direction, int], ...] = ()
+    """Where each gust has blown, and how many of `shots` came before it."""
+    # Its own turns since the last gust.
+    _turns: int = 0
 
     def after(self, fact: Fact, awaited: Next | None) -> Self:
         """The view once a fact is known. Give it every event of a round: `view.after(event, event.next)`."""
         shots, ammo, aflame = self.shots, self.ammo, self._aflame
+        forecast, gusts, turns = self.forecast, self.gusts, self._turns
         if isinstance(fact, Fired) and fact.seat == self.seat:
             ammo = fact.ammo
             aflame |= self.rules.board.mask(fact.aflame or ())
         elif isinstance(fact, Reported) and fact.seat != self.seat:
             shots += tuple(fact.results)
+            turns += forecast is not None
+        elif isinstance(fact, Gust):
+            forecast, gusts, turns = fact.forecast, (*gusts, (fact.toward, len(shots))), 0
+            aflame = self.burning_mask
         salvo = 0
         weapons: tuple[Weapon, ...] = ()
         if awaited and awaited.action == "FIRE" and self.seat in awaited.seats:
             salvo, weapons = awaited.shots or 1, tuple(awaited.weapons or ["gun"])
-        return replace(self, shots=shots, salvo=salvo, weapons=weapons, ammo=ammo, _aflame=aflame)
+        return replace(
+            self,
+            shots=shots,
+            salvo=salvo,
+            weapons=weapons,
+            ammo=ammo,
+            _aflame=aflame,
+            forecast=forecast,
+            gusts=gusts,
+            _turns=turns,
+        )
+
+    @property
+    def turns_to_gust(self) -> int | None:
+        """The turns that it must yet have before the next gust can blow. None if no gust is to come."""
+        return max(self.rules.wind.every - self._turns, 0) if self.rules.wind and self.forecast else None
 
     @property
     def unused(self) -> list[Cell]:
@@ -57,6 +83,7 @@ class NavalView:
 
     @property
     def misses(self) -> list[Cell]:
+        """Those since the last gust."""
         return self.rules.board.cells(self.miss_mask)
 
     @property
@@ -84,8 +111,9 @@ class NavalView:
 
     @cached_property
     def miss_mask(self) -> Mask:
-        return self.rules.board.mask(shot.cell for shot in self.shots if shot.outcome == "MISS")
+        recent = self.shots[self.gusts[-1][1] :] if self.gusts else self.shots
+        return self.rules.board.mask(shot.cell for shot in recent if shot.outcome == "MISS")
 
     @property
     def unused_mask(self) -> Mask:
-        return self.rules.board.everything & ~(self.hit_mask | self.miss_mask)
+        return self.rules.board.water & ~(self.hit_mask | self.miss_mask)

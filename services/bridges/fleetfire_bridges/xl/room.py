@@ -8,10 +8,10 @@ from typing import Any, Self
 from urllib.parse import urlencode
 
 from fleetfire import ClientError, Connection, Ready, Secret, Server, Table
-from fleetfire.client.secret import commitment_to, report, seal, unpredictable_fleet
+from fleetfire.client.secret import commitment_to, seal, unpredictable_fleet
 from fleetfire.games.board import Cell
 from fleetfire.games.facts import Action, Result
-from fleetfire.games.moves import Move
+from fleetfire.games.moves import Move, Report
 from fleetfire.games.naval.presets import XL
 from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import Event
@@ -102,7 +102,7 @@ class XlRoom:
 
     def truth(self) -> Move:
         """The pilot's answer to the pending salvo."""
-        return report(XL, self._secret, self.sea(PILOT), self.pending)
+        return Report(results=self.table.round.defence(XL, PILOT, self._secret.fleet).answer(self.pending))
 
     def seat_path(self) -> str:
         """Where the web app takes the pilot's seat. A browser sends a fragment to no server."""

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from fleetfire.clock import now
 from fleetfire.games.catalog import preset_of
 from fleetfire.protocol.events import for_spectator
+from fleetfire.protocol.features import check_playable, required_by
 from fleetfire.protocol.http import CreateRoom, FindMatch, Maintenance, MatchQueues, TakeSeat, Ticket
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
 from fleetfire.server.addresses import IpAddress, client_address
@@ -52,12 +53,16 @@ class RoomsApi:
         request = messages.Create(str(address), hash_token(mint_token()), options=None)
         return (await self._ask(request, messages.Seated)).code
 
-    async def create(self, address: IpAddress, options: CreateRoom, key: str | None) -> Ticket:
+    async def create(
+        self, address: IpAddress, options: CreateRoom, key: str | None, features: frozenset[str]
+    ) -> Ticket:
+        requires = required_by(preset_of(options.game).model_dump() | (options.rules or {}))
+        check_playable(requires, features)
         token, relaxed = token_for(key, "rooms"), options.pace == "relaxed"
         if relaxed and self._rooms.replicas.record_version == 1:
             raise Refusal("room-cap", "The server is being upgraded, and has no relaxed rooms yet.")
         # Not from the key, whose holder could then take the AI's seat.
-        job = options.ai and SeatJob(job_version("guest"), "", options.ai, mint_token(), now())
+        job = options.ai and SeatJob(job_version("guest", requires), "", options.ai, mint_token(), now())
         request = messages.Create(
             str(address),
             hash_token(token),
@@ -73,13 +78,19 @@ class RoomsApi:
             await self._summon_ai(replace(job, room_code=seated.code))
         return Ticket(room_code=seated.code, seat=seated.seat, token=token)
 
-    async def join(self, address: IpAddress, code: RoomCode, guest: TakeSeat, key: str | None) -> Ticket:
+    async def join(
+        self, address: IpAddress, code: RoomCode, guest: TakeSeat, key: str | None, features: frozenset[str]
+    ) -> Ticket:
         token = token_for(key, f"rooms/{code}/seats")
-        await self._ask(messages.Join(code, str(address), hash_token(token), guest.name), messages.Seated)
+        await self._ask(
+            messages.Join(code, str(address), hash_token(token), guest.name, features), messages.Seated
+        )
         return Ticket(room_code=code, seat="guest", token=token)
 
-    async def match(self, address: IpAddress, wish: FindMatch, key: str | None) -> Ticket:
-        preset_of(wish.game)
+    async def match(
+        self, address: IpAddress, wish: FindMatch, key: str | None, features: frozenset[str]
+    ) -> Ticket:
+        check_playable(required_by(preset_of(wish.game).model_dump()), features)
         token = token_for(key, "matches")
         request = messages.Match(
             wish.game,

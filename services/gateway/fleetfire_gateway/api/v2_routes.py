@@ -8,6 +8,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from fleetfire.games.catalog import LAYOUTS, PRESETS
 from fleetfire.games.errors import Malformed
+from fleetfire.protocol.features import FEATURES_HEADER, parse_features, required_by
 from fleetfire.protocol.http import (
     KEY_HEADER,
     LEVELS,
@@ -54,6 +55,17 @@ async def _token(
 
 Token = Annotated[str | None, Depends(_token)]
 
+_FEATURES_MEANING = "The features that this client can play, such as `seas, wind`."
+
+
+async def _features(
+    named: Annotated[str, Header(alias=FEATURES_HEADER, description=_FEATURES_MEANING)] = "",
+) -> frozenset[str]:
+    return parse_features(named)
+
+
+Features = Annotated[frozenset[str], Depends(_features)]
+
 
 class JsonLines(Response):
     media_type = "application/x-ndjson"
@@ -63,9 +75,11 @@ def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
     routes = APIRouter(prefix="/api/v2", tags=["v2"], responses=documented(400, 429, 503))
 
     @routes.post("/rooms", status_code=201, responses=documented(409, 413), openapi_extra=takes(CreateRoom))
-    async def create_room(request: Request, response: Response, key: Key) -> Ticket:
+    async def create_room(request: Request, response: Response, key: Key, features: Features) -> Ticket:
         """Open a room and take the host's seat. Then connect to `/ws/v2/rooms/{code}` and say HELLO."""
-        ticket = await rooms.create(rooms.address_of(request), await read_body(request, CreateRoom), key)
+        ticket = await rooms.create(
+            rooms.address_of(request), await read_body(request, CreateRoom), key, features
+        )
         response.headers["Location"] = f"{sub_path(settings)}/api/v2/rooms/{ticket.room_code}"
         return ticket
 
@@ -75,15 +89,17 @@ def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
         responses=documented(404, 409, 413),
         openapi_extra=takes(TakeSeat),
     )
-    async def take_seat(request: Request, code: str, key: Key) -> Ticket:
+    async def take_seat(request: Request, code: str, key: Key, features: Features) -> Ticket:
         """Take the guest's seat."""
         guest = await read_body(request, TakeSeat)
-        return await rooms.join(rooms.address_of(request), parse_room_code(code), guest, key)
+        return await rooms.join(rooms.address_of(request), parse_room_code(code), guest, key, features)
 
     @routes.post("/matches", status_code=201, responses=documented(409, 413), openapi_extra=takes(FindMatch))
-    async def find_match(request: Request, key: Key) -> Ticket:
+    async def find_match(request: Request, key: Key, features: Features) -> Ticket:
         """The guest's seat opposite a waiting stranger, or else the host's in a new room. Connect at once."""
-        return await rooms.match(rooms.address_of(request), await read_body(request, FindMatch), key)
+        return await rooms.match(
+            rooms.address_of(request), await read_body(request, FindMatch), key, features
+        )
 
     @routes.delete("/matches", status_code=204)
     async def withdraw_from_match(request: Request, key: Key) -> None:
@@ -115,19 +131,18 @@ def room_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
 
 def server_routes(rooms: RoomsApi, settings: Settings, lan_url: str | None) -> APIRouter:
     routes = APIRouter(prefix="/api/v2", tags=["v2"])
-    games = GameList(
-        games=[
-            GameInfo(game=g, rules=rules, levels=list(LEVELS), layouts=list(LAYOUTS.get(g, ())))
-            for g, rules in PRESETS.items()
-        ]
-    )
+    games = [
+        GameInfo(game=game, rules=rules, levels=list(LEVELS), layouts=list(LAYOUTS.get(game, ())))
+        for game, rules in PRESETS.items()
+    ]
     shared = settings.model_dump(include=set(AppConfig.model_fields))
     config = AppConfig(version=version("fleetfire"), lan_url=None, **shared)
 
     @routes.get("/games")
-    async def list_games() -> GameList:
-        """The games on offer, each with its rules and the AI's levels."""
-        return games
+    async def list_games(response: Response, features: Features) -> GameList:
+        """The games that this client can play, each with its rules and the AI's levels."""
+        response.headers["Vary"] = FEATURES_HEADER
+        return GameList(games=[g for g in games if features.issuperset(required_by(g.rules.model_dump()))])
 
     @routes.get("/maintenance")
     async def read_maintenance() -> Maintenance:

@@ -118,7 +118,7 @@ class Games:
         """Again and again until it has come, since the queue is in no backup and a replica may die here."""
         for seat, entrant in zip(SEATS, map(tournament.entrant, match.entrants), strict=True):
             if entrant.ai_level and entrant.ai_token and not room.player(seat).present:
-                setup, version = room.setup, job_version(seat)
+                setup, version = room.setup, job_version(seat, room.setup.requires)
                 job = SeatJob(
                     version, setup.code, entrant.ai_level, entrant.ai_token, setup.opened_at, seat=seat
                 )

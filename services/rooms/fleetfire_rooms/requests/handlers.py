@@ -1,7 +1,9 @@
 """Answers each kind of request that a gateway can make, except a seat's command."""
 
 from fleetfire.clock import Clock
+from fleetfire.games.errors import Malformed
 from fleetfire.games.seats import Seat
+from fleetfire.protocol.features import check_playable
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc import messages
 from fleetfire.server.rpc.messages import Attached, Backlog, Done, Reply, RoomRequest, Seated, Seen, Synced
@@ -154,6 +156,10 @@ class Handlers:
         found = await self._log.find(request.code)
         if found is None or found.room.seat_of(request.token_hash) is None:
             await self._count(request.address)
+        try:
+            check_playable(found.room.setup.requires if found else (), request.features)
+        except Malformed as error:
+            raise Refusal("bad-request", str(error)) from None
         await self._committer.change(
             request.code, lambda room, context: seating.join(room, request.token_hash, request.name, context)
         )

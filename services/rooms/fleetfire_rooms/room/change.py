@@ -13,7 +13,7 @@ from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.room.timeouts import expiries
 from fleetfire_rooms.room.waits import awaited_in, with_wait
 
-_LEAVE_TIMEOUTS_ALONE = frozenset({"READIED", "FIRED", "REPORTED", "DREW", "CHATTED", "RELAYED"})
+_LEAVE_TIMEOUTS_ALONE = frozenset({"READIED", "FIRED", "REPORTED", "GUST", "DREW", "CHATTED", "RELAYED"})
 
 
 class Outcome(Struct, frozen=True):

@@ -26,7 +26,8 @@ def newcomer(
 def open_room(setup: Setup, players: dict[Seat, Player], context: Context) -> Outcome:
     referee = stored_referee(setup.game, setup.rules)
     first = _first_to_move(referee, 1, context)
-    change = Change(Room(setup, referee.start(first), started_at=context.now), context)
+    position = referee.start(first, context.rng)
+    change = Change(Room(setup, position, started_at=context.now), context)
     change.tell(
         Opened(
             format=REPLAY_FORMAT,
@@ -41,11 +42,12 @@ def open_room(setup: Setup, players: dict[Seat, Player], context: Context) -> Ou
             single_round=setup.kept,
             pace="relaxed" if setup.relaxed else "live",
             away_seconds=None if setup.relaxed else seconds(context.policy.idle),
+            requires=list(setup.requires) or None,
         )
     )
     for seat, player in players.items():
         seat_player(change, seat, player)
-    change.tell(Started(round=1, first=first))
+    change.tell(Started(round=1, first=first, forecast=referee.forecast(position)))
     if setup.has_visiting_ai:
         # The AI stays only while its opponent does, so it must know if that one never comes.
         change.tell(Away(seat="host"))
@@ -76,12 +78,11 @@ def seat_player(change: Change, seat: Seat, player: Player) -> None:
 def start_next_round(change: Change) -> None:
     referee, number = change.room.referee, change.room.round + 1
     first = _first_to_move(referee, number, change.context)
-    change.update(
-        round=number, position=referee.start(first), started_at=change.now, finished_at=None, result=None
-    )
+    position = referee.start(first, change.context.rng)
+    change.update(round=number, position=position, started_at=change.now, finished_at=None, result=None)
     for seat in SEATS:
         change.update(**{seat: change.room.player(seat).for_next_round()})
-    change.tell(Started(round=number, first=first))
+    change.tell(Started(round=number, first=first, forecast=referee.forecast(position)))
 
 
 def describe(room: Room, *, to_seat: bool = False) -> RoomInfo:
@@ -97,6 +98,7 @@ def describe(room: Room, *, to_seat: bool = False) -> RoomInfo:
         verified=setup.verified,
         watchable=setup.watchable,
         pace="relaxed" if setup.relaxed else "live",
+        requires=list(setup.requires) or None,
     )
     if not to_seat:
         return info

@@ -104,6 +104,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     rules: str
     # The time to answer a shot or prove a fleet. In a relaxed room, the time for anything.
     read_ms: Millis
+    # The features that a replica or a client must have, to go by those rules.
+    requires: tuple[str, ...] = ()
     turn_ms: Millis | None = None
     verified: bool = False
     watchable: bool = False

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Raw, Struct, convert, json
 
 from fleetfire.games.catalog import PRESETS
+from fleetfire.protocol.features import FEATURES
 from fleetfire.server.broker import StreamSpec
 from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.room.state import Room
@@ -116,6 +117,8 @@ def checked_room(state: Fields) -> Room:
     """Rules that do not parse must fail here, and not in a loop over all rooms."""
     if (game := state["setup"]["game"]) not in PRESETS:
         raise TooNew(f"game {game}")
+    if lacking := set(state["setup"].get("requires", ())) - FEATURES:
+        raise TooNew(f"features {sorted(lacking)}")
     room = convert(state, Room)
     room.referee.verdict(room.position)
     return room
