@@ -8,7 +8,9 @@ import time
 from random import Random
 from typing import NamedTuple
 
-from fleetfire.games.facts import Fired
+from msgspec.structs import replace
+
+from fleetfire.games.facts import Fired, Gust
 from fleetfire.games.moves import Ready, Report
 from fleetfire.games.naval.fleet import Defence, Fleet
 from fleetfire.games.naval.referee import NavalReferee
@@ -31,9 +33,12 @@ def attack(
 ) -> Attack:
     """From the host's opening view, until the fleet is sunk or the ammunition is spent."""
     referee, defence = NavalReferee(view.rules), Defence(view.rules, fleet)
-    position = referee.start("host")
+    # The wind has a generator of its own, so that every level meets the same gusts.
+    weather = Random(str(fleet))
+    position = replace(referee.start("host", weather), forecast=view.forecast)
     for seat in SEATS:
         position, [fact] = referee.play(position, seat, Ready(), rng)
+    position = referee.give_turn(position, "host")
     turns = 0
     times: list[float] = []
     while True:
@@ -46,6 +51,11 @@ def attack(
         position, [fact] = referee.play(position, "host", move, rng)
         assert isinstance(fact, Fired)
         view = view.after(fact, None)
-        position, [fact] = referee.play(position, "guest", Report(results=defence.answer(fact.cells)), rng)
+        report = Report(results=defence.answer(fact.cells))
+        position, [fact, *gusts] = referee.play(position, "guest", report, weather)
+        for gust in gusts:
+            assert isinstance(gust, Gust)
+            defence.drift(gust.toward)
+            view, fact = view.after(fact, None), gust
         turns += position.shooter == "guest" or referee.verdict(position) is not None
         position = referee.give_turn(position, "host")

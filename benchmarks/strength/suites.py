@@ -9,8 +9,16 @@ from fleetfire.protocol.http import LEVELS
 # Each level of a ladder is also matched against those before it.
 LADDERS = {
     game: [Trial(level, fleets, game) for level, fleets in zip(LEVELS, counts, strict=True)]
-    for game, counts in (("streak", (200, 400, 2000, 2000)), ("xl", [200] * 4), ("arsenal", [500] * 4))
+    for game, counts in {
+        "streak": (200, 400, 2000, 2000),
+        "xl": [200] * 4,
+        "arsenal": [500] * 4,
+        "storm": (200, 400, 3000, 3000),
+        "atoll": (200, 400, 1500, 1500),
+    }.items()
 }
+LADDERS["storm"][-1] = LADDERS["storm"][-1]._replace(shots=(0, 35.5), p99_ms=20)
+LADDERS["atoll"][-1] = LADDERS["atoll"][-1]._replace(p99_ms=20)
 
 SUITES = {
     "levels": [
@@ -23,6 +31,7 @@ SUITES = {
     "hiding": [
         Trial("hard", 10_000, placement="hidden", shots=(45.6, math.inf)),
         Trial(INFORMED, 10_000, placement="hidden", shots=(44.5, math.inf)),
+        Trial("hard", 2000, "storm", placement="hidden", shots=(36, math.inf)),
     ],
     "habits": [
         Trial("hard", 200, placement="rim"),

@@ -14,9 +14,10 @@ from benchmarks.strength.attack import attack
 from benchmarks.strength.fleets import PLACEMENTS, UNCHANGED
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.naval.rules import NavalRules
+from fleetfire.games.naval.wind import first_forecast
 from fleetfire.strategies.levels import Strategy, opening_view, strategy_for
 from fleetfire.strategies.naval.hard import hard
-from fleetfire.strategies.naval.hiding import hiding_weights
+from fleetfire.strategies.naval.hiding import hidden_fleet, hiding_weights
 from fleetfire.strategies.naval.view import NavalView
 
 # `hard`, told how `expert` places its fleet.
@@ -72,8 +73,14 @@ def play(trial: Trial, seed: int, numbers: range) -> TrialResult:
     for number in numbers:
         view = None
         for played in range(trial.round):
-            fleet = place(rules, Random(f"fleet {seed} {number} {0 if is_unchanged else played}"))
-            opening = opening_view(rules, "host", view)
+            forecast = first_forecast(Random(f"wind {seed} {number} {played}")) if rules.wind else None
+            chance = Random(f"fleet {seed} {number} {0 if is_unchanged else played}")
+            fleet = (
+                hidden_fleet(rules, chance, forecast=forecast)
+                if trial.placement == "hidden"
+                else place(rules, chance)
+            )
+            opening = opening_view(rules, "host", view, forecast)
             assert isinstance(opening, NavalView)
             view, turns, times = attack(strategy, opening, fleet, Random(f"shots {seed} {number} {played}"))
         assert view is not None

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from fleetfire.games.board import Direction
 from fleetfire.games.moves import Move
 from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.rules import NavalRules
@@ -45,8 +46,8 @@ class BuiltIn:
     def begin(self, seed: int) -> None:
         self._rng.seed(seed)
 
-    def place(self, rules: NavalRules) -> Fleet:
-        return placement_for(self._level, rules)(rules, self._rng)
+    def place(self, rules: NavalRules, forecast: Direction | None) -> Fleet:
+        return placement_for(self._level, rules, forecast)(rules, self._rng)
 
     def move(self, view: View) -> Move:
         return strategy_for(self._level, view.rules)(view, self._rng, UNLIMITED)

@@ -110,7 +110,9 @@ class ArenaGame:
         if awaited.action != "READY":
             return self._bots[seat].move(self._views[seat])
         assert isinstance(self._rules, NavalRules)
-        fleet = self._bots[seat].place(self._rules) or random_fleet(self._rules, self._chance(seat, "fleet"))
+        bot, forecast = self._bots[seat], self._referee.forecast(self._position)
+        placed = bot.place(self._rules, forecast) if isinstance(bot, BuiltIn) else bot.place(self._rules)
+        fleet = placed or random_fleet(self._rules, self._chance(seat, "fleet"))
         self._secrets[seat] = Secret(salt=self._chance(seat, "salt").randbytes(16).hex(), fleet=list(fleet))
         self._defences[seat] = Defence(self._rules, fleet)
         return Ready(commitment=commitment_to(self._secrets[seat]))

@@ -60,7 +60,11 @@ class Player:
     async def place(self) -> Fleet:
         """As its level does. With a strategy of your own, any legal fleet is as likely as another."""
         chosen, rules = self._strategy, self._naval_rules
-        placement = placement_for(chosen, rules) if isinstance(chosen, str) else random_fleet
+        placement = (
+            placement_for(chosen, rules, self.table.round.forecast)
+            if isinstance(chosen, str)
+            else random_fleet
+        )
         return await asyncio.to_thread(unpredictable_fleet, rules, placement)
 
     async def move(self) -> Move:

@@ -20,8 +20,6 @@ class Round:
     placed: dict[Seat, str | None] = field(default_factory=dict)
     # Each seat's own sea: the answers that it has given, in order.
     seas: dict[Seat, list[Result]] = field(default_factory=lambda: {seat: [] for seat in SEATS})
-    # With wind: each gust, and how many answers each seat had given before it.
-    gusts: list[tuple[Direction, dict[Seat, int]]] = field(default_factory=list)
     # In Hold That Line: both seats' lines, in order.
     lines: list[events.Drew] = field(default_factory=list)
     # In a verified room, from the end of play until the winner's fleet has been checked.
@@ -29,6 +27,10 @@ class Round:
     revealed: dict[Seat, events.Revealed] = field(default_factory=dict)
     result: events.Finished | None = None
     rematch_offers: set[Seat] = field(default_factory=set)
+    # With wind: where the next gust will blow, if one is to come.
+    forecast: Direction | None = None
+    # Each gust so far, and how many answers each seat had given before it.
+    gusts: list[tuple[Direction, dict[Seat, int]]] = field(default_factory=list)
 
     def note_gust(self, toward: Direction) -> None:
         self.gusts.append((toward, {seat: len(sea) for seat, sea in self.seas.items()}))
@@ -101,6 +103,7 @@ class Table:
                 self.round.seas[event.seat] += event.results
             case events.Gust():
                 self.round.note_gust(event.toward)
+                self.round.forecast = event.forecast
             case events.Drew():
                 self.round.lines.append(event)
             case events.Opened():
@@ -112,7 +115,7 @@ class Table:
             case events.Back():
                 self.away.discard(event.seat)
             case events.Started():
-                self.round = Round(event.round)
+                self.round = Round(event.round, forecast=event.forecast)
                 self._view = self.seat and opening_view(self.rules, self.seat, self._view, event.forecast)
             case events.Readied():
                 self.round.placed[event.seat] = event.commitment

@@ -1,6 +1,7 @@
 """The AI's levels, and the view from which each game is played."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from random import Random
 from typing import Any, Protocol
 
@@ -51,9 +52,13 @@ def strategy_for(level: str, rules: Rules) -> Strategy:
     return levels[level]
 
 
-def placement_for(level: str, rules: NavalRules) -> Placement:
+def placement_for(level: str, rules: NavalRules, forecast: Direction | None = None) -> Placement:
     """Raises `Malformed` if there is no such level."""
-    return hidden_fleet if strategy_for(level, rules) is naval_expert else random_fleet
+    return (
+        partial(hidden_fleet, forecast=forecast)
+        if strategy_for(level, rules) is naval_expert
+        else random_fleet
+    )
 
 
 def opening_view(

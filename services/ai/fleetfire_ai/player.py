@@ -76,7 +76,7 @@ class AiPlayer(Player):
             self._rematch_offered.clear()
 
     async def place(self) -> Fleet:
-        return await self._resources.thinking.place(self._level, self._naval_rules)
+        return await self._resources.thinking.place(self._level, self._naval_rules, self.table.round.forecast)
 
     async def move(self) -> Move:
         clock = asyncio.get_running_loop().time

@@ -6,6 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from fleetfire.client.secret import unpredictable_fleet
+from fleetfire.games.board import Direction
 from fleetfire.games.catalog import PRESETS, Rules
 from fleetfire.games.moves import Move
 from fleetfire.games.naval.fleet import Fleet
@@ -33,8 +34,8 @@ class Thinking:
         self._rng = Random()
         self._lanes = Lanes("ai", quick_seconds=_QUICK_SECONDS)
 
-    async def place(self, level: str, rules: NavalRules) -> Fleet:
-        placement = placement_for(level, rules)
+    async def place(self, level: str, rules: NavalRules, forecast: Direction | None = None) -> Fleet:
+        placement = placement_for(level, rules, forecast)
 
         def hide(budget: Budget) -> Fleet:
             return unpredictable_fleet(rules, placement, budget.has_run_out)

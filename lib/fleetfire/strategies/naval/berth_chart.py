@@ -47,7 +47,7 @@ class BerthChart:
 
     def __init__(self, fleet: tuple[Shape, ...], board: Board) -> None:
         ships = Counter(fleet)
-        self.fingerprint = sha256(repr((fleet, board)).encode()).digest()
+        self.fingerprint = sha256(repr((fleet, board, board.islands, board.wraps)).encode()).digest()
         self.board = board
         self.shapes = sorted(ships, key=lambda shape: "".join(shape).count("*"))
         self.ships = tuple(ships[shape] for shape in self.shapes)

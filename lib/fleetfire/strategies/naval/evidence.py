@@ -34,7 +34,7 @@ class Evidence(NamedTuple):
 
     @property
     def unused(self) -> Mask:
-        return self.chart.board.everything ^ (self.hits | self.misses)
+        return self.chart.board.water ^ (self.hits | self.misses)
 
 
 def evidence_of(rules: NavalRules, shots: tuple[Result, ...]) -> Evidence:

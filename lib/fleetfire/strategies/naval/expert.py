@@ -35,10 +35,10 @@ def expert(view: NavalView, rng: Random, budget: Budget) -> Fire:
     try:
         if budget.has_run_out():
             raise Unexplained
-        evidence = evidence_of(view.rules, view.shots)
+        evidence = evidence_of(view.rules, view.standing)
         if view.salvo > 1 or view.ammo is not None:
             return _salvo_or_weapon(view, odds_of(view, evidence, explaining), rng, aiming)
-        is_opening = len(view.shots) <= _OPENING_SHOTS and not view.earlier
+        is_opening = len(view.shots) <= _OPENING_SHOTS and not (view.earlier or view.rules.wind)
         cells = _OPENINGS.get(evidence.key) if is_opening else None
         if cells is None:
             cells = _single_shots(view, evidence, odds_of(view, evidence, explaining), aiming)
@@ -58,6 +58,9 @@ def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budge
     # A sure hit must be made some time, and its answer is of most use now.
     if hitting.max() > _SURE:
         return _best(hitting, targets)
+    if view.forecast:
+        # A plan for the hunt would not outlast the next gust.
+        return _best(hitting + chart.cover.by_cell(untouched), targets)
     if (ending := best_ending(view, odds, budget)) is not None:
         return [ending]
     return _best(

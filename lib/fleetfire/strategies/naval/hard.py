@@ -9,6 +9,7 @@ from fleetfire.games.moves import Fire
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.naval.density import Flags, Liking, Scores, density, flags_of, mask_of
+from fleetfire.strategies.naval.drift import as_liking
 from fleetfire.strategies.naval.medium import neighbours
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.weapons import best_weapon, blaze_of
@@ -18,6 +19,8 @@ from fleetfire.strategies.naval.wrecks import find_wrecks
 def hard(view: NavalView, rng: Random, budget: Budget, liking: Liking | None = None) -> Fire:
     """`liking` tells it how the opponent places ships, to measure what knowing that is worth."""
     rules, board = view.rules, view.rules.board
+    if view.gusts:
+        liking = as_liking(view)
     wrecks = find_wrecks(view, budget)
     blaze = blaze_of(view)
     open_mask = view.hit_mask & ~wrecks.cells & ~blaze.ships

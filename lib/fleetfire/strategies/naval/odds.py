@@ -10,6 +10,7 @@ import numpy as np
 from fleetfire.strategies.budget import Budget
 from fleetfire.strategies.naval.berth_chart import BerthChart, Indexes, sums
 from fleetfire.strategies.naval.density import Scores
+from fleetfire.strategies.naval.drift import berth_weights
 from fleetfire.strategies.naval.evidence import Evidence, evidence_of
 from fleetfire.strategies.naval.explanations import Explanations, Unexplained, explain
 from fleetfire.strategies.naval.habits import Habits, habits_of_a_stranger
@@ -31,6 +32,11 @@ class Odds(NamedTuple):
 
 def odds_of(view: NavalView, evidence: Evidence, budget: Budget) -> Odds:
     """`evidence` is that of the view's present round. Raises `Unexplained`."""
+    if view.rules.wind:
+        # Where ships were placed says little of where they are.
+        return _weigh(
+            evidence, Habits(np.array([1.0, 0]), berth_weights(view)[np.newaxis], np.ones(2)), budget
+        )
     habits = habits_of_a_stranger(evidence.chart, evidence.touching)
     for shots in view.earlier:
         try:

@@ -109,10 +109,17 @@ class NavalView:
     def hit_mask(self) -> Mask:
         return self.rules.board.mask(shot.cell for shot in self.shots if shot.outcome != "MISS")
 
+    @property
+    def standing(self) -> tuple[Result, ...]:
+        """Its `shots`, less the misses that a gust has swept away."""
+        if not self.gusts:
+            return self.shots
+        swept = self.gusts[-1][1]
+        return (*(shot for shot in self.shots[:swept] if shot.outcome != "MISS"), *self.shots[swept:])
+
     @cached_property
     def miss_mask(self) -> Mask:
-        recent = self.shots[self.gusts[-1][1] :] if self.gusts else self.shots
-        return self.rules.board.mask(shot.cell for shot in recent if shot.outcome == "MISS")
+        return self.rules.board.mask(shot.cell for shot in self.standing if shot.outcome == "MISS")
 
     @property
     def unused_mask(self) -> Mask:
