@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from fleetfire.games.catalog import PRESETS, Rules
+from fleetfire.games.catalog import PRESETS, Rules, preset_of
 from fleetfire.games.errors import Malformed
 from fleetfire.games.model import Model
 from fleetfire.games.naval.rules import NavalRules
@@ -22,6 +22,10 @@ def required_by(rules: Mapping[str, Any]) -> list[str]:
     has_columns = rules.get("columns") not in (None, rules.get("size"))
     needs = {"seas": has_columns or rules.get("islands") or rules.get("wrap"), "wind": rules.get("wind")}
     return [feature for feature, is_needed in needs.items() if is_needed]
+
+
+def required_by_game(game: str, changes: Mapping[str, Any] | None = None) -> list[str]:
+    return required_by(preset_of(game).model_dump() | dict(changes or {}))
 
 
 def parse_features(header: str) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """Opening a room: its rules, its code, and its place under the limits."""
 
+import json
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -111,6 +112,7 @@ class Opener:
             opened_at=context.now,
             game=wish.game,
             rules=wish.rules,
+            requires=tuple(required_by(json.loads(wish.rules))),
             read_ms=millis(self._settings.read_timeout_seconds),
             turn_ms=wish.turn_ms,
             verified=True,

@@ -21,7 +21,8 @@ export interface Protocol {
     | Claimed
     | Revealed
     | Finished
-    | Closed;
+    | Closed
+    | Gust;
   request: CreateRoom | TakeSeat | FindMatch | CreateTournament;
   reply:
     | Ticket
@@ -188,6 +189,10 @@ export interface Opened extends EventFields {
    * There is no rematch, as in a tournament's game.
    */
   singleRound?: boolean;
+  /**
+   * The features that a client needs to play by these rules.
+   */
+  requires?: string[] | null;
 }
 /**
  * When each limit on time that now applies will run out, in epoch milliseconds.

@@ -8,9 +8,8 @@ from msgspec import json
 from msgspec.structs import replace
 
 from fleetfire.clock import now
-from fleetfire.games.catalog import preset_of
 from fleetfire.protocol.events import for_spectator
-from fleetfire.protocol.features import check_playable, required_by
+from fleetfire.protocol.features import check_playable, required_by_game
 from fleetfire.protocol.http import CreateRoom, FindMatch, Maintenance, MatchQueues, TakeSeat, Ticket
 from fleetfire.protocol.room_code import RoomCode, parse_room_code
 from fleetfire.server.addresses import IpAddress, client_address
@@ -56,7 +55,7 @@ class RoomsApi:
     async def create(
         self, address: IpAddress, options: CreateRoom, key: str | None, features: frozenset[str]
     ) -> Ticket:
-        requires = required_by(preset_of(options.game).model_dump() | (options.rules or {}))
+        requires = required_by_game(options.game, options.rules)
         check_playable(requires, features)
         token, relaxed = token_for(key, "rooms"), options.pace == "relaxed"
         if relaxed and self._rooms.replicas.record_version == 1:
@@ -90,7 +89,7 @@ class RoomsApi:
     async def match(
         self, address: IpAddress, wish: FindMatch, key: str | None, features: frozenset[str]
     ) -> Ticket:
-        check_playable(required_by(preset_of(wish.game).model_dump()), features)
+        check_playable(required_by_game(wish.game), features)
         token = token_for(key, "matches")
         request = messages.Match(
             wish.game,

@@ -1,10 +1,12 @@
 """The HTTP routes of tournaments. docs/reference/tournaments.md describes them."""
 
 import gzip
+import json
 
 from fastapi import APIRouter, Request, Response
 
 from fleetfire.games.errors import Malformed
+from fleetfire.protocol.features import FEATURES, check_playable, required_by, required_by_game
 from fleetfire.protocol.room_code import parse_room_code
 from fleetfire.protocol.spreadsheet import csv_text
 from fleetfire.protocol.tournaments import (
@@ -24,7 +26,7 @@ from fleetfire.server.rpc.messages import AskTournament, OpenTournament
 from fleetfire.server.tokens import hash_token, token_for
 from fleetfire.settings import Settings
 from fleetfire_gateway.api.rooms_api import RoomsApi
-from fleetfire_gateway.api.v2_routes import Key, Token
+from fleetfire_gateway.api.v2_routes import Features, Key, Token
 from fleetfire_gateway.hosting import sub_path
 
 _COLUMNS = ("rank", "name", "kind", "played", "won", "drawn", "lost", "points")
@@ -46,9 +48,12 @@ def tournament_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
         return await rooms.about_tournament(AskTournament(parse_room_code(code), address, token_hash, order))
 
     @routes.post("", status_code=201, responses=documented(409, 413), openapi_extra=takes(CreateTournament))
-    async def create_tournament(request: Request, response: Response, key: Key) -> TournamentTicket:
+    async def create_tournament(
+        request: Request, response: Response, key: Key, features: Features
+    ) -> TournamentTicket:
         """Open a tournament, and get the organiser's token. Entrants come by the link `/t/{code}`."""
         options, token = await read_body(request, CreateTournament), token_for(key, "tournaments")
+        check_playable(required_by_game(options.game, options.rules), features)
         address = str(rooms.address_of(request))
         code = await rooms.about_tournament(
             OpenTournament(address, hash_token(token), options.model_dump_json())
@@ -74,9 +79,14 @@ def tournament_routes(rooms: RoomsApi, settings: Settings) -> APIRouter:
         return Csv(csv_text([_COLUMNS, *rows]), headers=headers)
 
     @one.post("/entrants", status_code=201, openapi_extra=takes(Enter))
-    async def enter(request: Request, code: str, bearer: Token, key: Key) -> EntrantTicket:
+    async def enter(
+        request: Request, code: str, bearer: Token, key: Key, features: Features
+    ) -> EntrantTicket:
         """Enter by name."""
         wish = await read_body(request, Enter)
+        if features != FEATURES:
+            info = json.loads(await ask(request, code, bearer, orders.Show()))
+            check_playable(info.get("requires") or (), features)
         token = token_for(key, f"tournaments/{parse_room_code(code)}/entrants")
         order = orders.Admit(hash_token(token), wish.name, "bot" if wish.bot else "person")
         return EntrantTicket(id=int(await ask(request, code, bearer, order)), token=token)

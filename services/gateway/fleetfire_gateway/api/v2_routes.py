@@ -8,7 +8,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from fleetfire.games.catalog import LAYOUTS, PRESETS
 from fleetfire.games.errors import Malformed
-from fleetfire.protocol.features import FEATURES_HEADER, parse_features, required_by
+from fleetfire.protocol.features import FEATURES_HEADER, parse_features, required_by_game
 from fleetfire.protocol.http import (
     KEY_HEADER,
     LEVELS,
@@ -142,7 +142,7 @@ def server_routes(rooms: RoomsApi, settings: Settings, lan_url: str | None) -> A
     async def list_games(response: Response, features: Features) -> GameList:
         """The games that this client can play, each with its rules and the AI's levels."""
         response.headers["Vary"] = FEATURES_HEADER
-        return GameList(games=[g for g in games if features.issuperset(required_by(g.rules.model_dump()))])
+        return GameList(games=[g for g in games if features.issuperset(required_by_game(g.game))])
 
     @routes.get("/maintenance")
     async def read_maintenance() -> Maintenance:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from fleetfire.clock import Clock, millis
+from fleetfire.protocol.features import required_by
 from fleetfire.protocol.room_code import RoomCode, room_code_for
 from fleetfire.protocol.tournaments import CreateTournament
 from fleetfire.server.addresses import client_key
@@ -140,6 +141,7 @@ class TournamentRequests:
             title=options.title or "Tournament",
             game=options.game,
             rules=rules.model_copy(update={"first": "host"}).model_dump_json(),
+            requires=tuple(required_by(rules.model_dump())),
             format=options.format,
             turn_ms=millis(options.turn_seconds or DEFAULT_TURN_SECONDS),
             no_show_ms=millis(settings.room_idle_timeout_seconds),
