@@ -23,6 +23,10 @@ const naval = only<NavalRules>({
   announce: oneOf("ship", "sunk", "hit"),
   ammo: number,
   prices: only({ bomb: number, incendiary: number }),
+  columns: oneOf(),
+  islands: oneOf(),
+  wrap: oneOf(),
+  wind: oneOf(),
 });
 const line = only<LineRules>({ size: number, first });
 
