@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -36,6 +37,17 @@ def test_each_client_plays_every_game_on_the_other_server_and_no_metric_is_lost(
     new = metrics_after_playing(release, TODAY, games, tmp_path / "new")
     assert {("fleetfire_rooms_opened_total", "game"), ("fleetfire_bridge_games", "gauge")} <= old
     assert old - new == set()
+
+
+def test_released_client_lists_its_own_games_and_is_told_to_update_at_a_storm(release, games, tmp_path):
+    with Fleetfire("serve", directory=tmp_path) as serve:
+        features = {"Fleetfire-Features": "wind"}
+        opened = httpx.post(
+            f"{serve.url}/api/v2/rooms", json={"game": "storm"}, headers=features, trust_env=False
+        )
+        told = release.run("join_room.py", serve.url, opened.json()["roomCode"])
+    assert told["games"] == list(games)
+    assert "Update Fleetfire to play this game" in told["refusal"]
 
 
 def test_local_server_still_runs_and_offers_every_game(games):

@@ -10,7 +10,8 @@ Server = Annotated[
     str | None, typer.Option(metavar="URL", help="Where to play. Alone, it opens a room for a friend.")
 ]
 GameName = Annotated[
-    str | None, typer.Option(metavar="NAME", help="classic (the default), streak, xl, arsenal or line.")
+    str | None,
+    typer.Option(metavar="NAME", help="classic (the default), streak, xl, arsenal, storm, atoll or line."),
 ]
 Ai = Annotated[
     str | None, typer.Option(metavar="LEVEL", help="Play the computer: easy, medium, hard or expert.")

@@ -40,6 +40,15 @@ def rules_in_words(rules: Rules) -> list[str]:
     ]
     if rules.announce == "hit":
         sentences.append("A sinking is reported as a plain hit.")
+    if rules.islands:
+        sentences.append("No ship or shot goes on an island.")
+    if rules.wrap:
+        sentences.append("Opposite edges are joined, so a ship may lie across one.")
+    if rules.wind:
+        sentences.append(
+            f"Every {rules.wind.every} turns, {rules.wind.gusts} times in all, a gust moves each unhit ship "
+            "one cell, unless it is blocked. Old misses may then hide a ship."
+        )
     if rules.ammo is not None:
         sentences += [
             f"You have {rules.ammo} ammo, and a shot costs 1. When both run out, more hits win.",

@@ -9,12 +9,25 @@ from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import Drew
 from fleetfire.strategies.budget import UNLIMITED
 from fleetfire.strategies.line.view import LineView
+from fleetfire.strategies.naval.drift import known_water
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.wrecks import Wrecks, find_wrecks
 from fleetfire_cli.play.notation import Notation
 from fleetfire_cli.play.text import GAP, StyledLine, beside
 
-MARKS = {"water": ".", "ship": "#", "miss": "o", "hit": "X", "sunk": "@", "burning": "^", "aimed": "+"}
+MARKS = {
+    "water": ".",
+    "ship": "#",
+    "miss": "o",
+    "hit": "X",
+    "sunk": "@",
+    "burning": "^",
+    "aimed": "+",
+    "island": "%",
+    "empty": "-",
+}
+
+_ON_SCREEN = {"north": "up", "east": "right", "south": "down", "west": "left"}
 
 # Characters are about twice as tall as wide, so these keep the dots square.
 _DOT_ROWS, _DOT_COLUMNS = 3, 6
@@ -27,12 +40,15 @@ def _wrecks(view: NavalView) -> Wrecks:
 
 def marks_of(attack: NavalView, ships: Collection[Cell], aimed: Collection[Cell] = ()) -> dict[Cell, str]:
     """What lies in the sea that `attack` is aimed at."""
+    board = attack.rules.board
     layers = {
+        "island": board.cells(board.islands),
+        "empty": board.cells(known_water(attack)) if attack.gusts else (),
         "ship": ships,
         "miss": attack.misses,
         "hit": attack.hits,
         "burning": attack.burning,
-        "sunk": attack.rules.board.cells(_wrecks(attack).cells),
+        "sunk": board.cells(_wrecks(attack).cells),
         "aimed": aimed,
     }
     return {cell: mark for mark, cells in layers.items() for cell in cells}
@@ -49,6 +65,16 @@ def afloat(attack: NavalView, *, briefly: bool) -> str:
     if has_sizes and not briefly:
         return "sizes left " + " ".join(str("".join(shape).count("*")) for shape in shapes)
     return f"{count} afloat"
+
+
+def forecast(view: NavalView) -> list[StyledLine]:
+    if view.rules.wind is None:
+        return []
+    if view.forecast is None:
+        return [[("note", "The wind has dropped.")]]
+    turns = view.turns_to_gust
+    when = "after this turn" if not turns else "after your next turn" if turns == 1 else f"in {turns} turns"
+    return [[("aimed", f"Gust to the {view.forecast} ({_ON_SCREEN[view.forecast]}) {when}")]]
 
 
 def sea(

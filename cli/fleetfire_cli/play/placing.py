@@ -112,6 +112,8 @@ class Placing(Question[Fleet]):
     def _check_clear(self, placed: PlacedShip) -> None:
         board = self._rules.board
         mask, name = board.mask(placed.cells), ship_name(placed.ship)
+        if mask & board.islands:
+            raise Illegal(f"{name} would lie on an island.")
         for earlier in self.fleet:
             if mask & board.mask(earlier.cells):
                 raise Illegal(f"{name} would overlap {ship_name(earlier.ship)}.")

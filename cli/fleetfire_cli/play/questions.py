@@ -85,6 +85,8 @@ class Aiming(Question[Fire]):
             raise Illegal(f"That makes {len(cells)} cells, and you have {shots} this turn.")
         unused = set(view.unused)
         for cell in cells:
+            if cell in (view.rules.islands or ()):
+                raise Illegal(f"{self._notation.name(cell)} is an island.")
             if cell not in unused:
                 raise Illegal(f"You have already fired at {self._notation.name(cell)}.")
             if cells.count(cell) > 1:

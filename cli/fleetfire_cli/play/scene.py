@@ -66,7 +66,7 @@ class Scene:
             return None
         self._limits.expires = event.expires or self._limits.expires
         if isinstance(event, events.Started):
-            self._enemy_view = opening_view(self.table.rules, other(self.seat))
+            self._enemy_view = opening_view(self.table.rules, other(self.seat), forecast=event.forecast)
             self.fleet, self._latest, self._ended = (), {}, None
         if self._enemy_view is not None:
             self._enemy_view = self._enemy_view.after(event, event.next)
@@ -77,6 +77,8 @@ class Scene:
                 self._ended = event.at
             case events.Left() if event.seat != self.seat:
                 self.has_rival_left = True
+            case events.Gust():
+                return "title", f"A gust blows {event.toward}. Unhit ships drift, and misses are open again."
             case events.Fired():
                 self._weapon = event.weapon
             case events.Reported():
@@ -163,7 +165,8 @@ class Scene:
             if len(self.table.round.placed) == 2:
                 shown = self.table.round.revealed.get(other(self.seat))
                 right = self._sea("Enemy waters", other(self.seat), view, shown.fleet if shown else (), width)
-                return [*beside(left, right, width), self._legend()]
+                return [*beside(left, right, width), *pictures.forecast(view), self._legend()]
+            left += pictures.forecast(view)
         room = width - width_of(left) - GAP
         return [
             *beside(left, self._advice(room if room >= _NARROWEST_PROSE else width), width),
@@ -180,6 +183,9 @@ class Scene:
 
     def _sea(self, title: str, owner: Seat, attack: NavalView, fleet: Fleet, width: int) -> list[StyledLine]:
         aimed = self.question.aimed if isinstance(self.question, Aiming) and owner != self.seat else ()
+        shown = self.table.round.revealed.get(owner)
+        if attack.gusts and fleet and (shown is None or shown.honest):
+            fleet = self.table.round.defence(attack.rules, owner, fleet).fleet
         marks = pictures.marks_of(attack, [cell for placed in fleet for cell in placed.cells], aimed)
         picture = pictures.sea(self.notation, marks, self._latest.get(owner, ()), width)
         own_view = self.table.view if owner == self.seat else self._enemy_view
@@ -198,5 +204,6 @@ class Scene:
             marks += [("aimed", "@"), ("note", " end of the path  ")]
         else:
             extras = ["burning"] * bool(rules.ammo) + ["aimed"] * (rules.salvo != 1)
+            extras += ["island"] * bool(rules.islands) + ["empty"] * bool(rules.wind)
             marks = pictures.legend(["ship", "miss", "hit", "sunk", *extras])
         return [*marks, ("note", "|  say, end, quit, help")]

@@ -34,6 +34,8 @@ _STYLE = Style.from_dict(
         "chat": "bold ansimagenta",
         "water": "ansiblue",
         "miss": "ansicyan",
+        "empty": "dim ansicyan",
+        "island": "ansiyellow",
         "ship": "bold ansigreen",
         "hit": "bold ansibrightred",
         "sunk": "ansired",

@@ -52,6 +52,8 @@ def discreet(event: str) -> dict[str, Any]:
 
 def _sea(board: Board, position: NavalPosition, seat: Seat) -> BoardReport:
     sea, shown = position.sea(seat), BoardReport(seat, board.rows, board.columns, {})
+    for cell in board.cells(board.islands):
+        shown.marks[cell] = "island"
     for cell in board.cells(sea.misses):
         shown.marks[cell] = "miss"
     for index in sea.hits:

@@ -86,7 +86,7 @@ class BoardReport(_Report):
     seat: str | None
     rows: int
     columns: int
-    marks: dict[str, Literal["miss", "hit", "sunk", "aimed", "dot"]]
+    marks: dict[str, Literal["miss", "hit", "sunk", "aimed", "dot", "island"]]
 
 
 class RoomDetails(RoomReport, kw_only=True):

@@ -12,7 +12,7 @@ import numpy as np
 from fleetfire.games.board import Board, Direction, Mask
 from fleetfire.games.naval.shapes import Shape
 from fleetfire.strategies.naval.berth_chart import BerthChart, Indexes, chart_of, sums
-from fleetfire.strategies.naval.density import Liking, Scores
+from fleetfire.strategies.naval.density import Liking, Scores, mask_of
 from fleetfire.strategies.naval.view import NavalView
 
 # For each gust: where it blew, the misses that it swept away, and all hits before it.
@@ -35,6 +35,13 @@ def berth_weights(view: NavalView) -> Scores:
         gusts += ((toward, board.mask(shot.cell for shot in shots if shot.outcome == "MISS"), hits),)
         start = end
     return _after(chart, view.rules.touching, gusts)
+
+
+def known_water(view: NavalView) -> Mask:
+    """The unused cells on which no ship can lie, wherever it began and whatever held it up."""
+    cover = chart_of(view.rules).cover
+    is_possible = cover.by_cell(berth_weights(view) * (cover.cells_among(view.miss_mask) == 0)) > 0
+    return view.unused_mask & ~mask_of(is_possible)
 
 
 def as_liking(view: NavalView) -> Liking:

@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 
 // In cells.
-const MARK_RADIUS = { miss: 0.14, hit: 0.3, sunk: 0.42, aimed: 0.34, dot: 0.2 };
+const MARK_RADIUS = { miss: 0.14, hit: 0.3, sunk: 0.42, aimed: 0.34, dot: 0.2, island: 0.48 };
 
 function shape(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
