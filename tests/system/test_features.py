@@ -3,7 +3,6 @@
 import pytest
 
 from fleetfire import Player, Server
-from tests.lib.client.playing import play_all
 from tests.wire import problem
 
 ALL = {"Fleetfire-Features": "Seas, wind, tides"}
@@ -55,7 +54,7 @@ async def test_verified_rounds_with_every_feature_are_played_against_the_ai(serv
     async with Server((await serve(ai_move_delay_ms=0)).urls[0]) as server:
         ticket = await server.create(rules=SMALL, ai="expert", verified=True)
         async with server.connect(ticket) as seat:
-            [table] = await play_all(Player(seat, "hard", rounds=2))
+            table = await Player(seat, "hard", rounds=2).play()
         events = await server.replay(ticket)
     assert [result.reason for result in table.results] == ["sunk", "sunk"]
     assert table.opened.requires == ["seas", "wind"]

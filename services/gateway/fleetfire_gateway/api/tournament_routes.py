@@ -6,7 +6,7 @@ import json
 from fastapi import APIRouter, Request, Response
 
 from fleetfire.games.errors import Malformed
-from fleetfire.protocol.features import FEATURES, check_playable, required_by, required_by_game
+from fleetfire.protocol.features import FEATURES, check_playable, required_by_game
 from fleetfire.protocol.room_code import parse_room_code
 from fleetfire.protocol.spreadsheet import csv_text
 from fleetfire.protocol.tournaments import (
