@@ -50,11 +50,16 @@ export class Board {
   readonly cells: readonly Cell[];
   /** Such as "10×10". */
   readonly dimensions: string;
+  readonly islands: ReadonlySet<Cell>;
 
   constructor(
     readonly rows: number,
     readonly columns: number,
+    islands: readonly Cell[] = [],
+    /** Opposite edges are joined. */
+    readonly wraps = false,
   ) {
+    this.islands = new Set(islands);
     this.grid = Array.from({ length: rows }, (_, row) =>
       Array.from({ length: columns }, (_, column) => cellAt({ row, column })),
     );
@@ -71,6 +76,12 @@ export class Board {
     return /^[A-Z][1-9]\d?$/.test(cell) && this.contains(pointOf(cell));
   }
 
+  /** The cell there, island or not. Only a joined edge has one beyond it. */
+  at({ row, column }: Point): Cell | null {
+    const around = (line: number, lines: number) => (this.wraps ? ((line % lines) + lines) % lines : line);
+    return this.grid[around(row, this.rows)]?.[around(column, this.columns)] ?? null;
+  }
+
   /** A point's place in `cells`, or -1 if it is off the board. */
   indexOf(point: Point): number {
     return this.contains(point) ? point.row * this.columns + point.column : -1;
@@ -84,16 +95,19 @@ export class Board {
     };
   }
 
-  /** The cells that a shape covers with its top left corner at `corner`. Null if it does not fit there. */
+  /** The cells that a shape covers with its top left corner at `corner`. Null if it is off the board, or longer than it. */
   cellsUnder(shape: readonly Point[], corner: Point): Cell[] | null {
-    const points = shape.map((point) => stepFrom(corner, point));
-    return points.every((point) => this.contains(point)) ? points.map(cellAt) : null;
+    const cells = shape.map((point) => (this.contains(point) ? this.at(stepFrom(corner, point)) : null));
+    return cells.every((cell) => cell !== null) ? cells : null;
+  }
+
+  hasIslandAmong(cells: readonly Cell[]): boolean {
+    return cells.some((cell) => this.islands.has(cell));
   }
 
   /** The cells that lie one of these steps away. */
   neighbours(cell: Cell, steps: readonly Point[]): Cell[] {
-    const points = steps.map((step) => stepFrom(pointOf(cell), step));
-    return points.filter((point) => this.contains(point)).map(cellAt);
+    return steps.flatMap((step) => this.at(stepFrom(pointOf(cell), step)) ?? []);
   }
 
   /** The cells themselves, and all that share an edge or a corner with one. */
@@ -102,11 +116,23 @@ export class Board {
   }
 }
 
-const boards = new Map<number, Board>();
+interface BoardRules {
+  size: number;
+  columns?: number | null;
+  islands?: readonly Cell[] | null;
+  wrap?: boolean | null;
+}
+
+const boards = new Map<string, Board>();
+const boardsByRules = new WeakMap<BoardRules, Board>();
 
 /** The board that these rules are played on. Equal rules get the same object, so hooks can depend on it. */
-export function boardOf({ size }: { size: number }): Board {
-  const board = boards.get(size) ?? new Board(size, size);
-  boards.set(size, board);
+export function boardOf(rules: BoardRules): Board {
+  const known = boardsByRules.get(rules);
+  if (known) return known;
+  const plan = [rules.size, rules.columns ?? rules.size, rules.islands ?? [], rules.wrap ?? false] as const;
+  const board = boards.get(`${plan}`) ?? new Board(...plan);
+  boards.set(`${plan}`, board);
+  boardsByRules.set(rules, board);
   return board;
 }

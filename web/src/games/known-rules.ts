@@ -7,7 +7,7 @@ import { type Check, isObject, list, oneOf, only } from "../protocol/checks";
 import type { LineRules, NavalRules } from "../protocol/generated";
 
 /** The names that a room may list in `requires`. */
-const FEATURES: readonly string[] = [];
+export const FEATURES: readonly string[] = ["seas", "wind"];
 
 const number: Check = (value) => typeof value === "number";
 const any: Check = () => true;
@@ -23,10 +23,10 @@ const naval = only<NavalRules>({
   announce: oneOf("ship", "sunk", "hit"),
   ammo: number,
   prices: only({ bomb: number, incendiary: number }),
-  columns: oneOf(),
-  islands: oneOf(),
-  wrap: oneOf(),
-  wind: oneOf(),
+  columns: number,
+  islands: list(any),
+  wrap: oneOf(true, false),
+  wind: only({ every: number, gusts: number }),
 });
 const line = only<LineRules>({ size: number, first });
 

@@ -98,7 +98,7 @@ export function faultOf(offer: Offer): string | null {
 export function changeRules(offer: Offer, fields: Partial<Rules>): void {
   const standard: Record<string, unknown> = { ...offer.rules };
   const differing = Object.entries({ ...rulesChosenFor(offer), ...fields }).filter(
-    ([field, value]) => JSON.stringify(value) !== JSON.stringify(standard[field]),
+    ([field, value]) => JSON.stringify(value ?? null) !== JSON.stringify(standard[field] ?? null),
   );
   const { [offer.game]: _, ...others } = changes.value;
   changes.value = differing.length > 0 ? { ...others, [offer.game]: Object.fromEntries(differing) } : others;

@@ -1,3 +1,4 @@
+import { FEATURES } from "../games/known-rules";
 import type { CreateRoom, FindMatch, RoomInfo, Ticket } from "../protocol";
 import { appUrl } from "./address";
 import { config } from "./config";
@@ -18,9 +19,10 @@ function asksForLogin({ type, status, headers }: Response): boolean {
 
 export async function request<T>(path: string, init: RequestInit, parse: (body: string) => T): Promise<T> {
   const signal = AbortSignal.timeout(config.value.httpTimeoutSeconds * 1000);
+  const headers = { ...init.headers, "Fleetfire-Features": FEATURES.join(", ") };
   let response: Response;
   try {
-    response = await fetch(appUrl(`api/v2/${path}`), { ...init, signal, redirect: "manual" });
+    response = await fetch(appUrl(`api/v2/${path}`), { ...init, headers, signal, redirect: "manual" });
     needsLogin.value = asksForLogin(response);
     if (response.ok) {
       const answer = parse(await response.text());

@@ -1,6 +1,6 @@
 /** The app's names for the types generated from the server's models. */
 
-import type { CreateRoom, Finished, Opened, Protocol, Ticket } from "./generated";
+import type { CreateRoom, Finished, Gust, Opened, Protocol, Ticket } from "./generated";
 
 export type {
   Answer,
@@ -31,6 +31,7 @@ export type {
 export type Seat = Ticket["seat"];
 export type Level = NonNullable<CreateRoom["ai"]>;
 export type TimeLimit = NonNullable<Finished["limit"]>;
+export type Direction = Gust["toward"];
 export type Rules = Opened["rules"];
 
 export type GameEvent = Protocol["event"];

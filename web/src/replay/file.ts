@@ -42,6 +42,7 @@ function decode(bytes: Uint8Array): string {
 export function parseReplay(text: string): GameEvent[] {
   const events: GameEvent[] = [];
   let badField = fieldChecker();
+  let [mostGusts, gusts] = [0, 0];
   for (const [number, line] of filledLines(text)) {
     const event = parseLine(line);
     const complaint = events.length === 0 ? faultAsFirst(event, line) : faultAsNext(event, events.length + 1);
@@ -50,6 +51,10 @@ export function parseReplay(text: string): GameEvent[] {
     if (field) throw refusal(`Line ${number} is damaged: its "${field}" is missing or impossible.`);
     const checked = event as unknown as GameEvent;
     if (checked.type === "OPENED") badField = fieldChecker(boardOf(checked.rules));
+    if (checked.type === "OPENED" && "wind" in checked.rules) mostGusts = checked.rules.wind?.gusts ?? 0;
+    if (checked.type === "STARTED") gusts = 0;
+    if (checked.type === "GUST" && ++gusts > mostGusts)
+      throw refusal(`Line ${number} is a gust more than the rules have.`);
     events.push(checked);
   }
   if (events.length === 0) throw refusal("This file is empty.");

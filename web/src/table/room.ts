@@ -10,6 +10,7 @@ export interface Player {
 
 export interface Round {
   number: number;
+  started: EventOf<"STARTED"> | null;
   /** Everything since STARTED, from which the game works out its own state. */
   events: readonly GameEvent[];
   result: EventOf<"FINISHED"> | null;
@@ -90,7 +91,7 @@ function emptyRoom(opened: EventOf<"OPENED">): Room {
     n: 0,
     opened,
     players: {},
-    round: newRound(1),
+    round: newRound(null),
     next: null,
     expires: {},
     chat: [],
@@ -99,8 +100,15 @@ function emptyRoom(opened: EventOf<"OPENED">): Room {
   };
 }
 
-function newRound(number: number): Round {
-  return { number, events: [], result: null, lastAwaited: [], rematchOffers: [] };
+function newRound(started: Round["started"]): Round {
+  return {
+    number: started?.round ?? 1,
+    started,
+    events: [],
+    result: null,
+    lastAwaited: [],
+    rematchOffers: [],
+  };
 }
 
 function changes(room: Room, event: GameEvent): Partial<Room> {
@@ -116,7 +124,7 @@ function changes(room: Room, event: GameEvent): Partial<Room> {
       return { players: { ...players, [event.seat]: { ...players[event.seat], awaySince } } };
     }
     case "STARTED":
-      return { round: newRound(event.round) };
+      return { round: newRound(event) };
     case "FINISHED":
       return { round: { ...round, result: event, lastAwaited: room.next?.seats ?? [] } };
     case "REMATCH_OFFERED":

@@ -17,6 +17,8 @@ const script = <Exports,>(fetch: () => Promise<Exports>): Script<Exports> => ({
 
 export const REVIEW = script(() => import("../review"));
 export const TOURNAMENT = script(() => import("../tournament"));
+export const NAVAL_FORM = script(() => import("../games/naval/setup/rules-form"));
+export const QR_DRAWING = script(() => import("../room/qr-drawing"));
 
 /** Whether the server's page has stopped naming this script. */
 async function isOutdated(): Promise<boolean> {
@@ -39,15 +41,20 @@ async function load<Exports>(from: Script<Exports>): Promise<void> {
 /** Shows something from a script, once that has come. */
 export function Later<Exports>({
   from,
+  part,
   show,
 }: {
   from: Script<Exports>;
+  /** What it is called, if it is only a part of a screen. */
+  part?: string;
   show(exports: Exports): ComponentChild;
 }) {
   const exports = from.exports.value;
   const [hasFailed, setHasFailed] = useState(false);
   useEffect(() => void (exports ?? load(from).catch(() => setHasFailed(true))), []);
   if (exports) return <>{show(exports)}</>;
+  if (part)
+    return hasFailed ? <p class="muted">{`${part} could not be fetched. Reload to try again.`}</p> : null;
   if (!hasFailed) return <Page title="Loading…" />;
   return (
     <ErrorPage title="Not loaded" remedy={RELOAD}>

@@ -75,7 +75,12 @@ function* lessons(room: Room): Generator<ShotLesson | null> {
     const sea = { ...rest, shot, incoming: [] };
     // Seeded, so that a game gets the same verdict each time.
     const random = seededBy(`coach ${after}`);
-    const odds = yield* oddsAfter(room.opened.rules as NavalRules, [...sea.strikes.values()], random);
+    const odds = yield* oddsAfter(
+      room.opened.rules as NavalRules,
+      [...sea.strikes.values()],
+      random,
+      sea.gusts,
+    );
     const judged = odds && shot ? judge(room, sea, shot, answer, odds) : UNKNOWN;
     yield { after: after++, mover: opposite(answer.seat), ...judged };
   }

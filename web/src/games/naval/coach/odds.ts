@@ -2,14 +2,16 @@
  * The chance that each cell holds a ship, if every fleet that fits the answers so far is as likely as any other.
  *
  * There are too many fleets to count, so some are drawn: first a ship for each hit, then the rest. Each fleet can
- * be drawn in one way only, and is weighted by one over its chance of being drawn.
+ * be drawn in one way only, and is weighted by one over its chance of being drawn. After a gust it also counts for
+ * the product of its berths' weights.
  */
 
 import type { Random } from "../../../chance";
 import type { NavalRules, Strike } from "../../../protocol";
 import { boardOf, type Cell, pointOf } from "../../board";
-import { claimedBy } from "../logic/fleet";
-import { berths, parseShape } from "../logic/shapes";
+import type { Gust } from "../logic/battle";
+import { HIT_APPEAL, possibleBerths, type Berth as WeightedBerth } from "../logic/whereabouts";
+import { hitsAmong } from "../logic/wind";
 
 export interface Odds {
   /** Of the cells that are unused. */
@@ -18,12 +20,8 @@ export interface Odds {
   error: number;
 }
 
-/** A cell is its index in `board.cells`. */
-interface Berth {
-  ship: number;
-  cells: number[];
-  claimed: number[];
-  /** How keenly it is drawn to explain a hit. */
+interface Berth extends WeightedBerth {
+  /** How keenly it is drawn. It steers the drawing, not the result. */
   appeal: number;
 }
 
@@ -42,51 +40,18 @@ const WORK_OF_A_DRAW = 200;
 const WORK_IN_A_SLICE = 500_000;
 // With an error above this, the odds would mislead.
 const WORST_ERROR = 0.1;
-// About how much likelier a berth is for each further hit that it explains. It steers the drawing, not the result.
-const HIT_APPEAL = 10;
 
-const knownBerths = new WeakMap<NavalRules, Berth[]>();
-
-function berthsUnder(rules: NavalRules): Berth[] {
+function possibleAfter(rules: NavalRules, strikes: readonly Strike[], gusts: readonly Gust[]): Possible {
   const board = boardOf(rules);
-  const indexes = (cells: readonly Cell[]) => cells.map((cell) => board.indexOf(pointOf(cell)));
-  const found =
-    knownBerths.get(rules) ??
-    rules.fleet.flatMap(({ shape }, ship) =>
-      berths(parseShape(shape), board).map((cells) => ({
-        ship,
-        cells: indexes(cells),
-        claimed: indexes(claimedBy(rules, cells)),
-        appeal: 1,
-      })),
-    );
-  knownBerths.set(rules, found);
-  return found;
-}
-
-function possibleAfter(rules: NavalRules, strikes: readonly Strike[]): Possible {
-  const board = boardOf(rules);
-  const struck = new Map(
-    strikes.map((strike, turn) => [board.indexOf(pointOf(strike.cell)), { ...strike, turn }]),
-  );
-  const isHit = (cell: number) => (struck.get(cell)?.outcome ?? "MISS") !== "MISS";
-
-  function fitsAnswers({ ship, cells, claimed }: Berth): boolean {
-    const own = cells.flatMap((cell) => struck.get(cell) ?? []).sort((a, b) => a.turn - b.turn);
-    const sinking = own.length === cells.length && rules.announce !== "hit" ? own.at(-1) : undefined;
-    return (
-      own.every((strike) => strike.outcome === (strike === sinking ? "SUNK" : "HIT")) &&
-      (!sinking?.ship || sinking.ship === rules.fleet[ship]?.ship) &&
-      claimed.filter(isHit).length === own.length
-    );
-  }
-
-  const fitting = berthsUnder(rules).filter(fitsAnswers);
+  const hitCells = new Set(hitsAmong(strikes).map((cell) => board.indexOf(pointOf(cell))));
+  const isHit = (cell: number) => hitCells.has(cell);
+  const fitting = possibleBerths(rules, strikes, gusts).map((berth) => ({ ...berth, appeal: berth.weight }));
   const unhit = rules.fleet.map((_, ship) => fitting.filter((b) => b.ship === ship && !b.cells.some(isHit)));
   // A ship that explains a hit gives up all the places where it could have lain unhit.
-  const appealOf = ({ ship, cells }: Berth) =>
-    HIT_APPEAL ** cells.filter(isHit).length / (unhit[ship]?.length || 1);
-  const hits = [...struck.keys()].filter(isHit).map((cell) => {
+  const givenUp = unhit.map((berths) => berths.reduce((sum, { weight }) => sum + weight, 0));
+  const appealOf = ({ ship, cells, weight }: Berth) =>
+    (weight * HIT_APPEAL ** cells.filter(isHit).length) / (givenUp[ship] || 1);
+  const hits = [...hitCells].map((cell) => {
     const berths = fitting.filter(({ cells }) => cells.includes(cell));
     return { cell, berths: berths.map((berth) => ({ ...berth, appeal: appealOf(berth) })) };
   });
@@ -104,23 +69,23 @@ function drawFleet({ hits, unhit }: Possible, area: number, random: Random) {
   const fleet: (Berth | undefined)[] = [];
   let [weight, work] = [1, WORK_OF_A_DRAW];
 
-  function place(options: Berth[], appeal?: (berth: Berth) => number) {
+  function place(options: Berth[]) {
     const free = options.filter(({ ship, cells }) => !fleet[ship] && !isAnyTaken(cells, taken));
-    const total = appeal ? free.reduce((sum, berth) => sum + appeal(berth), 0) : free.length;
+    const total = free.reduce((sum, { appeal }) => sum + appeal, 0);
     let mark = random() * total;
     const isMarked = (option: Berth) => {
-      mark -= appeal?.(option) ?? 1;
+      mark -= option.appeal;
       return mark < 0;
     };
     const berth = free.find(isMarked);
     work += options.length;
-    weight *= berth ? total / (appeal?.(berth) ?? 1) : 0;
+    weight *= berth ? (berth.weight * total) / berth.appeal : 0;
     if (!berth) return;
     fleet[berth.ship] = berth;
     for (const cell of berth.claimed) taken[cell] = 1;
   }
 
-  for (const { cell, berths } of hits) if (weight && !taken[cell]) place(berths, ({ appeal }) => appeal);
+  for (const { cell, berths } of hits) if (weight && !taken[cell]) place(berths);
   unhit.forEach((berths, ship) => {
     if (weight && !fleet[ship]) place(berths);
   });
@@ -132,9 +97,10 @@ export function* oddsAfter(
   rules: NavalRules,
   strikes: readonly Strike[],
   random: Random,
+  gusts: readonly Gust[] = [],
 ): Generator<null, Odds | null> {
-  const { cells } = boardOf(rules);
-  const possible = possibleAfter(rules, strikes);
+  const { cells, islands } = boardOf(rules);
+  const possible = possibleAfter(rules, strikes, gusts);
   const sums = cells.map(() => 0);
   let [total, squares, done] = [0, 0, 0];
   // Unequal weights make the fleets that were drawn worth fewer.
@@ -150,6 +116,6 @@ export function* oddsAfter(
   const error = 0.5 / Math.sqrt(worth());
   if (error > WORST_ERROR) return null;
   const odds = new Map(cells.map((cell, index) => [cell, (sums[index] ?? 0) / total]));
-  for (const { cell } of strikes) odds.delete(cell);
+  for (const cell of [...islands, ...strikes.map(({ cell }) => cell)]) odds.delete(cell);
   return { cells: odds, error };
 }

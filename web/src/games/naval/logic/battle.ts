@@ -1,14 +1,24 @@
-import type { EventOf, GameEvent, NavalRules, Seat, Strike } from "../../../protocol";
+import type { Direction, EventOf, GameEvent, NavalRules, Seat, Strike } from "../../../protocol";
 import { opposite } from "../../../table/room";
 import type { Cell } from "../../board";
 import type { Fleet } from "./fleet";
+
+/** A gust over one sea. */
+export interface Gust {
+  toward: Direction;
+  /** The sea's `strikes` as it blew. */
+  strikes: ReadonlyMap<Cell, Strike>;
+}
 
 /** What everybody knows of one seat's waters. */
 export interface Sea {
   ready: boolean;
   commitment: string | null;
-  /** In the order they were answered. */
+  /** All hits, and the misses since the last gust, in the order they were answered. */
   strikes: Map<Cell, Strike>;
+  gusts: Gust[];
+  /** The shots or salvoes that it has answered since the last gust. */
+  turns: number;
   lastSalvo: readonly Strike[];
   /** Fired at, but not yet answered. */
   incoming: readonly Cell[];
@@ -26,6 +36,8 @@ function emptySea(): Sea {
     ready: false,
     commitment: null,
     strikes: new Map(),
+    gusts: [],
+    turns: 0,
     lastSalvo: [],
     incoming: [],
     shot: null,
@@ -56,8 +68,16 @@ export function foldBattle(events: readonly GameEvent[]): Battle {
         }
         sea.lastSalvo = event.results;
         sea.incoming = [];
+        sea.turns++;
         break;
       }
+      case "GUST":
+        for (const sea of [battle.host, battle.guest]) {
+          sea.gusts.push({ toward: event.toward, strikes: sea.strikes });
+          sea.strikes = new Map([...sea.strikes].filter(([, { outcome }]) => outcome !== "MISS"));
+          sea.turns = 0;
+        }
+        break;
       case "REVEALED":
         battle[event.seat].revealed = event;
         break;
@@ -72,8 +92,11 @@ export function isUsed(sea: Sea, cell: Cell): boolean {
 
 export function tally(sea: Sea): { shots: number; hits: number; sunk: number } {
   const outcomes = [...sea.strikes.values()].map((strike) => strike.outcome);
+  const swept = sea.gusts
+    .flatMap(({ strikes }) => [...strikes.values()])
+    .filter(({ outcome }) => outcome === "MISS");
   return {
-    shots: outcomes.length,
+    shots: outcomes.length + swept.length,
     hits: outcomes.filter((outcome) => outcome !== "MISS").length,
     sunk: outcomes.filter((outcome) => outcome === "SUNK").length,
   };

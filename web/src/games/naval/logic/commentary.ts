@@ -1,6 +1,6 @@
 /** Shots in words. */
 
-import type { NavalRules, Strike } from "../../../protocol";
+import type { EventOf, NavalRules, Strike } from "../../../protocol";
 import { isolated } from "../../../room/wording";
 import type { Notation } from "./notation";
 import { shipTitle } from "./titles";
@@ -36,4 +36,9 @@ export function inBrief(rules: NavalRules, notation: Notation, salvo: readonly S
   return hits === 0
     ? `${salvo.length} misses`
     : `${hits} of ${salvo.length} hit${sunk ? `, ${sunk} sunk` : ""}`;
+}
+
+export function gustInWords({ toward, forecast }: EventOf<"GUST">): string {
+  const outlook = forecast ? `The next will blow ${forecast}.` : "That was the last.";
+  return `A gust blew ${toward}. Ships not at anchor have drifted, and misses are open again. ${outlook}`;
 }

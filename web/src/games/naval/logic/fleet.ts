@@ -2,7 +2,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Answer, NavalRules, PlacedShip } from "../../../protocol";
 import { boardOf, type Cell, cellAt, pointOf, readingOrder } from "../../board";
-import { isTurnOf, parseShape, shapeOf } from "./shapes";
+import { isTurnOf, type Pose, parseShape, poseOf } from "./shapes";
 
 /** In the rules' order. A ship's `cells` are empty while it waits to be placed. */
 export type Fleet = PlacedShip[];
@@ -15,12 +15,16 @@ export function isPlaced(ship: PlacedShip): boolean {
   return ship.cells.length > 0;
 }
 
+export function poseIn(rules: NavalRules, { ship, cells }: PlacedShip): Pose {
+  return poseOf(cells, rules.fleet.find((wanted) => wanted.ship === ship)?.shape ?? [], boardOf(rules));
+}
+
 /** The cells that a ship lying on `cells` denies to the others. */
 export function claimedBy(rules: NavalRules, cells: readonly Cell[]): readonly Cell[] {
   return rules.touching ? cells : boardOf(rules).withSurroundings(cells);
 }
 
-/** Whether these are the rules' ships, in order, each in its shape, on the sea and clear of the others. */
+/** Whether these are the rules' ships, in order, each in its shape, on water and clear of the others. */
 export function isLegalFleet(rules: NavalRules, fleet: Fleet): boolean {
   const taken = new Set<Cell>();
   return (
@@ -28,9 +32,9 @@ export function isLegalFleet(rules: NavalRules, fleet: Fleet): boolean {
     fleet.every(({ ship, cells }, index) => {
       const wanted = rules.fleet[index];
       if (ship !== wanted?.ship || !cells.every((cell) => boardOf(rules).has(cell))) return false;
-      const isClear = !cells.some((cell) => taken.has(cell));
+      const isClear = !cells.some((cell) => taken.has(cell)) && !boardOf(rules).hasIslandAmong(cells);
       for (const cell of claimedBy(rules, cells)) taken.add(cell);
-      return isClear && isTurnOf(shapeOf(cells), parseShape(wanted.shape));
+      return isClear && isTurnOf(poseIn(rules, { ship, cells }).shape, parseShape(wanted.shape));
     })
   );
 }

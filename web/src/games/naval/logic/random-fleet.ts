@@ -27,7 +27,7 @@ function unplacedShips(rules: NavalRules): Unplaced[] {
 
 /** False only if the fleet certainly does not fit. Quick enough to ask at each change of a form. */
 export function mayFit(rules: NavalRules): boolean {
-  const { rows, columns } = boardOf(rules);
+  const { rows, columns, islands } = boardOf(rules);
   // Ships that do not touch still do not overlap when each, like the sea, grows a cell down and right.
   const growth = rules.touching ? [0] : [0, 1];
   const areas = rules.fleet.map(({ shape }) => {
@@ -37,7 +37,8 @@ export function mayFit(rules: NavalRules): boolean {
     return new Set(grown).size;
   });
   const margin = growth.length - 1;
-  if (areas.reduce((sum, area) => sum + area) > (rows + margin) * (columns + margin)) return false;
+  const room = (rows + margin) * (columns + margin) - (rules.touching ? islands.size : 0);
+  if (areas.reduce((sum, area) => sum + area) > room) return false;
   const budget = { left: GLANCE_BUDGET };
   return search(rules, unplacedShips(rules), budget) !== null || budget.left < 0;
 }

@@ -3,16 +3,18 @@ import { boardOf, type Cell } from "../../board";
 import { type Sea, tally } from "./battle";
 import { claimedBy, type Fleet } from "./fleet";
 import { spread } from "./weapons";
+import { emptyWater } from "./whereabouts";
+import { driftedMisses, fleetAfter } from "./wind";
 import { locateWrecks } from "./wrecks";
 
-/** `threatened`: fire spreads there next. `clear`: beside a wreck, where no ship may lie. */
-export type CellState = "miss" | "hit" | "burning" | "sunk" | "threatened" | "clear";
+/** `threatened`: fire spreads there next. `clear`: no ship can lie there. `faded`: an old miss has drifted there. */
+export type CellState = "miss" | "hit" | "burning" | "sunk" | "threatened" | "clear" | "faded";
 
 /** All that one viewer can tell about a sea. */
 export interface SeaView {
   /** Whether `ships` is the whole fleet, and not just the wrecks. */
   isComplete: boolean;
-  ships: (PlacedShip & { isSunk: boolean })[];
+  ships: (PlacedShip & { isSunk: boolean; hasDrifted: boolean })[];
   states: Map<Cell, CellState>;
   sunkNames: Set<string>;
   /** Null where the rules keep sinkings from this viewer. */
@@ -24,19 +26,31 @@ export function seaViewOf(rules: NavalRules, sea: Sea, own?: Fleet): SeaView {
   const strikes = [...sea.strikes.values()];
   const known = own ?? sea.revealed?.fleet;
   const isHit = (cell: Cell) => (sea.strikes.get(cell)?.outcome ?? "MISS") !== "MISS";
+  const board = boardOf(rules);
   // A cheat can reveal any cells at all.
-  const ships = (known ?? locateWrecks(rules, strikes))
-    .map(({ ship, cells }) => ({
-      ship,
-      cells: [...new Set(cells)].filter((cell) => boardOf(rules).has(cell)),
-    }))
-    .filter(({ cells }) => cells.length > 0)
-    .map((ship) => ({ ...ship, isSunk: ship.cells.every(isHit) }));
+  const placed = (known ?? locateWrecks(rules, strikes))
+    .map(({ ship, cells }) => ({ ship, cells: [...new Set(cells)].filter((cell) => board.has(cell)) }))
+    .filter(({ cells }) => cells.length > 0);
+  // A wreck is found where it lies now.
+  const gusts = known ? sea.gusts : [];
+  const before = fleetAfter(rules, placed, gusts.slice(0, -1));
+  const ships = fleetAfter(rules, before, gusts.slice(-1)).map((ship, index) => ({
+    ...ship,
+    isSunk: ship.cells.every(isHit),
+    hasDrifted: ship.cells !== before[index]?.cells,
+  }));
   const wrecks = ships.filter(({ isSunk }) => isSunk);
   const wrecked = wrecks.flatMap(({ cells }) => cells);
 
+  const lost = Math.max(wrecks.length, tally(sea).sunk);
+
   const states = new Map<Cell, CellState>();
-  for (const cell of claimedBy(rules, wrecked)) states.set(cell, "clear");
+  if (sea.gusts.length > 0 && lost < rules.fleet.length) {
+    for (const cell of driftedMisses(board, sea.gusts)) states.set(cell, "faded");
+    for (const cell of emptyWater(rules, strikes, sea.gusts)) states.set(cell, "clear");
+    for (const cell of ships.flatMap(({ cells }) => cells)) states.delete(cell);
+  }
+  for (const cell of claimedBy(rules, wrecked)) if (!board.islands.has(cell)) states.set(cell, "clear");
   for (const cell of spread(rules, sea)) states.set(cell, "threatened");
   for (const { cell, outcome } of strikes) {
     if (outcome === "MISS") states.set(cell, "miss");
@@ -44,7 +58,6 @@ export function seaViewOf(rules: NavalRules, sea: Sea, own?: Fleet): SeaView {
     else states.set(cell, sea.burning.has(cell) ? "burning" : "hit");
   }
 
-  const lost = Math.max(wrecks.length, tally(sea).sunk);
   return {
     isComplete: Boolean(known),
     ships,

@@ -2,6 +2,7 @@ import type { Command, NavalRules, Seat } from "../../../protocol";
 import type { Room } from "../../../table/room";
 import { foldBattle, type Sea } from "./battle";
 import { answer, commitment, type Fleet } from "./fleet";
+import { fleetAfter } from "./wind";
 
 /** A player's fleet, and the salt of its commitment. It is stored with the seat, so its fields must stay. */
 export interface Secret {
@@ -57,7 +58,8 @@ export function automaticMove(rules: NavalRules, room: Room, seat: Seat, saved: 
   if (!secret) return null;
   const asked = room.next?.seats.includes(seat) ? room.next.action : null;
   if (asked === "REPORT") {
-    return { type: "REPORT", results: answer(rules, secret.fleet, sea.strikes.keys(), sea.incoming) };
+    const fleet = fleetAfter(rules, secret.fleet, sea.gusts);
+    return { type: "REPORT", results: answer(rules, fleet, sea.strikes.keys(), sea.incoming) };
   }
   if (room.opened.verified && !sea.revealed && (asked === "REVEAL" || room.round.result)) {
     return { type: "REVEAL", salt: secret.salt, fleet: secret.fleet };

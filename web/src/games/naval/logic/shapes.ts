@@ -1,4 +1,4 @@
-import { type Board, type Cell, cellAt, type Point, pointOf, readingOrder, stepFrom } from "../../board";
+import { type Board, type Cell, type Point, pointOf, readingOrder } from "../../board";
 
 /** A ship's points in reading order, pushed into the top left corner. */
 export type Shape = readonly Point[];
@@ -24,8 +24,28 @@ export function parseShape(rows: readonly string[]): Shape {
   );
 }
 
-export function shapeOf(cells: readonly Cell[]): Shape {
-  return normalised(cells.map(pointOf));
+/** How a ship lies: turned into this shape, with the top left corner of its box there. */
+export interface Pose {
+  shape: Shape;
+  corner: Point;
+}
+
+/** Over a joined edge, the cells alone do not tell how a ship lies. So this takes the rules' `rows` for it too. */
+export function poseOf(cells: readonly Cell[], rows: readonly string[], board: Board): Pose {
+  const points = cells.map(pointOf);
+  const plain = { shape: normalised(points), corner: cornerOf(points) };
+  const wanted = parseShape(rows);
+  if (!board.wraps || cells.length !== wanted.length || isTurnOf(plain.shape, wanted)) return plain;
+  const [first = plain.corner] = points;
+  const poses = rotations(wanted).flatMap((shape) =>
+    shape.map(({ row, column }) => ({
+      shape,
+      corner: pointOf(board.at({ row: first.row - row, column: first.column - column }) ?? "A1"),
+    })),
+  );
+  const covers = ({ shape, corner }: Pose) =>
+    board.cellsUnder(shape, corner)?.every((cell) => cells.includes(cell));
+  return poses.find(covers) ?? plain;
 }
 
 export function extent(shape: Shape): { rows: number; columns: number } {
@@ -58,14 +78,13 @@ export function isStraight(shape: Shape): boolean {
   return Math.min(rows, columns) === 1 && rows * columns === shape.length;
 }
 
-export function cellsOf(shape: Shape, corner: Point): Cell[] {
-  return shape.map((point) => cellAt(stepFrom(corner, point)));
-}
-
 /** A berth is a place where a ship can lie. These are all of a shape's, in any rotation, on an empty sea. */
 export function berths(shape: Shape, board: Board): Cell[][] {
   const turns = rotations(shape);
-  return board.cells
+  const found = board.cells
     .flatMap((corner) => turns.map((turn) => board.cellsUnder(turn, pointOf(corner))))
-    .filter((cells) => cells !== null);
+    .filter((cells) => cells !== null)
+    .filter((cells) => !board.hasIslandAmong(cells));
+  // A ship that goes all the way round lies on the same cells from several corners.
+  return board.wraps ? [...new Map(found.map((cells) => [`${cells.toSorted()}`, cells])).values()] : found;
 }

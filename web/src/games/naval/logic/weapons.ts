@@ -2,7 +2,7 @@
 
 import type { NavalRules, Next } from "../../../protocol";
 import { boardOf, type Cell, SIDES } from "../../board";
-import { isUsed, type Sea } from "./battle";
+import { type Gust, isUsed, type Sea } from "./battle";
 
 export type Weapon = NonNullable<Next["weapons"]>[number];
 
@@ -17,14 +17,29 @@ export function ammoAgainst(rules: NavalRules, sea: Sea): number | null {
   return sea.shot?.ammo ?? rules.ammo;
 }
 
+/** Whether a shot can strike the cell. */
+export function isOpen(rules: NavalRules, sea: Sea, cell: Cell): boolean {
+  return !isUsed(sea, cell) && !boardOf(rules).islands.has(cell);
+}
+
 /** The cells that a weapon aimed at `cell` strikes. */
 export function blast(rules: NavalRules, sea: Sea, weapon: Weapon, cell: Cell): Cell[] {
   const cells = weapon === "bomb" ? boardOf(rules).withSurroundings([cell]) : [cell];
-  return cells.filter((struck) => !isUsed(sea, struck));
+  return cells.filter((struck) => isOpen(rules, sea, struck));
 }
 
 /** The cells that fire will reach with the next shot, wherever that is aimed. */
 export function spread(rules: NavalRules, sea: Sea): Cell[] {
-  const beside = [...sea.burning].flatMap((cell) => boardOf(rules).neighbours(cell, SIDES));
-  return [...new Set(beside)].filter((cell) => !isUsed(sea, cell));
+  const board = boardOf(rules);
+  const reached = [...sea.burning].flatMap((cell) => {
+    const beside = board.neighbours(cell, SIDES).filter((other) => !board.islands.has(other));
+    // A fire that had nowhere left to spread stays out, though a gust opens its neighbours again.
+    const isOut = sea.gusts.some(({ strikes }) => hasBurntOut(cell, beside, strikes));
+    return isOut ? [] : beside;
+  });
+  return [...new Set(reached)].filter((cell) => !isUsed(sea, cell));
+}
+
+function hasBurntOut(cell: Cell, beside: readonly Cell[], strikes: Gust["strikes"]): boolean {
+  return (strikes.get(cell)?.outcome ?? "MISS") !== "MISS" && beside.every((other) => strikes.has(other));
 }

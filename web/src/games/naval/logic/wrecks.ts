@@ -21,7 +21,8 @@ export function locateWrecks(rules: NavalRules, strikes: readonly Strike[]): Fle
   }
 
   const wrecks: Fleet = [];
-  const isCertain = (options: PlacedShip[]) => new Set(options.map(({ cells }) => `${cells}`)).size === 1;
+  const isCertain = (options: PlacedShip[]) =>
+    new Set(options.map(({ cells }) => `${cells.toSorted()}`)).size === 1;
   for (let solved = doubtful.find(isCertain); solved?.[0]; solved = doubtful.find(isCertain)) {
     const named = solved.find(({ ship }) => !wrecks.some((wreck) => wreck.ship === ship));
     const wreck = named ?? solved[0];

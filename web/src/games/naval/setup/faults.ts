@@ -4,7 +4,7 @@ import type { NavalRules } from "../../../protocol";
 import type { Reading } from "../../../widgets/typed-field";
 import { boardOf } from "../../board";
 import { mayFit } from "../logic/random-fleet";
-import { extent, parseShape } from "../logic/shapes";
+import { parseShape, rotations } from "../logic/shapes";
 import { inWords } from "../logic/titles";
 
 // The protocol's.
@@ -18,7 +18,10 @@ export function faultIn(rules: NavalRules): string | null {
   const ships = rules.fleet.map(({ ship, shape }) => ({ name: inWords(ship), points: parseShape(shape) }));
   const twin = ships.find(({ name }, index) => ships.findIndex((ship) => ship.name === name) < index);
   if (twin) return `Two ships are called ${twin.name}. Rename one.`;
-  const giant = ships.find(({ points }) => Math.max(...Object.values(extent(points))) > board.columns);
+  if (board.islands.size > board.cells.length / 4) return `Islands may cover a quarter of ${sea} at most.`;
+  const giant = ships.find(
+    ({ points }) => !rotations(points).some((turn) => turn.every((at) => board.contains(at))),
+  );
   if (giant) return `${giant.name} is too long for ${sea}.`;
   const cells = ships.flatMap(({ points }) => points).length;
   if (cells > MOST_FLEET_CELLS) return `The fleet has ${cells} cells, and the most is ${MOST_FLEET_CELLS}.`;

@@ -108,7 +108,7 @@ function ShipForm({ ship, board, onChange }: { ship: Ship; board: Board; onChang
         value={isPlainRow(shape) ? (shape[0]?.length ?? 0) : 0}
         options={[
           [0, "Own shape", true],
-          ...range(1, board.columns).map((length) => [length, `${length}`] as const),
+          ...range(1, Math.max(board.rows, board.columns)).map((length) => [length, `${length}`] as const),
         ]}
         onChoose={(length) => onChange({ ...ship, shape: ["*".repeat(length)] })}
       />

@@ -1,11 +1,30 @@
 import type { NavalRules } from "../../../protocol";
+import { Later, NAVAL_FORM } from "../../../widgets/later";
 import type { Setup } from "../../game";
 import { faultIn } from "./faults";
-import { RulesForm } from "./rules-form";
 import { hasShapedShips, howToPlay, tagline } from "./wording";
 
 /** A picture of the rule that stands out most. */
 function Emblem({ rules }: { rules: NavalRules }) {
+  if (rules.wind) {
+    return (
+      <>
+        <path d="m9 30 37 5-8 9-25-3zM19 29l1-6 6 1 1-7 3 .5-1 7 7 1-1 6z" />
+        <path class="emblem-fire" d="M2 7h26V3l10 6-10 6v-4H2zM2 17h14v4H2z" />
+      </>
+    );
+  }
+  if (rules.islands?.length) {
+    return (
+      <>
+        <path d="M3 42q19-17 42 0zM21 35q0-11 4-20l3 1q-3 9-2 19z" />
+        <path
+          class="emblem-fire"
+          d="M26 17Q16 12 8 21q1-13 15-10-1-5-7-7 10-2 12 6 10-7 16 5-8-4-14-1 8 3 7 12-3-7-11-9z"
+        />
+      </>
+    );
+  }
   if (rules.ammo) {
     return (
       <>
@@ -52,5 +71,11 @@ export const navalSetup: Setup<NavalRules> = {
   hasSecrets: true,
   offline: () => ({ path: "/single", label: "Play offline", note: "Classic, on this device", keeps: [] }),
   Emblem,
-  RulesForm,
+  RulesForm: (props) => (
+    <Later
+      from={NAVAL_FORM}
+      part="The form for the rules"
+      show={({ RulesForm }) => <RulesForm {...props} />}
+    />
+  ),
 };

@@ -1,8 +1,9 @@
 import type { NavalRules } from "../../../protocol";
-import { Amount, Choice, FirstChoice, range, Switch, squares } from "../../../widgets/choice";
+import { Amount, Choice, FirstChoice, range, Switch } from "../../../widgets/choice";
 import { boardOf } from "../../board";
 import type { RulesFormProps } from "../../game";
 import { FleetForm } from "./fleet-form";
+import { ShoreFields, SizeFields, WindFields } from "./sea-form";
 
 export function RulesForm({ rules, change }: RulesFormProps<NavalRules>) {
   const { prices } = rules;
@@ -12,12 +13,7 @@ export function RulesForm({ rules, change }: RulesFormProps<NavalRules>) {
   return (
     <>
       <div class="fields">
-        <Choice
-          label="Sea"
-          value={rules.size}
-          options={squares(5, 26)}
-          onChoose={(size) => change({ size })}
-        />
+        <SizeFields rules={rules} change={change} />
         <FirstChoice value={rules.first} onChoose={(first) => change({ first })} />
         <Choice<NavalRules["salvo"]>
           label="Shots a turn"
@@ -50,6 +46,7 @@ export function RulesForm({ rules, change }: RulesFormProps<NavalRules>) {
           ]}
           onChoose={(announce) => change({ announce })}
         />
+        <WindFields rules={rules} change={change} />
         <Amount
           label="Ammunition"
           value={rules.ammo}
@@ -75,6 +72,7 @@ export function RulesForm({ rules, change }: RulesFormProps<NavalRules>) {
         isOn={rules.touching}
         onChoose={(touching) => change({ touching })}
       />
+      <ShoreFields rules={rules} change={change} />
       <FleetForm fleet={rules.fleet} board={boardOf(rules)} onChange={(fleet) => change({ fleet })} />
     </>
   );

@@ -18,14 +18,43 @@ function ships(rules: NavalRules): string {
   return `${count} ${hasShapedShips(rules) ? "shaped " : ""}${count === 1 ? "ship" : "ships"}`;
 }
 
+/** Such as "10×12 sea with 8 islands". */
+function sea(rules: NavalRules): string {
+  const { dimensions, islands, wraps } = boardOf(rules);
+  const traits = [
+    islands.size && (islands.size > 1 ? `${islands.size} islands` : "an island"),
+    wraps && "joined edges",
+  ].filter(Boolean);
+  return `${dimensions} sea${traits.length > 0 ? ` with ${traits.join(" and ")}` : ""}`;
+}
+
+function gusts({ every, gusts }: NonNullable<NavalRules["wind"]>): string {
+  const times = gusts > 1 ? `${gusts} times in all` : "once only";
+  return `After ${every > 1 ? `${every} turns` : "a turn"} each, a gust moves the ships one cell as forecast, ${times}.`;
+}
+
+function seaSteps({ islands, wrap, wind }: NavalRules): string[] {
+  return [
+    islands?.length && "No ship lies on an island, and no shot is aimed at one.",
+    wrap &&
+      "Opposite edges are joined: a ship can lie across one, and whatever crosses it comes in on the other side.",
+    wind &&
+      `${gusts(wind)} A ship that was hit lies at anchor. Land, or a ship that stays, holds up another.`,
+    wind &&
+      "After a gust you may fire at your misses again. Empty water drifts too: a dotted ring is probably empty, and a wave surely is.",
+    wind && !wrap && "Ships pile up on the shore that the wind blows toward.",
+  ].filter((step) => typeof step === "string");
+}
+
 export function tagline(rules: NavalRules): string {
   const twists = [
+    rules.wind && "Gusts move every ship that has not been hit.",
     rules.ammo && `${rules.ammo} rounds to spend on guns, bombs and fire.`,
     rules.salvo !== 1 && "Fire a whole salvo each turn.",
     rules.again !== "never" && `${rules.again === "hit" ? "Hit" : "Sink"} a ship, and you shoot again.`,
   ];
   const twist = twists.filter(Boolean).join(" ") || "One shot a turn; sink them all to win.";
-  return `${ships(rules)} on a ${boardOf(rules).dimensions} sea. ${twist}`;
+  return `${ships(rules)} on a ${sea(rules)}. ${twist}`;
 }
 
 const SALVOES: Record<string, string> = {
@@ -45,9 +74,10 @@ const ANNOUNCE = {
 export function summary(rules: NavalRules): string {
   const { touching, salvo, again, announce, ammo, prices } = rules;
   const sentences = [
-    `Battleship on a ${boardOf(rules).dimensions} sea, with ${ships(rules)} each${touching ? "" : " that may not touch"}.`,
+    `Battleship on a ${sea(rules)}, with ${ships(rules)} each${touching ? "" : " that may not touch"}.`,
     salvo !== 1 && `Each turn you fire at ${salvoInWords(salvo)}.`,
     AGAIN[again].trim(),
+    rules.wind && `${gusts(rules.wind)} A ship that was hit stays.`,
     announce !== "ship" && ANNOUNCE[announce],
     ammo && `You have ${ammo} rounds.`,
     ammo && prices && `A bomb costs ${prices.bomb}, and an incendiary ${prices.incendiary}.`,
@@ -68,6 +98,7 @@ export function howToPlay(rules: NavalRules, game: string): string[] {
     `On your turn, fire at ${salvoInWords(salvo)}.${AGAIN[again] ?? ""}`,
     ...(explanation ? [explanation] : []),
     ANNOUNCE[announce],
+    ...seaSteps(rules),
   ];
   if (!ammo) return [...steps, "Sink the whole enemy fleet to win."];
   const costing = (price?: number) => (price ? ` for ${price}` : "");

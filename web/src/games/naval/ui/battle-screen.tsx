@@ -6,13 +6,15 @@ import { hasEnded, opposite } from "../../../table/room";
 import { boardOf } from "../../board";
 import type { ScreenProps } from "../../game";
 import type { Battle } from "../logic/battle";
-import { inFull } from "../logic/commentary";
+import { gustInWords, inFull } from "../logic/commentary";
 import { notationFor } from "../logic/notation";
 import { committedSecret } from "../logic/secret";
 import { ammoAgainst } from "../logic/weapons";
+import { forecastIn } from "../logic/wind";
 import { FireControl } from "./fire-control";
 import { SeaPanel } from "./sea-panel";
 import { useAiming } from "./use-aiming";
+import { ForecastLine } from "./weather";
 
 // Enough for a screen reader to catch up when several answers arrive at once.
 const SPOKEN_REPORTS = 8;
@@ -33,6 +35,7 @@ export function BattleScreen({
   const fleetOf = (owner: Seat) => committedSecret(room, battle[owner], table.secret.value)?.fleet;
   const first = seat ? opposite(seat) : "host";
   const who = (player: Seat) => subject(room, player, seat);
+  const forecast = isOver ? null : forecastIn(rules, room, battle);
 
   function seaPanel(owner: Seat) {
     const isShot = room.next?.action === "FIRE" && !room.next.seats.includes(owner);
@@ -52,11 +55,16 @@ export function BattleScreen({
         isOver={isOver}
         aiming={isEnemy ? aiming : null}
         isZoomed={isEnemy && !isOver && isZoomed.value}
-      />
+        forecast={forecast?.toward}
+      >
+        {rules.wind && !isOver && owner === first && <ForecastLine forecast={forecast} seat={seat} />}
+      </SeaPanel>
     );
   }
 
-  const reports = room.round.events.filter((event) => event.type === "REPORTED").slice(-SPOKEN_REPORTS);
+  const reports = room.round.events
+    .filter((event) => event.type === "REPORTED" || event.type === "GUST")
+    .slice(-SPOKEN_REPORTS);
   return (
     <div class={`battle ${seat ? "" : "is-watched"}`}>
       {seat && !fleetOf(seat) && !isOver && (
@@ -70,9 +78,11 @@ export function BattleScreen({
       {seaPanel(opposite(first))}
       {/* A new element for each answer, so that each is spoken, however like the last it is. */}
       <div class="commentary sr-only" aria-live="polite" aria-relevant="additions">
-        {reports.map(({ n, seat: defender, results }) => (
-          <p key={n}>
-            {`${who(opposite(defender))} fired. ${inFull(rules, notation, results, battle[defender].burning)}`}
+        {reports.map((event) => (
+          <p key={event.n}>
+            {event.type === "GUST"
+              ? gustInWords(event)
+              : `${who(opposite(event.seat))} fired. ${inFull(rules, notation, event.results, battle[event.seat].burning)}`}
           </p>
         ))}
       </div>

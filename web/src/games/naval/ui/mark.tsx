@@ -32,6 +32,19 @@ const DRAWINGS = {
     </>
   ),
   clear: () => <path d="M-4 0q2-2 4 0t4 0" />,
+  faded: () => <circle r="4.2" />,
+  island: () => (
+    <>
+      <path d="M-9 1Q-9.5-6-3-7.5 0-10 4-8 10-7 9 0 9.5 7 3 8.5-1 10-4 8-9 7-9 1z" />
+      <path class="core" d="M-5.5 3.5-1.5-4 1.5 0 3-2 6 3.5z" />
+    </>
+  ),
+  anchor: () => (
+    <>
+      <circle class="halo" r="7.5" />
+      <path d="M0-5V5M-2.5-2.5h5M-4.5 1.5Q-3.5 5 0 5T4.5 1.5" />
+    </>
+  ),
   aim: () => (
     <>
       <circle r="5.5" />

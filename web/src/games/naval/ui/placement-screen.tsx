@@ -14,6 +14,7 @@ import { ShipIcon, ShipOnSea } from "./ship-art";
 import { Tool, ZoomTool } from "./tools";
 import { areaOf } from "./units";
 import { usePlacement } from "./use-placement";
+import { LeeEdge } from "./weather";
 
 // With more ships than this, a phone has room for their pictures only.
 const MOST_NAMED_CARDS = 6;
@@ -75,6 +76,7 @@ export function PlacementScreen({ table, room, rules }: GameProps & { rules: Nav
   const { fleet } = placement;
   const heldIndex = placement.held.value?.index;
   const preview = placement.preview.value;
+  const forecast = room.round.started?.forecast;
   const titles = shipTitles(rules);
   const shipAt = new Map(fleet.flatMap(({ ship, cells }) => cells.map((cell) => [cell, ship])));
   const others = fleet.flatMap(({ cells }, index) => (index === heldIndex ? [] : cells));
@@ -100,14 +102,20 @@ export function PlacementScreen({ table, room, rules }: GameProps & { rules: Nav
           <path class={preview.isLegal ? "berth-legal" : "berth-illegal"} d={areaOf(preview.cells)} />
         )}
         {fleet.map((ship, index) => (
-          <ShipOnSea key={ship.ship} {...ship} look={index === heldIndex ? "lifted" : "afloat"} />
+          <ShipOnSea
+            key={ship.ship}
+            rules={rules}
+            {...ship}
+            look={index === heldIndex ? "lifted" : "afloat"}
+          />
         ))}
-        {preview && <ShipOnSea {...preview} look={preview.isLegal ? "legal" : "illegal"} />}
+        {preview && <ShipOnSea rules={rules} {...preview} look={preview.isLegal ? "legal" : "illegal"} />}
+        {forecast && <LeeEdge board={board} toward={forecast} />}
       </SeaGrid>
       <div class="placement-controls">
         <p class="hint" aria-live="polite">
           {placement.message.value ||
-            `Drag to move, tap to turn.${rules.touching ? "" : " Ships may not touch."}`}
+            `Drag to move, tap to turn.${rules.touching ? "" : " Ships may not touch."}${forecast ? ` First gust: ${forecast}.` : ""}`}
         </p>
         <div class={`ship-cards ${fleet.length > MOST_NAMED_CARDS ? "is-crowded" : ""}`}>
           {rules.fleet.map(({ ship, shape }, index) => (

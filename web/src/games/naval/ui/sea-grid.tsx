@@ -5,6 +5,7 @@ import { range } from "../../../widgets/choice";
 import { type Board, type Cell, cellAt, type Point, pointOf } from "../../board";
 import { hasModifier, pointAfterKey } from "../../grid-input";
 import type { Notation } from "../logic/notation";
+import { Mark } from "./mark";
 import { UNIT } from "./units";
 
 export type Input = "mouse" | "touch" | "keys";
@@ -104,7 +105,7 @@ export function SeaGrid(props: SeaGridProps) {
       role="gridcell"
       class={props.cellClass?.(cell)}
       data-cell={cell}
-      aria-label={`${notation.name(cell)}, ${props.describe(cell)}`}
+      aria-label={`${notation.name(cell)}, ${board.islands.has(cell) ? "island" : props.describe(cell)}`}
       tabIndex={cell === cursor ? 0 : -1}
     />
   );
@@ -115,11 +116,15 @@ export function SeaGrid(props: SeaGridProps) {
     <div
       ref={root}
       class={`board ${isZoomed ? "is-zoomed" : board.columns > MOST_LABELS ? "is-dense" : ""}`}
-      style={{ "--rows": board.rows, "--columns": board.columns }}
+      style={{
+        "--rows": board.rows,
+        "--columns": board.columns,
+        "--lines": Math.max(board.rows, board.columns),
+      }}
     >
       {labels("column")}
       {labels("row")}
-      <div class="board-sea cells">
+      <div class={`board-sea cells ${board.wraps ? "is-joined" : ""}`}>
         <svg viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
           <path class="board-lines" d={[...across, ...down].join("")} />
           {highlighted && (
@@ -128,6 +133,9 @@ export function SeaGrid(props: SeaGridProps) {
               d={`M0 ${highlighted.row * UNIT}h${width}v${UNIT}H0zM${highlighted.column * UNIT} 0h${UNIT}v${height}h${-UNIT}z`}
             />
           )}
+          {[...board.islands].map((cell) => (
+            <Mark key={cell} cell={cell} kind="island" />
+          ))}
           {props.children}
         </svg>
         <div

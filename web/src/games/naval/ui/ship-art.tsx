@@ -1,17 +1,44 @@
-import { type Cell, pointOf } from "../../board";
-import { cornerOf, extent, isStraight, parseShape, type Shape, shapeOf } from "../logic/shapes";
+import type { Direction, NavalRules, PlacedShip } from "../../../protocol";
+import { boardOf } from "../../board";
+import { poseIn } from "../logic/fleet";
+import { extent, isStraight, parseShape, type Shape } from "../logic/shapes";
 import { ShapedShip } from "./shaped-ship";
 import { UNIT } from "./units";
+import { Drifting } from "./weather";
 
 export type ShipLook = "afloat" | "sunk" | "revealed" | "legal" | "illegal" | "lifted";
 
-export function ShipOnSea({ ship, cells, look }: { ship: string; cells: readonly Cell[]; look: ShipLook }) {
+interface ShipOnSeaProps extends PlacedShip {
+  rules: NavalRules;
+  look: ShipLook;
+  /** The gust that brought it there. */
+  drift?: Direction;
+}
+
+export function ShipOnSea({ rules, ship, cells, look, drift }: ShipOnSeaProps) {
   if (cells.length === 0) return null;
-  const { row, column } = cornerOf(cells.map(pointOf));
+  const board = boardOf(rules);
+  const { shape, corner } = poseIn(rules, { ship, cells });
+  const box = extent(shape);
+  // Over a joined edge it is drawn on both sides, and so is one that has just glided across.
+  const starts = (start: number, length: number, lines: number) =>
+    board.wraps
+      ? [start - lines, start, start + lines].filter((at) => at + length >= 0 && at <= lines)
+      : [start];
+  const places = starts(corner.row, box.rows, board.rows).flatMap((row) =>
+    starts(corner.column, box.columns, board.columns).map((column) => `${column * UNIT} ${row * UNIT}`),
+  );
   return (
-    <g class={`ship ship-${look}`} transform={`translate(${column * UNIT} ${row * UNIT})`}>
-      <Drawing ship={ship} shape={shapeOf(cells)} />
-    </g>
+    // It cuts off what lies beyond the sea.
+    <svg width={board.columns * UNIT} height={board.rows * UNIT} aria-hidden="true">
+      <Drifting toward={drift}>
+        {places.map((place) => (
+          <g key={place} class={`ship ship-${look}`} transform={`translate(${place})`}>
+            <Drawing ship={ship} shape={shape} />
+          </g>
+        ))}
+      </Drifting>
+    </svg>
   );
 }
 

@@ -42,7 +42,7 @@ export function Tool({ icon, label, disabled, onClick }: ToolProps) {
 const LARGEST_PLAIN_SEA = 12;
 
 export function ZoomTool({ board, isZoomed }: { board: Board; isZoomed: Signal<boolean> }) {
-  if (board.columns <= LARGEST_PLAIN_SEA) return null;
+  if (Math.max(board.rows, board.columns) <= LARGEST_PLAIN_SEA) return null;
   const toggle = () => {
     isZoomed.value = !isZoomed.value;
   };

@@ -6,7 +6,7 @@ import type { Table } from "../../../table/table";
 import { boardOf, type Cell } from "../../board";
 import { expectedShots, foldBattle, isUsed } from "../logic/battle";
 import type { Notation } from "../logic/notation";
-import { ammoAgainst, blast, priceOf, type Weapon } from "../logic/weapons";
+import { ammoAgainst, blast, isOpen, priceOf, type Weapon } from "../logic/weapons";
 import type { Input } from "./sea-grid";
 
 /** Null for a spectator, and once the round is over. */
@@ -21,6 +21,8 @@ export class Aiming {
   /** Why the last action did nothing, or what it aimed at. `count` lets the same words be said twice. */
   readonly hint = signal({ text: "", count: 0 });
   private readonly chosenCells = signal<Cell[]>([]);
+  /** How many gusts had blown when they were chosen. */
+  private gustsAtChoice = 0;
   private readonly chosenWeapon = signal<Weapon>("gun");
   private readonly battle = computed(() => foldBattle(this.table.room.value?.round.events ?? []));
   private readonly target = computed(() => this.battle.value[opposite(this.seat)]);
@@ -36,15 +38,20 @@ export class Aiming {
     return Math.max(1, this.table.turn.value?.shots ?? expected);
   });
 
-  /** A cell drops out once it is fired at, so a refused salvo stays aimed. */
-  readonly aimed = computed(() =>
-    this.chosenCells.value.filter((cell) => !isUsed(this.target.value, cell)).slice(-this.shots.value),
-  );
+  /** A cell drops out once it is fired at, so a refused salvo stays aimed. A gust does not bring it back. */
+  readonly aimed = computed(() => {
+    const sea = this.target.value;
+    const wasSwept = (cell: Cell) =>
+      sea.gusts.slice(this.gustsAtChoice).some(({ strikes }) => strikes.has(cell));
+    return this.chosenCells.value
+      .filter((cell) => !isUsed(sea, cell) && !wasSwept(cell))
+      .slice(-this.shots.value);
+  });
 
   /** The cells that the aimed shot would strike, or else a shot at the pointer. */
   readonly preview = computed(() => {
     const [sea, weapon, at] = [this.target.value, this.weapon.value, this.pointer.value];
-    const pointed = at && !isUsed(sea, at) ? [at] : [];
+    const pointed = at && isOpen(this.rules, sea, at) ? [at] : [];
     const cells = this.aimed.value.length > 0 ? this.aimed.value : pointed;
     return weapon === "gun"
       ? this.aimed.value
@@ -73,7 +80,7 @@ export class Aiming {
     if (this.isFiring() || this.refusesUsed([cell])) return;
     // Only a mouse or a key fires at once, and never in a salvo game. A finger can slip, so a tap only aims.
     if (shots === 1 && input !== "touch" && this.mayFire.value && !this.isSalvo()) {
-      this.chosenCells.value = [cell];
+      this.aim([cell], "");
       void this.fire();
     } else if (shots === 1) this.aim([cell], this.mayFire.value ? "" : `${name} is aimed for your turn.`);
     else if (aimed.includes(cell)) {
@@ -128,12 +135,17 @@ export class Aiming {
   }
 
   private refusesUsed(cells: readonly Cell[]): boolean {
-    const used = cells.find((cell) => isUsed(this.target.value, cell));
-    if (used) this.say(`You have already fired at ${this.notation.name(used)}.`);
-    return Boolean(used);
+    const used = cells.find((cell) => !isOpen(this.rules, this.target.value, cell));
+    if (!used) return false;
+    const name = this.notation.name(used);
+    this.say(
+      isUsed(this.target.value, used) ? `You have already fired at ${name}.` : `${name} is an island.`,
+    );
+    return true;
   }
 
   private aim(cells: Cell[], hint: string): void {
+    this.gustsAtChoice = this.target.value.gusts.length;
     this.chosenCells.value = cells;
     this.say(hint);
   }

@@ -14,11 +14,11 @@ import {
   objection,
   turnedInPlace,
 } from "../logic/arranging";
-import { emptyFleet, type Fleet, isPlaced } from "../logic/fleet";
+import { emptyFleet, type Fleet, isPlaced, poseIn } from "../logic/fleet";
 import type { Notation } from "../logic/notation";
 import { randomFleet } from "../logic/random-fleet";
 import { type Secret, secretFor, withSecret } from "../logic/secret";
-import { parseShape, shapeOf, turned } from "../logic/shapes";
+import { parseShape, type Shape, turned } from "../logic/shapes";
 import { shipTitle } from "../logic/titles";
 
 /** Starts from the fleet saved for this round, or a random one. The table saves every change to it. */
@@ -90,10 +90,9 @@ export class Placement {
 
   /** By the cell `at` if given, else by its first cell. */
   pickUp(index: number, at?: Point): void {
-    const cells = this.fleet[index]?.cells ?? [];
-    const shape = cells.length > 0 ? shapeOf(cells) : parseShape(this.rules.fleet[index]?.shape ?? []);
-    if (at) this.held.value = holdingAt(index, cells, at);
-    else if (this.held.value?.index !== index) this.held.value = holding(index, shape);
+    const ship = this.fleet[index];
+    if (at && ship) this.held.value = holdingAt(this.rules, index, ship, at);
+    else if (this.held.value?.index !== index) this.held.value = holding(index, this.shapeOf(index));
     this.message.value = `Choose a place for ${this.title(index)}.`;
   }
 
@@ -137,7 +136,7 @@ export class Placement {
       return;
     }
     this.place(index, cells);
-    if (wasHeld) this.held.value = holding(index, shapeOf(cells));
+    if (wasHeld) this.held.value = holding(index, this.shapeOf(index));
   }
 
   private place(index: number, cells: Cell[]): void {
@@ -158,6 +157,12 @@ export class Placement {
     const index = this.fleet.findIndex((ship) => !isPlaced(ship));
     const rows = this.rules.fleet[index]?.shape;
     this.held.value = rows ? holding(index, parseShape(rows)) : null;
+  }
+
+  private shapeOf(index: number): Shape {
+    const ship = this.fleet[index];
+    if (ship && isPlaced(ship)) return poseIn(this.rules, ship).shape;
+    return parseShape(this.rules.fleet[index]?.shape ?? []);
   }
 
   private title(index: number): string {
