@@ -12,6 +12,7 @@ PHONE = {**DESKTOP, "viewport": {"width": 360, "height": 640}, "has_touch": True
 LAN_HOST = "fleetfire.test"
 
 CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
+FEATURES = {"Fleetfire-Features": "seas, wind"}
 ENEMY, OWN = "Enemy waters", "Your fleet"
 
 SET_HIDDEN = """(value) => {
@@ -128,7 +129,7 @@ class Player:
         """Through the API, for options that the menu does not offer. Returns the host's ticket."""
         # Only the browser can resolve `LAN_HOST`.
         url = self.url.replace(LAN_HOST, "127.0.0.1")
-        return self.page.request.post(f"{url}/api/v2/rooms", data=options).json()
+        return self.page.request.post(f"{url}/api/v2/rooms", data=options, headers=FEATURES).json()
 
     def resign(self):
         self.press("Resign")

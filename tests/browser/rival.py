@@ -14,6 +14,7 @@ from devtools.waiting import TIMEOUT_SECONDS
 from fleetfire.games.catalog import LAYOUTS, resolve_rules
 from fleetfire.games.naval.fleet import Defence, commitment_of
 from fleetfire.games.naval.placement import random_fleet
+from tests.browser.player import FEATURES
 
 SALT = "ab" * 16
 BOAT = ["A1", "A2"]
@@ -25,9 +26,8 @@ SECRET = {"round": 1, "salt": SALT, "fleet": [{"ship": "BOAT", "cells": BOAT}]}
 class Rival:
     def __init__(self, url, path, **body):
         """Takes the seat that a POST to `path` grants."""
-        request = Request(
-            f"{url}/api/v2/{path}", json.dumps(body).encode(), {"Content-Type": "application/json"}
-        )
+        headers = {"Content-Type": "application/json", **FEATURES}
+        request = Request(f"{url}/api/v2/{path}", json.dumps(body).encode(), headers)
         with urlopen(request, timeout=TIMEOUT_SECONDS) as response:
             self.ticket = json.load(response)
         self.code, self.seat = self.ticket["roomCode"], self.ticket["seat"]
@@ -107,18 +107,22 @@ def trade_shots(player, rival, answers, targets=BOAT):
 class Sparring(Rival):
     """A guest that plays any naval game by itself: truthfully, at `targets` and then in reading order."""
 
-    def __init__(self, player, game, targets=(), rules=None, **options):
+    def __init__(self, player, game, targets=(), rules=None, secret=None, **options):
         """Opens a verified room, in which `player` can win only if its browser has answered truthfully."""
         ticket = player.open_room(game=game, rules=rules, name="Heron", verified=True, **options)
         super().__init__(player.url, f"rooms/{ticket['roomCode']}/seats", name="Gull")
         self.rules = resolve_rules(game, rules)
         self.fleet = random_fleet(self.rules, Random(1)) if rules else LAYOUTS[game][-1].fleet
-        self.cells = [cell for ship in self.fleet for cell in ship.cells]
         self.targets = targets
         self._fired = set()
         self._defence = Defence(self.rules, self.fleet)
         self._thread = Thread(target=self._play)
-        player.sit_at(ticket)
+        player.sit_at(ticket, secret)
+
+    @property
+    def cells(self):
+        """Where its ships lie now."""
+        return [cell for ship in self._defence.fleet for cell in ship.cells]
 
     def __enter__(self):
         self._thread.start()
@@ -133,6 +137,8 @@ class Sparring(Rival):
         with suppress(ConnectionClosed):
             for frame in map(json.loads, self._socket):
                 assert frame["type"] != "ERROR", frame
+                if frame["type"] == "GUST":
+                    self._defence.drift(frame["toward"])
                 if frame.get("seat") == self.seat:
                     answered = frame.get("id") or answered
                 if "n" in frame and answered == self._last_id and (reply := self._reply(frame)):

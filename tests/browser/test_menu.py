@@ -12,7 +12,7 @@ def test_every_rule_reaches_the_room_and_unplayable_ones_get_a_sentence(new_play
     player = new_player(phone=True)
     page = player.page
     player.visit()
-    expect(page.get_by_role("radio")).to_have_count(5)
+    expect(page.get_by_role("radio")).to_have_count(7)
     player.press("How to play")
     expect(page.get_by_role("dialog")).to_contain_text("Hide 5 ships on your 10×10 sea.")
     assert_accessible(page)
@@ -123,4 +123,4 @@ def test_wrong_addresses_get_a_sentence_and_a_way_back(player):
     player.visit("/nowhere")
     player.waits_for("Uncharted waters")
     player.page.get_by_role("main").get_by_role("link").click()
-    expect(player.page.get_by_role("radio")).to_have_count(5)
+    expect(player.page.get_by_role("radio")).to_have_count(7)

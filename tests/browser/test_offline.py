@@ -25,7 +25,7 @@ def test_installed_app_under_a_sub_path_plays_a_whole_game_with_its_server_gone(
     page = player.page
     with gateway:
         player.visit()
-        expect(page.get_by_role("radio")).to_have_count(5)
+        expect(page.get_by_role("radio")).to_have_count(7)
         page.evaluate("navigator.serviceWorker.ready.then(() => {})")
         page.wait_for_function("() => localStorage.getItem('fleetfire.config')")
         debugger = page.context.new_cdp_session(page)
@@ -35,7 +35,7 @@ def test_installed_app_under_a_sub_path_plays_a_whole_game_with_its_server_gone(
         served = page.request.get(f"{url}/api/v2/games").json()["games"][0]
 
     player.visit()
-    expect(page.get_by_role("radio")).to_have_count(5)
+    expect(page.get_by_role("radio")).to_have_count(7)
     player.sees("The server is out of reach.")
     page.context.set_offline(True)
     player.sees("You are offline.")
@@ -82,7 +82,7 @@ def test_menu_notices_that_the_server_behind_a_proxy_is_back(player):
     player.sees("The server is out of reach.")
     page.unroute("**/api/v2/*")
     page.clock.fast_forward(5000)
-    expect(page.get_by_role("radio")).to_have_count(5)
+    expect(page.get_by_role("radio")).to_have_count(7)
     expect(page.get_by_text("The server is out of reach.")).to_have_count(0)
     player.forgive("status of 502")
 

@@ -134,9 +134,8 @@ def test_first_load_is_small_and_hashed_files_are_cached_for_good(player, older)
     sent = 0
     for name in [*names, "api/v2/games", "api/v2/config"]:
         headers = player.page.request.get(f"{older.url}/{name}").headers
-        sent += (
-            0 if name.startswith(("assets/review-", "assets/tournament-")) else int(headers["content-length"])
-        )
+        is_later = re.match(r"assets/(review|tournament|rules-form|qr-drawing)-", name)
+        sent += 0 if is_later else int(headers["content-length"])
         lasting = headers["cache-control"] == "public, max-age=31536000, immutable"
         assert lasting == name.startswith("assets/"), name
     assert sent <= 100_000

@@ -81,7 +81,7 @@ def test_contrast_theme_shows_the_chosen_game_and_weapon(player):
 
     player.page.emulate_media(forced_colors="active")
     player.visit()
-    expect(player.page.get_by_role("radio")).to_have_count(5)
+    expect(player.page.get_by_role("radio")).to_have_count(7)
     assert_one_stands_out()
     with Sparring(player, "arsenal"):
         player.press("Ready")

@@ -72,7 +72,7 @@ def test_damaged_values_are_passed_over(player):
         },
     )
     player.visit()
-    expect(player.page.get_by_role("radio")).to_have_count(5)
+    expect(player.page.get_by_role("radio")).to_have_count(7)
     expect(player.games).to_have_count(0)
     player.visit("/single/easy")
     player.waits_for("Place your fleet")

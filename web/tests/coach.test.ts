@@ -6,34 +6,14 @@ import { Solver } from "../src/games/line/coach/solver";
 import { extended, NO_PATH, starts, targets } from "../src/games/line/logic/path";
 import { navalCoach } from "../src/games/naval/coach";
 import { oddsAfter } from "../src/games/naval/coach/odds";
-import { answer, isLegalFleet } from "../src/games/naval/logic/fleet";
+import { answer } from "../src/games/naval/logic/fleet";
 import { randomFleet } from "../src/games/naval/logic/random-fleet";
-import { berths, parseShape } from "../src/games/naval/logic/shapes";
-import { CLASSIC, rulesWith, seeded } from "./rules";
+import { allFleets, CLASSIC, finish, rulesWith, seeded } from "./rules";
 
 const GAMES = process.env.LONG ? 20 : 1;
 
-function finish(work) {
-  for (;;) {
-    const { done, value } = work.next();
-    if (done) return value;
-  }
-}
-
 function strikesAt(rules, fleet, cells) {
   return answer(rules, fleet, [], cells).map((result, index) => ({ cell: cells[index], ...result }));
-}
-
-function allFleets(rules) {
-  return rules.fleet.reduce(
-    (fleets, { ship, shape }, index) => {
-      const soFar = { ...rules, fleet: rules.fleet.slice(0, index + 1) };
-      const places = berths(parseShape(shape), boardOf(rules));
-      const grown = fleets.flatMap((fleet) => places.map((cells) => [...fleet, { ship, cells }]));
-      return grown.filter((fleet) => isLegalFleet(soFar, fleet));
-    },
-    [[]],
-  );
 }
 
 const BENT = [{ ship: "TUG", shape: ["**", "*."] }, ...rulesWith([2, 2]).fleet];

@@ -63,5 +63,5 @@ test("a cheat's reveal is drawn only where it is on the sea, and a denied hit si
     { ship: "SHIP_2", cells: [] },
   ];
   const view = seaViewOf(rulesWith([2, 1]), seaAfter("A1 MISS", { type: "REVEALED", seat: "guest", fleet }));
-  expect(view.ships).toEqual([{ ship: "SHIP_1", cells: ["A1"], isSunk: false }]);
+  expect(view.ships).toEqual([{ ship: "SHIP_1", cells: ["A1"], isSunk: false, hasDrifted: false }]);
 });
