@@ -4,7 +4,7 @@ import hashlib
 import json
 from contextlib import suppress
 from random import Random
-from threading import Thread
+from threading import Semaphore, Thread
 from urllib.request import Request, urlopen
 
 from websockets.exceptions import ConnectionClosed
@@ -114,6 +114,8 @@ class Sparring(Rival):
         self.rules = resolve_rules(game, rules)
         self.fleet = random_fleet(self.rules, Random(1)) if rules else LAYOUTS[game][-1].fleet
         self.targets = targets
+        # Released for each gust, once its ships have drifted.
+        self.gusts = Semaphore(0)
         self._fired = set()
         self._defence = Defence(self.rules, self.fleet)
         self._thread = Thread(target=self._play)
@@ -139,6 +141,7 @@ class Sparring(Rival):
                 assert frame["type"] != "ERROR", frame
                 if frame["type"] == "GUST":
                     self._defence.drift(frame["toward"])
+                    self.gusts.release()
                 if frame.get("seat") == self.seat:
                     answered = frame.get("id") or answered
                 if "n" in frame and answered == self._last_id and (reply := self._reply(frame)):

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from devtools.waiting import TIMEOUT_SECONDS
 from tests.browser.player import ENEMY, OWN
 from tests.browser.rival import Sparring
 
@@ -22,10 +23,11 @@ def test_verified_game_in_a_storm(new_player):
         player.shoot(cell)
         expect(player.page.get_by_text("A gust blew")).to_have_count(gusts)
         assert player.has_turn()
+        assert rival.gusts.acquire(timeout=TIMEOUT_SECONDS)
 
     fleet = [{"ship": "CRUISER", "cells": ["A1", "A2", "A6"]}, {"ship": "TUG", "cells": ["E4", "E5"]}]
     secret = {"round": 1, "salt": "ab" * 16, "fleet": fleet}
-    with Sparring(player, "storm", targets=["A1"], rules=RULES, secret=secret) as rival:
+    with Sparring(player, "storm", targets=["A1", "B1", "B2", "B3", "B4", "B5", "B6"], rules=RULES, secret=secret) as rival:
         player.sees("First gust: ")
         player.press("Ready")
         assert player.has_turn()

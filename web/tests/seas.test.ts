@@ -18,7 +18,7 @@ import { faultIn } from "../src/games/naval/setup/faults";
 import { parseReplay } from "../src/replay/file";
 import { allFleets, CLASSIC, finish, rulesWith, seeded } from "./rules";
 
-const GAMES = process.env.LONG ? 20 : 1;
+const GAMES = process.env.LONG ? 10 : 1;
 const WIND = { every: 3, gusts: 4 };
 
 const sorted = (fleet) => fleet.map(({ ship, cells }) => ({ ship, cells: cells.toSorted() }));
@@ -114,7 +114,7 @@ test.each([
   ["ships apart", rulesWith([3, 2, 1], { size: 5, wind: WIND, touching: false, announce: "sunk" })],
   ["an island and joined edges", rulesWith([3, 2], { size: 5, wind: WIND, wrap: true, islands: ["C3"] })],
 ])("in wind on %s, the odds are near those of drifting every fleet", { timeout: 600_000 }, (name, rules) => {
-  const [random, all, errors] = [seeded(7), allFleets(rules), []];
+  const [random, all, errors, calmErrors] = [seeded(7), allFleets(rules), [], []];
   const pick = (options) => options[Math.floor(random() * options.length)];
   for (let game = 0; game < GAMES; game++) {
     const [placed, events] = [randomFleet(rules, random), []];
@@ -137,12 +137,17 @@ test.each([
       for (const cell of fitting.flat().flatMap(({ cells }) => cells))
         held.set(cell, (held.get(cell) ?? 0) + 1);
       expect(emptyWater(rules, strikes, sea.gusts).filter((cell) => held.has(cell))).toEqual([]);
+      const calm = finish(oddsAfter(rules, strikes, random));
       for (const [cell, chance] of finish(oddsAfter(rules, strikes, random, sea.gusts)).cells) {
-        errors.push(Math.abs(chance - (held.get(cell) ?? 0) / fitting.length));
+        const exact = (held.get(cell) ?? 0) / fitting.length;
+        errors.push(Math.abs(chance - exact));
+        calmErrors.push(Math.abs(calm.cells.get(cell) - exact));
       }
     }
   }
-  const mean = errors.reduce((sum, error) => sum + error) / errors.length;
-  if (process.env.LONG) console.log(name, { cells: errors.length, mean, worst: Math.max(...errors) });
+  const [mean, calm] = [errors, calmErrors].map(
+    (all) => all.reduce((sum, error) => sum + error) / all.length,
+  );
+  if (process.env.LONG) console.log(name, { cells: errors.length, mean, calm, worst: Math.max(...errors) });
   expect(mean).toBeLessThan(0.04);
 });

@@ -83,24 +83,26 @@ export function ShoreFields({ rules, change }: RulesFormProps<NavalRules>) {
         {`Islands: ${board.islands.size || "none"}`}
       </button>
       {isOpen.value && (
-        <fieldset class="shape-canvas island-canvas">
-          <legend>Choose the cells that are islands</legend>
-          {board.grid.map((cells) => (
-            <div key={cells[0]}>
-              {cells.map((cell) => (
-                <button
-                  key={cell}
-                  type="button"
-                  translate={false}
-                  aria-pressed={board.islands.has(cell)}
-                  onClick={() => toggle(cell)}
-                >
-                  {cell}
-                </button>
-              ))}
-            </div>
-          ))}
-        </fieldset>
+        <div class="fields">
+          <fieldset class="shape-canvas island-canvas">
+            <legend>Choose the cells that are islands</legend>
+            {board.grid.map((cells) => (
+              <div key={cells[0]}>
+                {cells.map((cell) => (
+                  <button
+                    key={cell}
+                    type="button"
+                    translate={false}
+                    aria-pressed={board.islands.has(cell)}
+                    onClick={() => toggle(cell)}
+                  >
+                    {cell}
+                  </button>
+                ))}
+              </div>
+            ))}
+          </fieldset>
+        </div>
       )}
     </>
   );
