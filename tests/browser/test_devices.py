@@ -24,7 +24,7 @@ def test_server_on_the_same_computer_needs_no_network(player):
     player.page.add_init_script("Object.defineProperty(navigator, 'onLine', { value: false })")
     player.face_computer()
     player.visit()
-    expect(player.page.get_by_role("radio")).to_have_count(5)
+    expect(player.page.get_by_role("radio")).to_have_count(7)
     expect(player.games).to_contain_text("Your turn")
     expect(player.page.get_by_text("You are offline.")).to_have_count(0)
 

@@ -76,7 +76,7 @@ def test_menu_follows_the_servers_list_and_leads_to_every_way_in(player):
     page.route("**/api/v2/games", with_novelties)
     player.visit()
     page.get_by_role("radio", name="Sea wolf").check()
-    expect(page.get_by_role("radio")).to_have_count(6)
+    expect(page.get_by_role("radio")).to_have_count(8)
     player.sees("one more for each ship you have lost")
     expect(page.get_by_role("button", name="Grand admiral")).to_be_visible()
     expect(page.get_by_role("link", name="Quick match")).to_have_attribute("href", "/quick/sea_wolf")

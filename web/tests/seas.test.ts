@@ -137,6 +137,7 @@ test.each([
       for (const cell of fitting.flat().flatMap(({ cells }) => cells))
         held.set(cell, (held.get(cell) ?? 0) + 1);
       expect(emptyWater(rules, strikes, sea.gusts).filter((cell) => held.has(cell))).toEqual([]);
+      // What a coach would say that forgot its misses at each gust.
       const calm = finish(oddsAfter(rules, strikes, random));
       for (const [cell, chance] of finish(oddsAfter(rules, strikes, random, sea.gusts)).cells) {
         const exact = (held.get(cell) ?? 0) / fitting.length;
@@ -149,5 +150,6 @@ test.each([
     (all) => all.reduce((sum, error) => sum + error) / all.length,
   );
   if (process.env.LONG) console.log(name, { cells: errors.length, mean, calm, worst: Math.max(...errors) });
-  expect(mean).toBeLessThan(0.04);
+  // One game's error can be twice the mean of many.
+  expect(mean).toBeLessThan(Math.min(process.env.LONG ? 0.05 : 0.1, 0.75 * calm));
 });

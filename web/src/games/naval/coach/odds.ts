@@ -40,6 +40,8 @@ const WORK_OF_A_DRAW = 200;
 const WORK_IN_A_SLICE = 500_000;
 // With an error above this, the odds would mislead.
 const WORST_ERROR = 0.1;
+// After a gust the berths' weights are estimates too, so it takes a larger loss to call a shot worse.
+const ERROR_OF_DRIFT = 0.02;
 
 function possibleAfter(rules: NavalRules, strikes: readonly Strike[], gusts: readonly Gust[]): Possible {
   const board = boardOf(rules);
@@ -117,5 +119,5 @@ export function* oddsAfter(
   if (error > WORST_ERROR) return null;
   const odds = new Map(cells.map((cell, index) => [cell, (sums[index] ?? 0) / total]));
   for (const cell of [...islands, ...strikes.map(({ cell }) => cell)]) odds.delete(cell);
-  return { cells: odds, error };
+  return { cells: odds, error: gusts.length > 0 ? Math.hypot(error, ERROR_OF_DRIFT) : error };
 }
