@@ -27,7 +27,9 @@ def test_verified_game_in_a_storm(new_player):
 
     fleet = [{"ship": "CRUISER", "cells": ["A1", "A2", "A6"]}, {"ship": "TUG", "cells": ["E4", "E5"]}]
     secret = {"round": 1, "salt": "ab" * 16, "fleet": fleet}
-    with Sparring(player, "storm", targets=["A1", "B1", "B2", "B3", "B4", "B5", "B6"], rules=RULES, secret=secret) as rival:
+    with Sparring(
+        player, "storm", targets=["A1", "B1", "B2", "B3", "B4", "B5", "B6"], rules=RULES, secret=secret
+    ) as rival:
         player.sees("First gust: ")
         player.press("Ready")
         assert player.has_turn()

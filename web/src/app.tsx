@@ -10,7 +10,8 @@ import { LevelsScreen, SingleScreen } from "./screens/single";
 import { TogetherScreen } from "./screens/together";
 import { WatchScreen } from "./screens/watch";
 import { carryRefused } from "./storage";
-import { Later, REVIEW, TOURNAMENT } from "./widgets/later";
+import { REVIEW, TOURNAMENT } from "./widgets/later";
+import { LaterScreen } from "./widgets/later-screen";
 import { LoginNotice } from "./widgets/login-notice";
 import { ErrorPage } from "./widgets/page";
 
@@ -44,26 +45,26 @@ function Routes() {
       <Route path="/quick/:game">{({ game }) => <QuickScreen game={game} />}</Route>
       <Route path="/watch/:code">{({ code }) => <WatchScreen typed={code} />}</Route>
       <Route path="/t">
-        <Later from={TOURNAMENT} show={({ NewTournamentScreen }) => <NewTournamentScreen />} />
+        <LaterScreen from={TOURNAMENT} show={({ NewTournamentScreen }) => <NewTournamentScreen />} />
       </Route>
       <Route<{ typed: string }> path="/t/:typed/:view?/:room?">
         {(address) => (
-          <Later from={TOURNAMENT} show={({ TournamentScreen }) => <TournamentScreen {...address} />} />
+          <LaterScreen from={TOURNAMENT} show={({ TournamentScreen }) => <TournamentScreen {...address} />} />
         )}
       </Route>
       <Route path="/replay">
-        <Later from={REVIEW} show={({ ReplayFileScreen }) => <ReplayFileScreen />} />
+        <LaterScreen from={REVIEW} show={({ ReplayFileScreen }) => <ReplayFileScreen />} />
       </Route>
       <Route path="/replay/:code">
         {({ code }) => (
-          <Later from={REVIEW} show={({ RoomReplayScreen }) => <RoomReplayScreen typed={code} />} />
+          <LaterScreen from={REVIEW} show={({ RoomReplayScreen }) => <RoomReplayScreen typed={code} />} />
         )}
       </Route>
       <Route path="/history">
-        <Later from={REVIEW} show={({ HistoryScreen }) => <HistoryScreen />} />
+        <LaterScreen from={REVIEW} show={({ HistoryScreen }) => <HistoryScreen />} />
       </Route>
       <Route path="/history/:id">
-        {({ id }) => <Later from={REVIEW} show={({ PastGameScreen }) => <PastGameScreen id={id} />} />}
+        {({ id }) => <LaterScreen from={REVIEW} show={({ PastGameScreen }) => <PastGameScreen id={id} />} />}
       </Route>
       <Route>
         <ErrorPage title="Uncharted waters">There is no page at this address.</ErrorPage>

@@ -4,7 +4,8 @@ import type { GameProps } from "../games/game";
 import { gameFor } from "../games/registry";
 import { isSeeking, opposite } from "../table/room";
 import type { Table } from "../table/table";
-import { Later, REVIEW } from "../widgets/later";
+import { REVIEW } from "../widgets/later";
+import { LaterScreen } from "../widgets/later-screen";
 import { Bar, ErrorPage, Page, RELOAD, UnknownGame } from "../widgets/page";
 import { Chat, ChatButton } from "./chat";
 import { Details } from "./details";
@@ -63,7 +64,7 @@ function RoomView({ table, room }: GameProps) {
   if (isSeeking(room)) return <Seeking table={table} room={room} />;
   if (replay.isOpen) {
     return (
-      <Later
+      <LaterScreen
         from={REVIEW}
         show={({ TableReplay }) => <TableReplay table={table} room={room} onClose={replay.close} />}
       />

@@ -2,7 +2,6 @@ import { type Signal, signal } from "@preact/signals";
 import type { ComponentChild } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { appUrl } from "../net/address";
-import { ErrorPage, Page, RELOAD } from "./page";
 
 /** A part of the app that is a script of its own. `vite.config.ts` has the page name each. */
 interface Script<Exports> {
@@ -38,27 +37,21 @@ async function load<Exports>(from: Script<Exports>): Promise<void> {
   }
 }
 
-/** Shows something from a script, once that has come. */
-export function Later<Exports>({
-  from,
-  part,
-  show,
-}: {
-  from: Script<Exports>;
-  /** What it is called, if it is only a part of a screen. */
-  part?: string;
-  show(exports: Exports): ComponentChild;
-}) {
+export function useScript<Exports>(from: Script<Exports>) {
   const exports = from.exports.value;
   const [hasFailed, setHasFailed] = useState(false);
   useEffect(() => void (exports ?? load(from).catch(() => setHasFailed(true))), []);
+  return { exports, hasFailed };
+}
+
+export interface LaterProps<Exports> {
+  from: Script<Exports>;
+  show(exports: Exports): ComponentChild;
+}
+
+/** Shows a part of a screen from a script, once that has come. `part` is what to call it if it does not. */
+export function Later<Exports>({ from, part, show }: LaterProps<Exports> & { part: string }) {
+  const { exports, hasFailed } = useScript(from);
   if (exports) return <>{show(exports)}</>;
-  if (part)
-    return hasFailed ? <p class="muted">{`${part} could not be fetched. Reload to try again.`}</p> : null;
-  if (!hasFailed) return <Page title="Loading…" />;
-  return (
-    <ErrorPage title="Not loaded" remedy={RELOAD}>
-      This part of the app could not be fetched. Check your connection. Your games are safe.
-    </ErrorPage>
-  );
+  return hasFailed ? <p class="muted">{`${part} could not be fetched. Reload to try again.`}</p> : null;
 }

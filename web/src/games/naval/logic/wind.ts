@@ -50,10 +50,12 @@ export function fleetAfter(rules: NavalRules, placed: Fleet, gusts: readonly Gus
 
 /** Earlier misses, each carried along by the gusts since. A ship is there only if it was held up. */
 export function driftedMisses(board: Board, gusts: readonly Gust[]): Cell[] {
-  return gusts.reduce<Cell[]>((older, { strikes, toward }) => {
+  let cells: Cell[] = [];
+  for (const { strikes, toward } of gusts) {
     const misses = [...strikes.values()].filter(({ outcome }) => outcome === "MISS").map(({ cell }) => cell);
-    return [...new Set([...older, ...misses])].flatMap((cell) => downwind(board, [cell], toward) ?? []);
-  }, []);
+    cells = [...new Set([...cells, ...misses])].flatMap((cell) => downwind(board, [cell], toward) ?? []);
+  }
+  return cells;
 }
 
 export interface Forecast {
