@@ -43,7 +43,7 @@ test.each([
   ["Line 1 is cut short", TEXT.slice(0, 100)],
   [`Line ${2 * LINES.length - 1} is cut short`, TEXT.replaceAll("\n", "\r\n\r\n").slice(0, -20)],
   ["Line 1 says that this replay has format 2", TEXT.replace('"format":1', '"format":2')],
-  ["Line 1 has rules that this page does not know", TEXT.replace('"size":5', '"size":5,"wrap":true')],
+  ["Line 1 has rules that this page does not know", TEXT.replace('"size":5', '"size":5,"novelty":true')],
   ["Line 1 has rules that this page does not know", TEXT.replace('"size":5', '"pits":6')],
   ["Line 8 should be event 8", LINES.toSpliced(7, 1).join("\n")],
   [`Line ${LINES.length + 1} starts a second replay`, TEXT + TEXT],

@@ -128,7 +128,14 @@ test("a new round keeps the chat and nothing of the last game", () => {
     { type: "REMATCH_OFFERED", seat: "host" },
     { type: "STARTED", round: 2 },
   ]);
-  expect(room.round).toEqual({ number: 2, events: [], result: null, lastAwaited: [], rematchOffers: [] });
+  expect(room.round).toEqual({
+    number: 2,
+    started: expect.objectContaining({ round: 2 }),
+    events: [],
+    result: null,
+    lastAwaited: [],
+    rematchOffers: [],
+  });
   expect(room.chat).toMatchObject([chat]);
 });
 
