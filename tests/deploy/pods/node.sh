@@ -137,7 +137,7 @@ metadata: {name: local, annotations: {storageclass.kubernetes.io/is-default-clas
 provisioner: kubernetes.io/no-provisioner
 END
   # A volume that has been used is never bound again, so each install gets three empty ones.
-  for volume in $(seq 45); do
+  for volume in $(seq 60); do
     mkdir /var/lib/volume-"$volume"
     cat << END
 ---

@@ -117,27 +117,23 @@ def test_no_game_is_lost_to_scaling_an_upgrade_deleted_pods_or_a_restart_of_nats
 
 
 def test_no_game_is_lost_to_a_backup_that_is_restored_into_a_new_install(tmp_path):
-    def admin(verb):
-        token = run("kubectl get secret fleetfire-console -o", "go-template={{.data.token | base64decode}}")
-        console = f"http://{pods('console')[0]['status']['podIP']}:8090"
-        print(
-            run(
-                f".venv/bin/fleetfire admin {verb} {tmp_path}/backup --console {console}",
-                env={"FLEETFIRE_ADMIN_TOKEN": token},
-            )
-        )
+    def admin(verb, **streams):
+        rooms = ["kubectl", "exec", "-i", "deployment/fleetfire-rooms", "--"]
+        subprocess.run([*rooms, "fleetfire", "admin", verb, "-"], check=True, **streams)
 
     helm("install")
     await_ingress()
     with Games() as games:
         games.go_on()
         games.hold_new_games()
-        admin("backup")
+        with (tmp_path / "games.zip").open("wb") as file:
+            admin("backup", stdin=subprocess.DEVNULL, stdout=file)
         run("helm uninstall fleetfire --wait")
         empty_the_namespace()
         # A player who came back before the rooms did would be told that theirs had gone.
         helm("install", "gateway.replicas=0")
-        admin("restore")
+        with (tmp_path / "games.zip").open("rb") as file:
+            admin("restore", stdin=file)
         helm("upgrade")
         games.may_begin = True
         games.go_on()
@@ -145,7 +141,7 @@ def test_no_game_is_lost_to_a_backup_that_is_restored_into_a_new_install(tmp_pat
 
 def test_no_game_is_lost_to_applying_the_overlay_over_the_first_release(tmp_path):
     def apply(k8s, tag):
-        overlay = shutil.copytree(k8s, tmp_path / tag) / "overlays/small"
+        overlay = shutil.copytree(k8s, tmp_path / tag, dirs_exist_ok=True) / "overlays/small"
         text = (
             (overlay / "kustomization.yaml")
             .read_text()
@@ -154,14 +150,25 @@ def test_no_game_is_lost_to_applying_the_overlay_over_the_first_release(tmp_path
         text = text.replace("MAX_ROOMS=500", f"UNLIMITED_NETWORKS={OWN_NETWORKS}")
         (overlay / "kustomization.yaml").write_text(re.sub("newTag: .*", f"newTag: {tag}", text))
         run("kubectl apply -k", overlay)
-        settle()
 
     passwords = [f"--from-literal={key}={secrets.token_hex()}" for key in ("password", "route-password")]
-    run("kubectl create secret generic fleetfire-nats", *passwords)
-    apply(WORK / "released/k8s", "0.1.0")
+    # That release's NATS nodes sometimes form a group of two, and it then never becomes ready.
+    for _ in range(5):
+        run("kubectl create secret generic fleetfire-nats", *passwords)
+        apply(WORK / "released/k8s", "0.1.0")
+        if (
+            subprocess.run(
+                ["kubectl", "rollout", "status", "--timeout=75s", "deployment/fleetfire-gateway"]
+            ).returncode
+            == 0
+        ):
+            break
+        empty_the_namespace()
+    settle()
     await_ingress()
     with Games() as games:
         apply(K8S, "new")
+        settle()
         assert {pod["spec"]["containers"][0]["image"] for pod in pods("rooms")} == {NEW_IMAGE}
         games.go_on()
 
