@@ -59,7 +59,7 @@ def kustomize_files() -> dict[Path, str]:
             lines = (f"{name}={value}\n" for name, value in manifest["data"].items())
             files[K8S / "base/settings.env"] = _HEADER + "".join(lines)
         elif template == "nats" and manifest["kind"] == "ConfigMap":
-            files[K8S / "base/nats.conf"] = _HEADER + manifest["data"]["nats.conf"]
+            files |= {K8S / "base" / name: _HEADER + text for name, text in manifest["data"].items()}
         else:
             folders[f"components/{template}" if template in _COMPONENTS else "base"].append(manifest)
     for folder, manifests in folders.items():

@@ -52,6 +52,7 @@ spec:
         matchLabels: {app.kubernetes.io/component: nats}
     ports:
     - {port: 6222}
+    - {port: 8222}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -388,7 +389,8 @@ spec:
       containers:
       - name: nats
         image: nats:2.15.1-alpine
-        command: [nats-server, --config, /etc/nats/nats.conf]
+        command: [sh, /etc/nats/start.sh]
+        args: [nats-server, --config, /etc/nats/nats.conf]
         env:
         - name: POD_NAME
           valueFrom:
@@ -408,16 +410,18 @@ spec:
         - {name: route, containerPort: 6222}
         - {name: monitor, containerPort: 8222}
         startupProbe:
-          httpGet: {path: /healthz, port: monitor}
+          exec:
+            command: [sh, -c, 'test -e /data/waiting || wget -qO- http://127.0.0.1:8222/healthz']
           periodSeconds: 5
           timeoutSeconds: 5
           failureThreshold: 180
         readinessProbe:
           exec:
-            command: [sh, -c, 'wget -qO- ''http://127.0.0.1:8222/healthz?js-server-only=true'' && wget -qO- http://127.0.0.1:8222/jsz | grep ''"cluster_size": *3''']
+            command: [sh, -c, 'test -e /data/waiting && exit; wget -qO- ''http://127.0.0.1:8222/healthz?js-server-only=true'' && wget -qO- http://127.0.0.1:8222/jsz | grep ''"cluster_size": *3''']
           timeoutSeconds: 5
         livenessProbe:
-          httpGet: {path: '/healthz?js-enabled-only=true', port: monitor}
+          exec:
+            command: [sh, -c, 'test -e /data/waiting || wget -qO- ''http://127.0.0.1:8222/healthz?js-enabled-only=true''']
           periodSeconds: 30
           timeoutSeconds: 5
         resources:

@@ -17,4 +17,4 @@ configMapGenerator:
   - name: fleetfire-settings
     envs: [settings.env]
   - name: fleetfire-nats
-    files: [nats.conf]
+    files: [nats.conf, start.sh]

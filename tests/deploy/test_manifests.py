@@ -102,6 +102,7 @@ def test_network_policies_let_in_what_is_needed_and_no_more(manifests):
         *((source, nats, "client") for source in manifests.services),
         *((source, bridge, "clients") for source in everyone for bridge in manifests.bridges),
         (nats, nats, "route"),
+        (nats, nats, "monitor"),
     }
 
 
@@ -142,7 +143,7 @@ def start_nats(rehearsal, manifests):
     return [
         rehearsal.nats(
             f"{pod}.{nats.spec['serviceName']}",
-            nats.container["command"],
+            nats.container["args"],
             manifests.variables(nats, pod),
             files=manifests.mounted_files(nats),
             volume=mounts[claim["metadata"]["name"]],
@@ -186,10 +187,9 @@ async def test_containers_as_configured_pass_their_probes_and_play_with_a_nats_n
             for port, path in workload.probes():
                 rehearsal.await_page(container, port, path)
 
-        shell, flag, script = manifests.nats.container["readinessProbe"]["exec"]["command"]
-        script = rehearsal.localise(script, nodes[0].name)
-
-        def passes(script):
+        def passes(probe, change=("", "")):
+            shell, flag, script = manifests.nats.container[probe]["exec"]["command"]
+            script = rehearsal.localise(script.replace(*change), nodes[0].name)
             return (
                 subprocess.run(
                     [shell, flag, script], env={"PATH": os.environ["PATH"]}, capture_output=True
@@ -197,8 +197,8 @@ async def test_containers_as_configured_pass_their_probes_and_play_with_a_nats_n
                 == 0
             )
 
-        wait_until(lambda: passes(script))
-        assert not passes(script.replace("*3", "*4")), "A group that is short of a member passes."
+        wait_until(lambda: all(map(passes, ("startupProbe", "livenessProbe", "readinessProbe"))))
+        assert not passes("readinessProbe", ("*3", "*4")), "A group that is short of a member passes."
 
         for scaler in manifests.all("HorizontalPodAutoscaler").values():
             pod = pods[scaler["spec"]["scaleTargetRef"]["name"]]

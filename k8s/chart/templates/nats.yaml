@@ -37,7 +37,8 @@ spec:
       containers:
         - name: nats
           image: {{ .Values.nats.image }}
-          command: [nats-server, --config, /etc/nats/nats.conf]
+          command: [sh, /etc/nats/start.sh]
+          args: [nats-server, --config, /etc/nats/nats.conf]
           env:
             - name: POD_NAME
               valueFrom:
@@ -63,7 +64,8 @@ spec:
             - {name: monitor, containerPort: 8222}
           # Passes once this node's streams have caught up, so that a rollout never has two behind.
           startupProbe:
-            httpGet: {path: /healthz, port: monitor}
+            exec:
+              command: [sh, -c, "test -e /data/waiting || wget -qO- http://127.0.0.1:8222/healthz"]
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 180
@@ -74,12 +76,14 @@ spec:
                 - sh
                 - -c
                 - >-
+                  test -e /data/waiting && exit;
                   wget -qO- 'http://127.0.0.1:8222/healthz?js-server-only=true'
                   && wget -qO- http://127.0.0.1:8222/jsz | grep '"cluster_size": *3'
             timeoutSeconds: 5
           # Asks nothing about the other nodes: their loss must not restart this one.
           livenessProbe:
-            httpGet: {path: "/healthz?js-enabled-only=true", port: monitor}
+            exec:
+              command: [sh, -c, "test -e /data/waiting || wget -qO- 'http://127.0.0.1:8222/healthz?js-enabled-only=true'"]
             periodSeconds: 30
             timeoutSeconds: 5
           resources: {{ toJson .Values.nats.resources }}
@@ -132,4 +136,5 @@ kind: ConfigMap
 {{ include "metadata" "fleetfire-nats" }}
 data:
   nats.conf: {{ .Files.Get "files/nats.conf" | toJson }}
+  start.sh: {{ .Files.Get "files/start.sh" | toJson }}
 {{- end }}

@@ -55,4 +55,6 @@ spec:
               app.kubernetes.io/component: nats
       ports:
         - port: 6222
+        # For start.sh to ask their versions.
+        - port: 8222
 {{- end }}
