@@ -4,7 +4,8 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.browser.rival import face_rival
+from tests.browser.player import ENEMY
+from tests.browser.rival import Sparring, face_rival
 
 # Where Menu is at the moment that it appears, and whether a finger there would press it.
 WATCH_MENU = """() => new MutationObserver(() => {
@@ -77,3 +78,15 @@ def test_new_game_asks_before_it_wipes_a_line(player):
     player.press("New game")
     player.page.get_by_role("dialog").get_by_role("button", name="New game").click()
     expect(player.page.get_by_text("drew A1 to A3.")).to_have_count(0)
+
+
+def test_news_of_a_sinking_does_not_move_the_board_on_a_laptop(player):
+    player.page.set_viewport_size({"width": 1366, "height": 640})
+    with Sparring(player, "classic") as rival:
+        player.press("Ready")
+        player.waits_for("Your turn")
+        place = player.centre(ENEMY, "A1")
+        for cell in rival.fleet[-1].cells:
+            player.fire(cell)
+        assert player.outcome(cell) == "sunk"
+        assert player.centre(ENEMY, "A1") == place
