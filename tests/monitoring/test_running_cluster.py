@@ -235,6 +235,7 @@ async def test_operator_finds_a_stuck_room_reads_its_story_and_closes_it(cluster
 
 async def test_rooms_and_sockets_equal_the_truth_though_replicas_are_killed(cluster, table, prometheus):
     by_phase, by_protocol = "sum by (game, phase) (fleetfire_rooms)", "sum by (protocol) (fleetfire_sockets)"
+    table.http.headers["Fleetfire-Features"] = "seas, wind"
     hosts = [await table.sit(await table.create(game=game)) for game in PRESETS for _ in range(2)]
     placing, playing, finished = await table.pair(), await table.battle(), await table.battle()
     await table.play(*finished, winner=finished[0])

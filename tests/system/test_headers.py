@@ -36,11 +36,11 @@ async def test_every_api_reply_is_secured_and_never_stored(serve):
 async def test_pages_and_static_files_are_secured(table):
     page = await table.http.get("/")
     scripts = sorted(re.findall(r'<script[^>]* src="(?:\./)?([^"]+)"', page.text))
-    asset, recovery = [await table.http.get(page.url.join(script)) for script in scripts]
+    asset, *others = [await table.http.get(page.url.join(script)) for script in scripts]
     responses = [
         (200, page),
         (200, asset),
-        (200, recovery),
+        *((200, other) for other in others),
         (200, await table.http.head("/")),
         (200, await table.http.get("/openapi.json")),
         (304, await table.http.get(asset.url, headers={"If-None-Match": asset.headers["ETag"]})),

@@ -25,6 +25,7 @@ EVENTS = [
     events.Reported(seat="guest", results=[Result(cell="A1", outcome="SUNK", ship="CARRIER")]),
     events.Drew(seat="host", start="A1", end="B2"),
     events.Chatted(seat="host", text='"Ahoy" 😀'),
+    events.Gust(toward="east", forecast="south"),
     events.Extended(),
     events.Claimed(winner="host", reason="sunk"),
     events.Revealed(seat="host", salt=SALT, fleet=placed("A1"), honest=False),

@@ -149,7 +149,7 @@ async def test_a_replica_that_inherits_a_rematch_knows_the_round_before(harbour,
 async def test_it_places_its_fleet_as_its_level_does(harbour, monkeypatch):
     placed = []
 
-    def hiding(rules, rng, is_late):
+    def hiding(rules, rng, is_late, forecast):
         placed.append(random_fleet(rules, rng))
         return placed[-1]
 

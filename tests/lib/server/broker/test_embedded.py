@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from devtools import eventually, find_program
-from fleetfire.server.broker import Misconfigured, NoSpace, QueueSpec, StreamSpec, Unavailable
+from fleetfire.server.broker import Misconfigured, NoSpace, QueueSpec, StreamSpec, Unavailable, Usage
 from fleetfire.server.broker.embedded import UnusableFolder, folder, transactions
 from tests.simulation.virtual_time import VirtualTimeLoop
 
@@ -89,7 +89,7 @@ async def test_limit_refuses_what_would_pass_it_and_can_be_moved(embed, tmp_path
     sizes = [("a", 900), ("b", 900), ("c", 400)]
     stored, refused, small = await log.append_all([(key, bytes(size), 0) for key, size in sizes])
     assert (stored, type(refused), small) == (1, NoSpace, 2)
-    assert await log.usage() == (1500, 0)
+    assert await log.usage() == Usage(used=1500, free=0)
     for write in (log.append("d", b""), bucket.append("a", bytes(901)), broker.queue(JOBS).put("a", b"")):
         with pytest.raises(NoSpace, match="limit of 2500 bytes"):
             await write
