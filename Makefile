@@ -3,7 +3,7 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-quick test-install test-releases test-browsers lint format types lock wheel clean
-.PHONY: chaos chaos-tournament
+.PHONY: test-chromium chaos chaos-tournament
 .PHONY: bench scale strength cluster dashboards
 .PHONY: check-deploy check-image check-pods manifests
 .PHONY: web web-packages programs
@@ -43,11 +43,14 @@ cluster: $(RUNTIME) web ## Run NATS, nginx, two of each service and Prometheus (
 	@exec $(BIN)/python -m scripts.cluster $(if $(PORT),--port $(PORT)) \
 		$(if $(PROMETHEUS_PORT),--prometheus-port $(PROMETHEUS_PORT))
 
-test: setup ## Run the web and Python tests (ARGS="-k name" goes to pytest)
+test: setup ## Run all tests but those in a browser (ARGS="-k name" goes to pytest)
 	$(NPM) test
 	@# The tests start hundreds of processes, which some environments forbid to keep what they compile.
 	@$(BIN)/python -m compileall -q lib services cli
-	$(PYTEST) -n $(WORKERS) --dist loadfile $(ARGS)
+	$(PYTEST) -n $(WORKERS) --dist loadfile --ignore tests/browser $(ARGS)
+
+test-chromium: setup ## Play the web app in Chromium
+	$(PYTEST) -n $(WORKERS) --dist loadfile tests/browser $(ARGS)
 
 test-quick: $(DEVELOPMENT) ## Run the tests of the library and the services that start no process, in under a minute
 	$(PYTEST) -q -n 2 --no-processes -m 'not slow' tests/lib tests/services tests/simulation tests/vectors $(ARGS)
