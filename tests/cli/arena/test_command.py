@@ -183,9 +183,12 @@ def test_ctrl_c_prints_the_standings_so_far(tmp_path):
         tmp_path,
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as arena:
-        wait_until(lambda: len(list(tmp_path.iterdir())) > 3)
-        arena.send_signal(signal.SIGINT)
-        table, errors = arena.communicate()
+        try:
+            wait_until(lambda: len(list(tmp_path.iterdir())) > 3)
+            arena.send_signal(signal.SIGINT)
+            table, errors = arena.communicate(timeout=60)
+        finally:
+            arena.kill()
     assert (arena.returncode, errors) == (130, "Interrupted.\n")
     assert re.search(r"^1 +(easy|medium) +[1-9]", table, re.MULTILINE)
     assert re.search(r"^3 +hard +0-0-0", table, re.MULTILINE)
