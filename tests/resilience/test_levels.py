@@ -5,7 +5,6 @@ import gc
 from collections import Counter, deque
 
 from devtools import eventually
-from fleetfire.server.broker.nats import space
 from tests.resilience.endings import ENDINGS, SETTINGS, entries_for_rooms, left_the_ai, quit_v1, run_rooms
 
 ROOMS_OF_EACH_ENDING = 17
@@ -32,11 +31,7 @@ def _is_of_a_game(kind):
     return kind.__module__.startswith(("fleetfire.games", "fleetfire.strategies"))
 
 
-async def test_tasks_caches_subscriptions_and_storage_return_to_their_level(
-    nats_node, serve_twice, monkeypatch
-):
-    # A replica's first survey of the streams comes before it has made them all.
-    monkeypatch.setattr(space, "_SURVEY_SECONDS", 1)
+async def test_tasks_caches_subscriptions_and_storage_return_to_their_level(nats_node, serve_twice):
     urls = (await serve_twice(**{name.lower(): value for name, value in SETTINGS.items()})).urls
 
     async def levels():
@@ -59,6 +54,8 @@ async def test_tasks_caches_subscriptions_and_storage_return_to_their_level(
 
     async def is_level():
         grown = await levels() - before
+        # Each replica's list of the streams, of which the first is made before they all exist.
+        assert grown.pop("Space._streams", 0) <= 2 * len(nats_node.streams())
         assert not grown.keys() & {"tasks", "subscriptions", "consumers"}, grown
         assert max(grown.values(), default=0) <= IN_HAND, grown
         return True

@@ -97,9 +97,9 @@ async def test_limit_refuses_what_would_pass_it_and_can_be_moved(embed, tmp_path
     assert await bucket.append("a", bytes(900)) == 2
 
     await log.purge("a")
-    assert await log.usage() == (500, 1000)
+    assert await log.usage() == Usage(used=500, free=1000)
     broker.max_bytes = 1
-    assert await log.usage() == (500, 0)
+    assert await log.usage() == Usage(used=500, free=0)
     broker.max_bytes = None
     await log.append("d", bytes(5000))
     assert ((await log.usage()).free is not None) == on_disk
