@@ -1,11 +1,18 @@
 from collections import defaultdict
 from itertools import count
+from random import Random
 
+import numpy as np
 import pytest
 
+from benchmarks.strength.attack import attack
 from fleetfire.games.board import indexes
+from fleetfire.games.catalog import resolve_rules
+from fleetfire.games.facts import Gust, Reported, Result
+from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.shapes import placements
 from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.levels import opening_view, strategy_for
 from fleetfire.strategies.naval.endgame import best_ending
 from tests.lib.games.examples import rules_with, ships
 from tests.lib.strategies.views import odds_in, view_after
@@ -58,3 +65,27 @@ def test_search_finds_the_best_shot_as_the_plainest_search_does(length, missed, 
 def test_search_gives_up_when_its_time_is_up():
     view = ending(3, "A2 A5 B3 B4 B5 D2 E2 E3 E4 E5")
     assert best_ending(view, odds_in(view), Budget(0, count().__next__)) is None
+
+
+def test_search_leaves_out_the_berths_that_the_wind_has_emptied():
+    rules = resolve_rules("storm", {"size": 5, "fleet": ships(2), "wind": {"every": 1, "gusts": 1}})
+    spared = {"A1", "A2", "A3"}
+    before = ", ".join(f"{cell} MISS" for cell in rules.board.names if cell not in spared)
+    view = view_after(rules, before).after(Gust(toward="south"), None)
+    # The ship lies in row B. The answers since the gust alone would leave it room in row E too.
+    spared = {"B1", "B2", "B3", "E1", "E2", "E3", "E4"}
+    since = [Result(cell=cell, outcome="MISS") for cell in rules.board.names if cell not in spared]
+    view = view.after(Reported(seat="guest", results=since), None)
+    assert rules.board.names[best_ending(view, odds_in(view), UNLIMITED)] == "B2"
+
+
+@pytest.mark.parametrize("level", ["hard", "expert"])
+@pytest.mark.parametrize("ammo", [None, 200])
+def test_no_weight_of_zero_is_divided_by_after_the_last_gust(level, ammo):
+    changes = {"size": 5, "fleet": ships(2, 3), "ammo": ammo, "wind": {"every": 2, "gusts": 2}}
+    rules = resolve_rules("storm", changes)
+    for seed in range(60):
+        rng, view = Random(seed), opening_view(rules, "host", forecast="east")
+        with np.errstate(divide="raise", invalid="raise"):
+            view = attack(strategy_for(level, rules), view, random_fleet(rules, rng), rng).view
+        assert len(view.hits) == rules.fleet_cells

@@ -36,4 +36,4 @@ def answers(rules, masks, cells):
 
 
 def odds_in(view):
-    return odds_of(view, evidence_of(view.rules, view.shots), UNLIMITED)
+    return odds_of(view, evidence_of(view.rules, view.standing), UNLIMITED)

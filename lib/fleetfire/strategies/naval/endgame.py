@@ -10,6 +10,8 @@ import numpy as np
 from fleetfire.games.board import Mask, indexes
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.naval.berth_chart import sums
+from fleetfire.strategies.naval.density import Flags
 from fleetfire.strategies.naval.odds import Odds
 from fleetfire.strategies.naval.view import NavalView
 
@@ -31,7 +33,7 @@ class _OutOfSteps(Exception):
 def best_ending(view: NavalView, odds: Odds, budget: Budget) -> int | None:
     """The cell to fire at, or None if the search is out of reach."""
     found = odds.explanations
-    sizes = np.bincount(found.claims, minlength=found.claim_count).astype(np.float64)
+    sizes = sums(found.claims, _is_reached(odds).astype(np.float64), found.claim_count)
     if sizes[found.table].prod(axis=1).sum() > MAX_FLEETS:
         return None
     fleets = _fleets(view, odds)
@@ -43,12 +45,17 @@ def best_ending(view: NavalView, odds: Odds, budget: Budget) -> int | None:
         return None
 
 
+def _is_reached(odds: Odds) -> Flags:
+    """Of the berths that the answers leave, wind may have taken every ship out of some."""
+    return odds.berths[odds.explanations.berths] > 0
+
+
 def _fleets(view: NavalView, odds: Odds) -> dict[_Fleet, float]:
-    """Each legal fleet, with its weight."""
+    """Each legal fleet that has any weight, with that weight."""
     found, masks = odds.explanations, odds.chart.masks
     members = defaultdict(list)
-    for at, claim in enumerate(found.claims.tolist()):
-        members[claim].append(at)
+    for at in _is_reached(odds).nonzero()[0].tolist():
+        members[found.claims[at]].append(at)
     fleets: dict[_Fleet, float] = defaultdict(float)
     for claims, ways in zip(found.table.tolist(), found.ways.tolist(), strict=True):
         for chosen in map(list, product(*(members[claim] for claim in claims))):
@@ -60,7 +67,7 @@ def _fleets(view: NavalView, odds: Odds) -> dict[_Fleet, float]:
             else:
                 afloat = frozenset(berth for berth in berths if masks[berth] & view.unused_mask)
                 fleets[afloat] += ways * float(odds.trust @ odds.likings[:, chosen].prod(axis=1))
-    return fleets
+    return {fleet: weight for fleet, weight in fleets.items() if weight > 0}
 
 
 class _Search:
