@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from typing import NamedTuple, Protocol
 
 from fleetfire.server.broker import Broker, StreamSpec
+from fleetfire.server.broker.reading import each_entry
 
 
 class Item(NamedTuple):
@@ -34,23 +35,20 @@ class Lasting(Protocol):
 class CopiedStream:
     """For entries that do not point to each other: they keep their order, but not their sequence numbers."""
 
-    def __init__(self, broker: Broker, spec: StreamSpec, *, must_be_empty: bool = False) -> None:
+    def __init__(self, broker: Broker, spec: StreamSpec) -> None:
         self.name = spec.name
         self.damaged: list[str] = []
         self._stream = broker.stream(spec)
-        self._must_be_empty = must_be_empty
 
     async def save(self) -> AsyncIterator[Item]:
-        start = 1
-        while entry := await self._stream.first(start=start):
+        async for entry in each_entry(self._stream):
             yield Item(entry.key, entry.data)
-            start = entry.seq + 1
 
     def check(self, item: Item) -> None:
         """Whoever reads an entry judges its version."""
 
     async def is_in_use(self) -> bool:
-        return self._must_be_empty and await self._stream.size() > 0
+        return False
 
     async def load(self, items: Iterable[Item]) -> None:
         present = Counter(await self._stream.keys())

@@ -27,6 +27,7 @@ from fleetfire.server.admin.reports import (
 )
 from fleetfire.server.admin.survey import Survey
 from fleetfire.server.broker import Broker, NoSpace, StreamSpec, Unavailable
+from fleetfire.server.broker.reading import each_entry
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.client import RoomsClient
 from fleetfire.server.rpc.messages import CloseRoom, Done, RemoveTournament, Request, SetBlock, SetMaintenance
@@ -158,12 +159,7 @@ class BrokerOperations:
         return client
 
     async def _rooms_of(self, client: str) -> list[RoomCode]:
-        codes = set()
-        for stream in self._shares:
-            start = 1
-            while entry := await stream.first(client, start=start):
-                codes.add(code_in(entry))
-                start = entry.seq + 1
+        codes = {code_in(entry) for stream in self._shares async for entry in each_entry(stream, client)}
         return [RoomCode(code) for code in sorted(codes) if is_room_code(code)]
 
     async def _measure_store(self) -> StoreReport:

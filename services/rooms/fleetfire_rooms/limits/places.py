@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fleetfire.clock import MINUTE_MS, Clock, Millis
 from fleetfire.protocol.room_code import RoomCode, is_room_code
 from fleetfire.server.broker import Broker, Conflict, Entry, Full, Stream, StreamSpec
+from fleetfire.server.broker.reading import each_entry
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.telemetry.refusals import Limit
 from fleetfire_rooms.limits.entries import code_in, place_entry, time_in
@@ -108,11 +109,9 @@ class Places:
 
     async def _remove_where(self, is_unwanted: Callable[[Entry], bool], *streams: Stream) -> None:
         for stream in streams:
-            start = 1
-            while entry := await stream.first(start=start):
+            async for entry in each_entry(stream):
                 if is_unwanted(entry):
                     await stream.remove(entry.seq)
-                start = entry.seq + 1
 
     def _full(self) -> Refusal:
         detail = f"The server has as many {self._what} as it can hold. Try again shortly."

@@ -26,7 +26,7 @@ class EmbeddedBroker:
         self._transactions = Transactions(self._database)
         self._subscriptions = Subscriptions()
         self._logs: dict[str, Log] = {}
-        self._backlogs: dict[str, Jobs] = {}
+        self._jobs: dict[str, Jobs] = {}
 
     @property
     def max_bytes(self) -> int | None:
@@ -71,4 +71,4 @@ class EmbeddedBroker:
         check_queue(spec)
         # No stream's name has a colon.
         log = Log(self._database, f"queue:{spec.name}")
-        return EmbeddedQueue(self._backlogs.setdefault(spec.name, Jobs(log, self._transactions)), spec)
+        return EmbeddedQueue(self._jobs.setdefault(spec.name, Jobs(log, self._transactions)), spec)

@@ -75,67 +75,67 @@ class Jobs:
 
 
 class EmbeddedJob:
-    def __init__(self, backlog: Jobs, work: Work) -> None:
+    def __init__(self, jobs: Jobs, work: Work) -> None:
         self.key = work.entry.key
         self.data = work.entry.data
         self.delivery = work.deliveries
-        self._backlog = backlog
+        self._jobs = jobs
         self._work = work
 
     async def extend(self) -> None:
         # As on NATS, a lease that has run out is not won back.
-        if self._backlog.transactions.is_open and self._work.lease is not None:
-            self._backlog.hold(self._work)
+        if self._jobs.transactions.is_open and self._work.lease is not None:
+            self._jobs.hold(self._work)
 
     async def release(self) -> None:
-        if self._backlog.transactions.is_open and not self._work.finished:
-            self._backlog.offer(self._work)
+        if self._jobs.transactions.is_open and not self._work.finished:
+            self._jobs.offer(self._work)
 
     async def finish(self) -> None:
         with suppress(Unavailable):
-            await self._backlog.finish(self._work)
+            await self._jobs.finish(self._work)
 
 
 class EmbeddedQueue:
-    def __init__(self, backlog: Jobs, spec: QueueSpec) -> None:
-        self._backlog = backlog
+    def __init__(self, jobs: Jobs, spec: QueueSpec) -> None:
+        self._jobs = jobs
         self._spec = spec
         self._declared = False
 
     async def put(self, key: str, data: bytes) -> None:
         check_name(key)
         check_payload(data)
-        backlog = self._reach()
+        jobs = self._reach()
         try:
-            await backlog.transactions.run(lambda: backlog.store(key, data))
+            await jobs.transactions.run(lambda: jobs.store(key, data))
         finally:
             # A write that gave no answer may have landed all the same.
-            backlog.wake_workers()
+            jobs.wake_workers()
 
     async def take(self, most: int, *, wait_seconds: float) -> list[Job]:
-        backlog = self._reach()
-        news = backlog.news
-        await backlog.load()
+        jobs = self._reach()
+        news = jobs.news
+        await jobs.load()
         with suppress(TimeoutError):
             async with asyncio.timeout(wait_seconds):
-                while not backlog.waiting:
+                while not jobs.waiting:
                     await news.wait()
-                    news = backlog.news
-                    await backlog.load()
-        jobs: list[Job] = []
-        while backlog.waiting and len(jobs) < most:
-            _, work = backlog.waiting.popitem(last=False)
+                    news = jobs.news
+                    await jobs.load()
+        taken: list[Job] = []
+        while jobs.waiting and len(taken) < most:
+            _, work = jobs.waiting.popitem(last=False)
             work.deliveries += 1
-            backlog.hold(work)
-            jobs.append(EmbeddedJob(backlog, work))
-        return jobs
+            jobs.hold(work)
+            taken.append(EmbeddedJob(jobs, work))
+        return taken
 
     async def size(self) -> int:
-        backlog = self._reach()
-        return await backlog.transactions.run(backlog.log.size)
+        jobs = self._reach()
+        return await jobs.transactions.run(jobs.log.size)
 
     def _reach(self) -> Jobs:
         if not self._declared:
             self._declared = True
-            self._backlog.lease_seconds = self._spec.lease_seconds
-        return self._backlog
+            self._jobs.lease_seconds = self._spec.lease_seconds
+        return self._jobs
