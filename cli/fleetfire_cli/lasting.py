@@ -5,15 +5,13 @@ from fleetfire.server.admin.orders import ORDERS
 from fleetfire.server.broker import Broker
 from fleetfire.settings import Settings
 from fleetfire_ai.fleets import AI_FLEETS
-from fleetfire_rooms.admin.backup import LastingRooms
-from fleetfire_rooms.organising.tournament_log import TOURNAMENTS
+from fleetfire_rooms.admin.backup import LastingRooms, LastingTournaments
 from fleetfire_rooms.storage.packed import ARCHIVE, KEPT
 
 NOT_BACKED_UP = frozenset(
     {
-        # A restore makes these again, from the rooms.
+        # A restore makes these again, from the rooms and the tournaments.
         *("cap", "shares", "relaxed", "relaxed_shares", "awake", "alarms", "closed", "ai_seats"),
-        # Restored tournaments hold no places, and live on, as when a limit is lowered.
         *("tournament_cap", "tournament_shares"),
         # These are about the last minute's requests, or who is waiting for a stranger.
         *("creates", "connects", "matches"),
@@ -28,7 +26,7 @@ def lasting(settings: Settings, broker: Broker) -> list[Lasting]:
     order, so a service that is running never meets one without the rest.
     """
     return [
-        CopiedStream(broker, TOURNAMENTS),
+        LastingTournaments(broker),
         LastingRooms(settings, broker),
         CopiedStream(broker, AI_FLEETS),
         CopiedStream(broker, ARCHIVE),

@@ -12,6 +12,9 @@ from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server, make_operations
 from fleetfire_cli.lasting import lasting
+from fleetfire_rooms.admin.backup import LastingTournaments
+from fleetfire_rooms.storage.packed import KEPT
+from fleetfire_rooms.storage.records import ROOM_LOG
 
 TINY = {"size": 5, "fleet": [{"ship": "BOAT", "shape": ["**"]}]}
 
@@ -158,6 +161,50 @@ async def test_it_outlasts_a_backup_shows_in_the_console_and_is_removed_with_its
                 return refusal.code == "no-such-room"
 
         await eventually(is_gone)
+
+
+@pytest.mark.parametrize(
+    ("bound", "refusal"), [("max_tournaments", "can hold"), ("max_tournaments_per_address", "as one may")]
+)
+async def test_a_restored_one_counts_once_against_the_bounds(bound, refusal):
+    settings, old, new = Settings(**{bound: 2}), EmbeddedBroker(), EmbeddedBroker()
+    async with local_server(settings, broker=old) as url, Server(url) as server:
+        await server.create_tournament()
+        items = [item async for item in LastingTournaments(old).save()]
+    # As when a restore that was cut short is run again.
+    for _ in range(2):
+        await LastingTournaments(new).load(items)
+    async with local_server(settings, broker=new) as url, Server(url) as server:
+        await server.create_tournament()
+        with pytest.raises(Refused, match=refusal):
+            await server.create_tournament()
+
+
+async def test_a_full_store_pauses_one_loses_no_result_and_lets_another_be_removed():
+    settings, store = Settings(messages_per_second=1000), EmbeddedBroker()
+    async with local_server(settings, broker=store) as url, Server(url) as server:
+        cup, finished = [await server.create_tournament(title, "line") for title in ("Cup", "Old")]
+        entrants, earlier = [[await each.enter(name) for name in "AB"] for each in (cup, finished)]
+        await asyncio.gather(cup.start(), finished.start())
+        await asyncio.gather(*(play_games(server, entrant) for entrant in earlier))
+        [old_room] = (await finished.look_up()).matches[0].games
+        await entrants[0].ready()
+
+        store.max_bytes = 1
+        async with httpx.AsyncClient(base_url=f"{url}/api/v2", trust_env=False, timeout=30) as http:
+            late = await http.post(f"/tournaments/{cup.code}/entrants", json={"name": "C"})
+            assert late.status_code == 503
+        playing = asyncio.gather(*(play_games(server, entrant) for entrant in entrants))
+        operations = make_operations(settings, store)
+        await operations.remove_tournament(finished.code)
+        assert [(each.title, each.decided) for each in await operations.tournaments()] == [("Cup", 0)]
+        for spec in (ROOM_LOG, KEPT):
+            assert old_room not in await store.stream(spec).keys()
+
+        store.max_bytes = None
+        await playing
+        [match] = (await cup.look_up()).matches
+        assert (match.decision, len(match.games)) == ("played", 1)
 
 
 async def test_one_that_never_starts_expires_and_gives_its_place_back(serve):

@@ -1,4 +1,4 @@
-"""Rooms in a backup: each is its state and its events.
+"""Rooms and tournaments in a backup. A room is its state and its events.
 
 Records point to each other by sequence numbers, which another store would not give out again. So a room is
 written anew, and so is all that follows from it: its places, its alarm and its AI's job.
@@ -17,12 +17,14 @@ from fleetfire.clock import now
 from fleetfire.games.errors import Malformed
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.server.admin.backup import from_a_later_release
-from fleetfire.server.admin.lasting import Item
+from fleetfire.server.admin.lasting import CopiedStream, Item
 from fleetfire.server.ai_jobs import AI_SEATS, SeatJob
-from fleetfire.server.broker import Broker, Conflict, Full, StreamSpec
+from fleetfire.server.broker import Broker
 from fleetfire.settings import Settings
-from fleetfire_rooms.limits.entries import place_entry
+from fleetfire_rooms.limits.places import RestoredPlaces
 from fleetfire_rooms.limits.quota import AWAKE, CAP, RELAXED, RELAXED_SHARES, SHARES
+from fleetfire_rooms.limits.shared import TOURNAMENT_CAP, TOURNAMENT_SHARES
+from fleetfire_rooms.organising.tournament_log import TOURNAMENTS, TournamentLog
 from fleetfire_rooms.room.context import Context, Policy
 from fleetfire_rooms.room.deadlines import after_restore, next_deadline
 from fleetfire_rooms.room.sleep import is_asleep
@@ -52,10 +54,9 @@ class LastingRooms:
         self._alarms = Alarms(broker)
         self._awake = broker.stream(AWAKE)
         self._ai_seats = broker.queue(AI_SEATS)
-        # Their limits are the services' to set.
         self._places = {
-            relaxed: [broker.stream(StreamSpec(name, keeps_limits=True)) for name in names]
-            for relaxed, names in ((False, (CAP, SHARES)), (True, (RELAXED, RELAXED_SHARES)))
+            False: RestoredPlaces(broker, CAP, SHARES),
+            True: RestoredPlaces(broker, RELAXED, RELAXED_SHARES),
         }
 
     async def save(self) -> AsyncIterator[Item]:
@@ -129,18 +130,24 @@ class LastingRooms:
         return None
 
     async def _placed(self, setup: Setup) -> Setup:
-        """Past a limit it has no entry, and lives on, as when the limit is lowered."""
-        cap, shares = self._places[setup.relaxed]
-        data, cap_entry, share_entry = place_entry(setup.code, now()), None, None
-        with suppress(Full):
-            try:
-                cap_entry = await cap.append(setup.code, data, after=0)
-            except Conflict:
-                taken = await cap.last(setup.code)
-                cap_entry = taken.seq if taken else None
-        with suppress(Full):
-            share_entry = await shares.append(setup.client, data) if setup.client else None
+        cap_entry, share_entry = await self._places[setup.relaxed].take(setup.code, setup.client, now())
         return replace(setup, cap_entry=cap_entry, share_entry=share_entry)
+
+
+class LastingTournaments(CopiedStream):
+    """Each is one entry, which is copied. Its places are taken anew."""
+
+    def __init__(self, broker: Broker) -> None:
+        super().__init__(broker, TOURNAMENTS)
+        self._log = TournamentLog(broker)
+        self._places = RestoredPlaces(broker, TOURNAMENT_CAP, TOURNAMENT_SHARES)
+
+    async def load(self, items: Iterable[Item]) -> None:
+        await super().load(items)
+        for code in await self._log.codes():
+            with suppress(Damaged, TooNew):
+                if (tournament := await self._log.find(code)) and not tournament.discarded:
+                    await self._places.take(code, tournament.terms.client, now())
 
 
 def _unpack(item: Item) -> tuple[Room, list[str]]:

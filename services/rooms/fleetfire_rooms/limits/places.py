@@ -1,7 +1,7 @@
 """A cap on rooms of one pace, or on tournaments, and on each client's share of them."""
 
 from collections.abc import AsyncIterator, Callable, Set
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
 from fleetfire.clock import MINUTE_MS, Clock, Millis
@@ -66,9 +66,11 @@ class Places:
         try:
             cap_entry: int | None = await self.cap.append(code, data, after=0)
         except Conflict:
-            # An earlier try at this same room took it.
+            # An earlier try at this same room took it, and perhaps its share.
             taken = await self.cap.last(code)
             cap_entry = taken and taken.seq
+            if share_entry := await _share_held(self.shares, code, client):
+                return cap_entry, share_entry
         except Full:
             raise self._full() from None
         try:
@@ -116,3 +118,32 @@ class Places:
     def _full(self) -> Refusal:
         detail = f"The server has as many {self._what} as it can hold. Try again shortly."
         return Refusal("room-cap", detail, limit=self._cap_bound.limit)
+
+
+class RestoredPlaces:
+    """For a restore, which leaves the streams' limits as the services have set them."""
+
+    def __init__(self, broker: Broker, cap: str, shares: str) -> None:
+        self._cap = broker.stream(StreamSpec(cap, keeps_limits=True))
+        self._shares = broker.stream(StreamSpec(shares, keeps_limits=True))
+
+    async def take(self, code: RoomCode, client: str | None, now: Millis) -> tuple[int | None, int | None]:
+        """Past a limit it has no entry, and lives on, as when the limit is lowered."""
+        data, cap_entry, share_entry = place_entry(code, now), None, None
+        with suppress(Full):
+            try:
+                cap_entry = await self._cap.append(code, data, after=0)
+            except Conflict:
+                taken = await self._cap.last(code)
+                cap_entry, share_entry = taken and taken.seq, await _share_held(self._shares, code, client)
+        if client and not share_entry:
+            with suppress(Full):
+                share_entry = await self._shares.append(client, data)
+        return cap_entry, share_entry
+
+
+async def _share_held(shares: Stream, code: RoomCode, client: str | None) -> int | None:
+    if client is None:
+        return None
+    held = [entry.seq async for entry in each_entry(shares, client) if code_in(entry) == code]
+    return max(held, default=None)

@@ -10,6 +10,8 @@ from fleetfire_rooms.limits.places import Bound, Places
 from fleetfire_rooms.limits.quota import RoomQuota
 from fleetfire_rooms.limits.twins import Twins
 
+TOURNAMENT_CAP, TOURNAMENT_SHARES = "tournament_cap", "tournament_shares"
+
 
 class SharedLimits:
     def __init__(self, broker: Broker, settings: Settings, clock: Clock) -> None:
@@ -22,8 +24,8 @@ class SharedLimits:
         self.quota = RoomQuota(broker, settings, clock)
         self.tournaments = Places(
             broker,
-            Bound("tournament_cap", settings.max_tournaments, "tournaments"),
-            Bound("tournament_shares", settings.max_tournaments_per_address, "tournaments_per_address"),
+            Bound(TOURNAMENT_CAP, settings.max_tournaments, "tournaments"),
+            Bound(TOURNAMENT_SHARES, settings.max_tournaments_per_address, "tournaments_per_address"),
             "tournaments",
             clock,
             remedy="Delete one first",
