@@ -3,7 +3,6 @@
 Read docs/reference/formats.md before changing it.
 """
 
-import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +14,7 @@ from fleetfire import Secret, Ticket
 from fleetfire.games.model import Model
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.errors import CommandError
-from fleetfire_cli.paths import with_home
+from fleetfire_cli.paths import replacing, with_home
 
 # Twice the largest.
 _MAX_BYTES = 50_000
@@ -82,17 +81,9 @@ class SeatFile:
         return self._content is not None and self._is_written
 
     def save(self, seat: SavedSeat | SeatRequest) -> None:
-        """Whole or not at all, and for its owner's eyes only."""
         try:
-            handle, draft = tempfile.mkstemp(dir=self._path.parent)
-            try:
-                with os.fdopen(handle, "wb") as file:
-                    file.write(seat.model_dump_json().encode() + b"\n")
-                    file.flush()
-                    os.fsync(handle)
-                Path(draft).replace(self._path)
-            finally:
-                Path(draft).unlink(missing_ok=True)
+            with replacing(self._path) as file:
+                file.write(seat.model_dump_json().encode() + b"\n")
         except OSError as error:
             if self._warn is None:
                 raise self._refusal(error) from None

@@ -1,11 +1,9 @@
 """`admin backup` and `restore`: the file on this computer, or a pipe."""
 
 import io
-import os
 import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
@@ -19,7 +17,7 @@ from fleetfire_cli.admin.reaching import opened
 from fleetfire_cli.configuration import Configuration
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.lasting import lasting
-from fleetfire_cli.paths import with_home
+from fleetfire_cli.paths import replacing, with_home
 from fleetfire_rooms.admin.operations import explaining
 
 # In place of a file, for a container that has no disk to write on.
@@ -52,24 +50,14 @@ async def restore(config: Configuration, way: str, name: str) -> None:
         print("Maintenance is on. End it with: fleetfire admin maintenance end")
 
 
-@contextmanager
-def _to_file(name: str, overwrite: bool) -> Iterator[IO[bytes]]:
-    """Only its owner can read it, and it gets its name only once it is whole."""
+def _to_file(name: str, overwrite: bool) -> AbstractContextManager[IO[bytes]]:
     path = with_home(Path(name))
     if path.exists() and not path.is_file():
         raise CommandError(f"{name} is not a file. Name one, or give {PIPE} for the standard output.")
     # Typing `backup` for `restore` must not put an empty store in place of the only copy.
     if path.exists() and path.stat().st_size and not overwrite:
         raise CommandError(f"{name} exists. Choose another name, or say --overwrite.")
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".fleetfire-backup-")
-    try:
-        with os.fdopen(handle, "w+b") as file:
-            yield file
-            file.flush()
-            os.fsync(handle)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    return replacing(path)
 
 
 @contextmanager
