@@ -89,6 +89,16 @@ async def test_lone_serve_is_reached_through_its_console_and_the_terminal_shows_
         ] == f"Room {code} is closed.\n"
 
 
+async def test_operator_lists_tournaments_and_removes_one_by_its_link(monkeypatch):
+    monkeypatch.setenv("FLEETFIRE_ADMIN_TOKEN", TOKEN)
+    async with running() as site:
+        cup, console = await site.server.create_tournament(NAME), ("--console", site.console_url)
+        listed = (await admin("tournaments", "list", *console))[1].splitlines()
+        assert listed[1].split() == [cup.code, "open", "0", "0", "of", "0", *NAME.split()]
+        assert (await admin("tournaments", "remove", cup.link, *console))[0] == 0
+        assert (await admin("tournaments", "list", "--json", *console))[1] == "[]\n"
+
+
 async def test_each_mistake_gets_one_line(nats_node):
     nats = ("--nats", nats_node.url)
     mistakes = {

@@ -11,7 +11,7 @@ from rich.live import Live
 from fleetfire.server.admin.operations import Operations, code_in
 from fleetfire.server.admin.reports import MOST_ROOMS_PER_PAGE, STUCK_SECONDS, RoomQuery
 from fleetfire.server.refusal import Refusal
-from fleetfire_cli.admin.tables import room_details, room_list, server_status
+from fleetfire_cli.admin.tables import room_details, room_list, server_status, tournament_list
 
 WATCH_SECONDS = 2
 
@@ -91,6 +91,19 @@ async def block(server: Operations, code: str, minutes: float) -> None:
 async def unblock(server: Operations, code: str) -> None:
     await server.unblock(room := code_in(code))
     print(f"The opener of {room} is no longer blocked.")
+
+
+async def list_tournaments(server: Operations, *, as_json: bool) -> None:
+    tournaments = await server.tournaments()
+    if as_json:
+        _print_json(tournaments)
+    else:
+        _console().print(tournament_list(tournaments))
+
+
+async def remove_tournament(server: Operations, code: str) -> None:
+    await server.remove_tournament(tournament := code_in(code))
+    print(f"Tournament {tournament} is removed.")
 
 
 async def start_maintenance(server: Operations, message: str) -> None:

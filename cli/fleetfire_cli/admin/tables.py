@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fleetfire.protocol.text import clean_text
-from fleetfire.server.admin.reports import RoomDetails, RoomReport, SeatReport, Status
+from fleetfire.server.admin.reports import RoomDetails, RoomReport, SeatReport, Status, TournamentReport
 
 _SHOWN_ELSEWHERE = ("n", "at", "type", "next", "id", "rules", "commitment")
 _HELD = {"gateway": "sockets", "rooms": "rooms", "ai": "seats"}
@@ -59,6 +59,16 @@ def room_details(room: RoomDetails) -> RenderableType:
         )
         story.add_row(str(event["n"]), f"{at:%H:%M:%S}", event["type"], Text(" ".join(fields)))
     return Group(facts, "", story)
+
+
+def tournament_list(tournaments: list[TournamentReport]) -> RenderableType:
+    if not tournaments:
+        return Text("There are no tournaments.")
+    table = Table("CODE", "PHASE", "ENTRANTS", "DECIDED", "TITLE", box=None, pad_edge=False)
+    for each in tournaments:
+        cells = (each.code, each.phase, str(each.entrants), f"{each.decided} of {each.matches}")
+        table.add_row(*map(Text, (*cells, clean_text(each.title))))
+    return table
 
 
 def server_status(status: Status) -> RenderableType:

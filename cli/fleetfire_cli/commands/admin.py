@@ -11,6 +11,8 @@ commands = typer.Typer(
 )
 maintenance = typer.Typer(name="maintenance", help="Stop new rooms, while games go on.", no_args_is_help=True)
 commands.add_typer(maintenance)
+tournaments = typer.Typer(name="tournaments", help="List tournaments, or remove one.", no_args_is_help=True)
+commands.add_typer(tournaments)
 
 
 def _finite(number: float | None) -> float | None:
@@ -118,6 +120,28 @@ def unblock(code: Code, nats: Nats = None, console: Console = None) -> None:
     from fleetfire_cli.admin import actions, reaching
 
     reaching.operate(lambda server: actions.unblock(server, code), nats=nats, console=console)
+
+
+@tournaments.command("list")
+def list_tournaments(nats: Nats = None, console: Console = None, as_json: AsJson = False) -> None:
+    """List the tournaments, those being played first."""
+    from fleetfire_cli.admin import actions, reaching
+
+    reaching.operate(
+        lambda server: actions.list_tournaments(server, as_json=as_json), nats=nats, console=console
+    )
+
+
+@tournaments.command()
+def remove(
+    code: Annotated[str, typer.Argument(metavar="CODE", help="The tournament's code, or its link.")],
+    nats: Nats = None,
+    console: Console = None,
+) -> None:
+    """Close a tournament's rooms, and delete it with its replays."""
+    from fleetfire_cli.admin import actions, reaching
+
+    reaching.operate(lambda server: actions.remove_tournament(server, code), nats=nats, console=console)
 
 
 @maintenance.command()
