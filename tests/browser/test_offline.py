@@ -87,6 +87,30 @@ def test_menu_notices_that_the_server_behind_a_proxy_is_back(player):
     player.forgive("status of 502")
 
 
+def test_menu_does_not_ask_in_a_loop_when_only_some_routes_fail(player):
+    page, failing, working, failures = player.page, [], [], 0
+    page.clock.install()
+    page.route("**/api/v2/config", lambda route: failing.append(route))
+    page.route("**/api/v2/maintenance", lambda route: working.append(route))
+    player.visit()
+    expect(page.get_by_role("radio")).to_have_count(7)
+    # So that neither the probe nor an interval asks.
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 1"))
+    notice = page.get_by_text("The server is out of reach.")
+    while failing and working and failures < 8:
+        failing.pop().fulfill(status=502, body="Bad Gateway")
+        failures += 1
+        expect(notice).to_be_visible()
+        page.clock.run_for(150)
+        working.pop().continue_()
+        expect(notice).to_have_count(0)
+        page.clock.run_for(150)
+        # Answered after the requests that the page has just made have reached their routes.
+        page.evaluate("fetch('api/v2/games').then(() => {})")
+    assert 1 < failures < 8
+    player.forgive("status of 502")
+
+
 def test_single_player_needs_neither_service_workers_nor_storage(new_player, cluster):
     player = new_player(phone=True, url=cluster.url.replace("127.0.0.1", LAN_HOST))
     player.page.add_init_script(BLOCK_STORAGE)

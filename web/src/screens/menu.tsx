@@ -1,5 +1,4 @@
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
 import { Link } from "wouter-preact";
 import { Changes, WithoutChanges } from "../menu/changes";
 import { chosenGame, offers, rulesOf } from "../menu/choices";
@@ -10,15 +9,19 @@ import { OfflineNotice } from "../menu/offline-notice";
 import { HostForm, QuickMatchLink, ServiceLevels } from "../menu/start-game";
 import { YourGames } from "../menu/your-games";
 import { loadCatalog } from "../net/catalog";
-import { isOnline, isServerSilent } from "../net/reachability";
+import { isServerSilent } from "../net/reachability";
 import { loadConfig } from "../net/remembered";
 import { UnknownGame } from "../widgets/page";
 import { Seascape } from "../widgets/seascape";
+import { usePolling } from "../widgets/use-polling";
+
+// Neither is asked for again once it has come.
+const RETRY_MS = 15_000;
 
 export function MenuScreen() {
-  useEffect(() => {
+  usePolling(() => {
     if (!isServerSilent.value) void Promise.all([loadCatalog(), loadConfig()]);
-  }, [isOnline.value, isServerSilent.value]);
+  }, RETRY_MS);
   const panel: OpenPanel = useSignal(null);
   const offer = offers.value.find(({ game }) => game === chosenGame.value) ?? offers.value[0];
   if (!offer) return <UnknownGame />;
