@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from devtools import wait_until
 from tests.browser.axe import assert_accessible
 from tests.browser.rival import face_rival, trade_shots
 
@@ -89,6 +90,19 @@ def test_history_and_coach_work_offline_though_never_opened_before(player):
     player.visit("/history")
     expect(past_games(player)).to_have_text([re.compile("Two at this screen.*Played")])
     player.forgive("net::ERR_")
+
+
+def test_game_that_ended_without_its_player_is_in_the_history_once_the_menu_has_seen_it(player, new_rival):
+    rival = face_rival(player, new_rival, pace="relaxed")
+    trade_shots(player, rival, ["HIT"], targets=["E5"])
+    player.page.goto("about:blank")
+    rival.command("RESIGN")
+    with player.page.expect_request_finished(lambda request: request.url.endswith("/replay")):
+        player.visit()
+    expect(player.games).to_contain_text("You won")
+    wait_until(lambda: player.page.evaluate("indexedDB.databases()"))
+    follow(player, "History")
+    expect(past_games(player)).to_have_text([re.compile("Gull Classic.* Won 1 of 1 hit")])
 
 
 def test_history_is_kept_exported_cleared_and_imported_within_its_bound(player, new_rival):

@@ -50,14 +50,18 @@ export function recordOf(
   return [past, { seat, secret: (seat && game.secretOf?.(room, seat, secret)) ?? null, replay }];
 }
 
+export function recordLastRound(events: readonly GameEvent[], seat: Seat | null, secret: unknown): void {
+  const record = recordOf(lastRoundIn(events), seat, secret);
+  // Blocked or full storage costs the history only, and its screen says so.
+  if (record) keep([record]).catch(() => {});
+}
+
 /** Keeps each round as it ends, and again when a fleet is shown afterwards. */
 export function recordRounds(table: Table): void {
   let recorded: Room["round"]["events"] | undefined;
   table.room.subscribe((room) => {
     if (!room?.round.result || room.round.events === recorded) return;
     recorded = room.round.events;
-    const record = recordOf(lastRoundIn(table.events), table.viewer, table.secret.peek());
-    // Blocked or full storage costs the history only, and its screen says so.
-    if (record) keep([record]).catch(() => {});
+    recordLastRound(table.events, table.viewer, table.secret.peek());
   });
 }

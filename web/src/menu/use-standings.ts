@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
+import { recordLastRound } from "../history/recording";
 import { fetchReplay, lookUpRoom } from "../net/api";
 import { asProblem } from "../net/problem";
 import { isOnline, isServerSilent } from "../net/reachability";
@@ -22,27 +23,40 @@ const UNKNOWN: Standing = { kind: "unknown", state: "Cannot tell", note: "withou
 
 /** By token. They cannot change, and asking about a closed room counts against the address's limit. */
 const lastResults = new Map<string, Standing>();
+const recordedRounds = new Set<string>();
 
 /** Null if the room has closed, and left no result to read. */
 async function lookUp(saved: SavedSeat): Promise<Standing | null> {
   try {
-    return (
-      lastResults.get(saved.token) ??
-      standingOf(saved, await lookUpRoom(saved.roomCode, saved.token), steadyNow())
-    );
+    const last = lastResults.get(saved.token);
+    if (last) return last;
+    const info = await lookUpRoom(saved.roomCode, saved.token);
+    const round = `${saved.token} ${info.round}`;
+    if (info.result && !recordedRounds.has(round)) {
+      recordedRounds.add(round);
+      readAndRecord(saved).catch(() => recordedRounds.delete(round));
+    }
+    return standingOf(saved, info, steadyNow());
   } catch (error) {
     return asProblem(error).type === "no-such-room" ? lookUpClosed(saved) : UNKNOWN;
   }
 }
 
-async function lookUpClosed({ roomCode, token, seat }: SavedSeat): Promise<Standing | null> {
-  const replay = await fetchReplay(roomCode, token).then(parseReplay).catch(asProblem);
+/** The server may drop the replay before the player opens the result, so it goes into the history now. */
+async function readAndRecord({ roomCode, token, seat, secret }: SavedSeat) {
+  const replay = parseReplay(await fetchReplay(roomCode, token));
+  recordLastRound(replay, seat, secret);
+  return replay;
+}
+
+async function lookUpClosed(saved: SavedSeat): Promise<Standing | null> {
+  const replay = await readAndRecord(saved).catch(asProblem);
   if (!Array.isArray(replay)) return ["no-such-room", "bad-token"].includes(replay.type) ? null : UNKNOWN;
   const room = replay.reduce(foldRoom, null);
   const result = room && resultOf(room);
   if (!result) return null;
-  const standing = resultStanding(result.winner, seat);
-  lastResults.set(token, standing);
+  const standing = resultStanding(result.winner, saved.seat);
+  lastResults.set(saved.token, standing);
   return standing;
 }
 
