@@ -153,3 +153,27 @@ def test_five_entrants_finish_with_the_right_standings(new_player, server, tmp_p
 
     ann.page.get_by_role("link", name="Replay").first.click()
     expect(ann.page.get_by_role("slider")).to_be_visible()
+
+
+def test_no_show_clock_ignores_the_devices_and_one_who_goes_to_the_menu_is_given_no_game(new_player, server):
+    player = new_player(url=server.url)
+    page, api = player.page, f"{server.url}/api/v2/tournaments"
+    cup = page.request.post(api).json()
+    api += f"/{cup['code']}"
+    page.request.post(f"{api}/entrants", data={"name": "Ben"})
+    page.add_init_script("{ const now = Date.now; Date.now = () => now() + 3600_000; }")
+    player.visit(f"/t/{cup['code']}")
+    page.get_by_label("Your name").fill("Ann")
+    player.press("Enter")
+    player.sees("You are in.")
+    page.request.post(f"{api}/start", headers={"Authorization": f"Bearer {cup['token']}"})
+
+    def own_status():
+        return next(
+            row["status"] for row in page.request.get(api).json()["standings"] if row["name"] == "Ann"
+        )
+
+    player.sees(re.compile(r"have\s+0:(0\d|1[0-2])\s+to turn up"))
+    wait_until(lambda: own_status() == "ready")
+    page.get_by_role("banner").get_by_role("link").first.click()
+    wait_until(lambda: own_status() == "wanted")

@@ -130,3 +130,5 @@ class TournamentInfo(Model):
     """As a bearer token, it frees further look-ups from the limit on requests."""
     standings: list[Standing]
     matches: list[MatchInfo]
+    now: int | None = None
+    """The server's time, while a match has a `deadline`."""

@@ -683,6 +683,10 @@ export interface TournamentInfo {
   watchToken: string;
   standings: Standing[];
   matches: MatchInfo[];
+  /**
+   * The server's time, while a match has a `deadline`.
+   */
+  now?: number | null;
 }
 export interface Standing {
   rank: number;

@@ -86,4 +86,19 @@ export function useEntrant(code: string, { info, refresh }: Followed): void {
     } else if (!status || status === (isVisible.value ? "wanted" : "ready")) void say(isVisible.value);
     if (status === "wanted") notifyOfTurn(`/t/${code}`, "your next opponent");
   }, [info, token, id, isVisible.value]);
+
+  // A page that is closed, or left for another screen, takes no further look.
+  const stepAway = useRef(() => {});
+  stepAway.current = () => {
+    const status = info && rowOf(info, id)?.status;
+    if (token && (status === "wanted" || status === "ready")) void say(false);
+  };
+  useEffect(() => {
+    const leave = () => stepAway.current();
+    addEventListener("pagehide", leave);
+    return () => {
+      removeEventListener("pagehide", leave);
+      leave();
+    };
+  }, []);
 }

@@ -124,6 +124,8 @@ class TournamentRequests:
         if len(self._described) >= _DESCRIPTIONS_KEPT:
             del self._described[next(iter(self._described))]
         self._described[code] = known
+        if any(match.called_at for match in tournament.matches):
+            return f'{known[1].removesuffix("}")},"now":{self._clock()}}}'
         return known[1]
 
     async def _terms(self, code: RoomCode, request: OpenTournament) -> Terms:
