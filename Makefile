@@ -3,7 +3,7 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-quick test-install test-releases test-browsers lint format types lock wheel clean
-.PHONY: test-chromium chaos chaos-tournament
+.PHONY: test-chromium chaos
 .PHONY: bench scale strength cluster dashboards
 .PHONY: check-deploy check-image check-pods manifests
 .PHONY: web web-packages programs
@@ -65,11 +65,8 @@ test-browsers: $(DEVELOPMENT) web ## Play in real Firefox and WebKitGTK, through
 	@$(BIN)/python -m scripts.browser_programs
 	$(PYTEST) -m browsers tests/other_browsers $(ARGS)
 
-chaos: $(DEVELOPMENT) programs ## Play 200 games while their servers are killed, for about five minutes
+chaos: $(DEVELOPMENT) programs ## Play games through 60 faults of every kind, for about a quarter of an hour
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
-
-chaos-tournament: $(DEVELOPMENT) programs ## Have 32 bots play a round robin while replicas are killed
-	$(BIN)/python -m benchmarks.tournament $(ARGS)
 
 bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with three peers, for about five minutes
 	@$(BIN)/python -m benchmarks.peers $(ARGS)

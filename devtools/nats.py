@@ -15,7 +15,7 @@ from devtools.ports import free_port
 from devtools.probes import ask_jetstream, fetch
 from devtools.process import Process, check_logs, scratch_directory
 from devtools.programs import find_program
-from devtools.relay import Relay
+from devtools.relay import Relay, Way
 from devtools.waiting import wait_until
 
 SHIPPED_VERSION = "2.15"
@@ -120,7 +120,10 @@ class NatsNode(Process):
 
 
 class NatsCluster:
-    """`config` and `max_file_store` are each node's. With `separable`, a node can be cut off."""
+    """`config` and `max_file_store` are each node's. With `separable`, a node can be cut off.
+
+    Unless it `announces` its nodes, a client knows only the addresses that it was given.
+    """
 
     def __init__(
         self,
@@ -131,6 +134,7 @@ class NatsCluster:
         max_file_store: int | str | None = None,
         config: str = "",
         separable: bool = False,
+        announces: bool = True,
     ) -> None:
         directory = directory or scratch_directory()
         ports = [free_port() for _ in range(size)]
@@ -142,7 +146,7 @@ class NatsCluster:
                 directory=directory,
                 version=version,
                 max_file_store=max_file_store,
-                config=f"{self._routing(index, ports)}\n{config}",
+                config=f"{self._routing(index, ports, announces)}\n{config}",
             )
             for index in range(size)
         ]
@@ -187,29 +191,39 @@ class NatsCluster:
 
         def find() -> NatsNode | None:
             for node in self.nodes:
-                if node.streams().get(stream, {}).get("cluster", {}).get("leader") == node.name:
+                if (
+                    node.running
+                    and node.streams().get(stream, {}).get("cluster", {}).get("leader") == node.name
+                ):
                     return node
             return None
 
         return wait_until(find, what=f"a leader of {stream}")
 
+    def links(self, node: NatsNode, other: NatsNode) -> list[tuple[Relay, Way]]:
+        """The relays between two nodes, each with its way from the first to the second."""
+        assert self._relays, "The cluster is not separable."
+        here, there = self.nodes.index(node), self.nodes.index(other)
+        return [(self._relays[here, there], "up"), (self._relays[there, here], "down")]
+
     def cut_off(self, node: NatsNode) -> None:
         """Silence its links to the other nodes. Its clients still reach it."""
-        assert self._relays, "The cluster is not separable."
-        for pair, relay in self._relays.items():
-            if self.nodes.index(node) in pair:
+        for other in self.nodes:
+            for relay, _ in self.links(node, other) if other is not node else ():
                 relay.cut()
 
     def mend(self) -> None:
         for relay in self._relays.values():
             relay.mend()
 
-    def _routing(self, index: int, ports: list[int]) -> str:
+    def _routing(self, index: int, ports: list[int], announces: bool) -> str:
         targets, advertise = ports, ""
         if self._relays:
             targets = [relay.port for (source, _), relay in self._relays.items() if source == index]
             # Nodes tell each other where they listen. This port is closed, so they keep to the relays.
             advertise = f', advertise: "127.0.0.1:{free_port()}"'
+        if not announces:
+            advertise += ", no_advertise: true"
         routes = json.dumps([f"nats://127.0.0.1:{port}" for port in targets])
         return f"cluster {{ name: fleetfire, listen: 127.0.0.1:{ports[index]}, routes: {routes}{advertise} }}"
 

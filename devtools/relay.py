@@ -1,10 +1,29 @@
-"""A TCP link on loopback that can be cut."""
+"""A TCP link on loopback that can be cut, either way or both, or slowed."""
 
-import socket
+import asyncio
 import threading
+from collections.abc import Coroutine
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, TypeVar
+
+import uvloop
 
 from devtools.ports import free_port
+
+T = TypeVar("T")
+# "up" is towards the target.
+Way = Literal["up", "down"]
+WAYS: tuple[Way, ...] = ("up", "down")
+
+
+@dataclass
+class _Lane:
+    """One way, of all of a relay's connections."""
+
+    is_open: asyncio.Event
+    delay_seconds: float = 0
 
 
 class Relay:
@@ -13,46 +32,80 @@ class Relay:
     def __init__(self, target: int) -> None:
         self.port = free_port()
         self._target = target
-        self._whole = threading.Event()
-        self._whole.set()
-        self._listener = socket.create_server(("127.0.0.1", self.port))
-        threading.Thread(target=self._accept, daemon=True).start()
+        self._lanes = {way: _Lane(asyncio.Event()) for way in WAYS}
+        self._connections: set[asyncio.Task[Any] | None] = set()
+        self._listener = _run(asyncio.start_server(self._join, "127.0.0.1", self.port, backlog=4096))
+        self.mend()
 
-    def cut(self) -> None:
-        self._whole.clear()
+    def cut(self, *ways: Way) -> None:
+        """Both ways, unless one is named."""
+        _run(self._set(ways or WAYS, is_open=False))
+
+    def slow(self, seconds: float) -> None:
+        """Delay all that it carries by so much, each way."""
+        _run(self._set(WAYS, is_open=True, delay_seconds=seconds))
 
     def mend(self) -> None:
-        self._whole.set()
+        self.slow(0)
 
     def close(self) -> None:
         """Connections end when either of their ends does."""
         self.mend()
-        _hang_up(self._listener)
+        _loop().call_soon_threadsafe(self._listener.close)
 
-    def _accept(self) -> None:
+    async def _set(self, ways: tuple[Way, ...], *, is_open: bool, delay_seconds: float = 0) -> None:
+        for lane in (self._lanes[way] for way in ways):
+            lane.delay_seconds = delay_seconds
+            if is_open:
+                lane.is_open.set()
+            else:
+                lane.is_open.clear()
+
+    async def _join(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        # The loop holds its tasks weakly.
+        self._connections.add(asyncio.current_task())
+        try:
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target)
+            await asyncio.gather(
+                _carry(reader, far_writer, self._lanes["up"]), _carry(far_reader, writer, self._lanes["down"])
+            )
+        except OSError:
+            writer.close()
+        finally:
+            self._connections.discard(asyncio.current_task())
+
+
+async def _carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter, lane: _Lane) -> None:
+    clock = asyncio.get_running_loop().time
+    # Each piece with the time that it is due. An empty one is the end.
+    pieces: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
+
+    async def read() -> None:
         with suppress(OSError):
-            while True:
-                near, _ = self._listener.accept()
-                threading.Thread(target=self._join, args=[near], daemon=True).start()
+            while data := await source.read(65536):
+                pieces.put_nowait((clock() + lane.delay_seconds, data))
+        pieces.put_nowait((clock() + lane.delay_seconds, b""))
 
-    def _join(self, near: socket.socket) -> None:
-        with near, suppress(OSError), socket.create_connection(("127.0.0.1", self._target)) as far:
-            for end in (near, far):
-                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            threading.Thread(target=self._copy, args=[far, near], daemon=True).start()
-            self._copy(near, far)
-
-    def _copy(self, source: socket.socket, sink: socket.socket) -> None:
-        with suppress(OSError):
-            while data := source.recv(65536):
-                self._whole.wait()
-                sink.sendall(data)
-        self._whole.wait()
-        _hang_up(sink)
+    reading = asyncio.create_task(read())
+    while True:
+        due, data = await pieces.get()
+        if due > clock():
+            await asyncio.sleep(due - clock())
+        await lane.is_open.wait()
+        if not data or sink.is_closing():
+            break
+        sink.write(data)
+    reading.cancel()
+    sink.close()
 
 
-def _hang_up(end: socket.socket) -> None:
-    """Closing alone would not wake a thread that waits on it."""
-    with suppress(OSError):
-        end.shutdown(socket.SHUT_RDWR)
-    end.close()
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """All relays share a thread of their own, so they work while their owner blocks."""
+    loop = uvloop.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop
+
+
+def _run(step: Coroutine[Any, Any, T]) -> T:
+    return asyncio.run_coroutine_threadsafe(step, _loop()).result()

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from devtools import skewed
 from devtools.ports import free_port
 from devtools.probes import fetch
 from devtools.process import Process
@@ -44,6 +45,20 @@ class Fleetfire(Process):
     def use_python(self, python: Path) -> Self:
         """From the next start on, run the Fleetfire that is installed for another interpreter."""
         self.command[0] = str(python)
+        return self
+
+    def use_nats(self, urls: Sequence[str]) -> Self:
+        """From the next start on."""
+        self.command[self.command.index("--nats") + 1] = ",".join(urls)
+        return self
+
+    def skew_clock(self, seconds: float) -> Self:
+        """Put its clock so far ahead. The first call applies at the next start, and later ones at once."""
+        file = self.directory / f"{self.name}.skew"
+        skewed.set_skew(file, seconds)
+        if self.command[1] == "-m":
+            # Without -P, devtools/nats.py would pass for the library.
+            self.command[1:3] = ["-P", skewed.__file__, str(file)]
         return self
 
     @property

@@ -1,31 +1,12 @@
 """Compares what each client sent and saw with the stored log. It knows the protocol, and none of our code."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator
-from enum import Enum
+from collections import Counter, defaultdict
 from itertools import pairwise
-from typing import NamedTuple
 
 from benchmarks.chaos.evidence import Evidence, GameTape, Json, SocketTape
-
-
-class Harm(Enum):
-    GAME_LOST = "Games lost"
-    MOVE_LOST = "Accepted moves lost or altered"
-    MOVE_DOUBLED = "Moves doubled or invented"
-    GAP = "Gaps"
-    REPEAT = "Repeats"
-    TIMED_OUT = "Players timed out"
-
-
-class Finding(NamedTuple):
-    harm: Harm
-    room: str
-    detail: str
-
-
-Findings = Iterator[tuple[Harm, str]]
+from benchmarks.chaos.harms import Finding, Findings, Harm
+from benchmarks.chaos.tournament_checker import check_tournament
 
 _EVENT_OF = {
     "READY": "READIED",
@@ -39,10 +20,28 @@ _PROPER_ENDINGS = ("sunk", "resigned")
 
 
 def check(evidence: Evidence) -> list[Finding]:
+    log = evidence.log
+    rooms = {code: [event for record in log[code] for event in record["events"]] for code in log}
+    entrants = {row["name"] for tournament in evidence.tournaments for row in tournament["standings"]}
+    checks = [
+        *((game.code, _check_game(game, log.get(game.code, []))) for game in evidence.games),
+        *((each["code"], check_tournament(each, rooms)) for each in evidence.tournaments),
+    ]
+    found = [Finding(harm, code, detail) for code, findings in checks for harm, detail in findings]
+    return found + _doubled_rooms(rooms, entrants)
+
+
+def _doubled_rooms(rooms: dict[str, list[Json]], entrants: set[str]) -> list[Finding]:
+    """Outside a tournament, each host has a name of its own and asks for one room."""
+    hosted = defaultdict(list)
+    for code, events in rooms.items():
+        for event in events:
+            if event["type"] == "JOINED" and event["seat"] == "host" and event["name"] not in entrants:
+                hosted[event["name"]].append(code)
     return [
-        Finding(harm, game.code, detail)
-        for game in evidence.games
-        for harm, detail in _check_game(game, evidence.log.get(game.code, []))
+        Finding(Harm.GAME_DOUBLED, code, f"{name} asked for one room, and has {codes[0]} too")
+        for name, codes in hosted.items()
+        for code in codes[1:]
     ]
 
 
@@ -69,6 +68,11 @@ def _check_count(what: str, numbers: list[int], *, after: int) -> Findings:
 def _check_ending(game: GameTape, events: list[Json]) -> Findings:
     """Every player is honest and prompt, so any other ending is the server's doing."""
     endings = [(e["type"], e["reason"]) for e in events if e["type"] in ("FINISHED", "CLOSED")]
+    if game.in_tournament and endings[1:] == [("CLOSED", "expired")]:
+        # Its room closes by itself soon after the result.
+        endings[1] = ("CLOSED", "left")
+    if sum(kind == "FINISHED" for kind, _ in endings) > 1:
+        yield Harm.RESULT_DOUBLED, f"it ended {endings}"
     # A seat that is too slow to reveal is called a cheat.
     if any(reason in ("timed_out", "expired", "cheated") for _, reason in endings):
         yield Harm.TIMED_OUT, f"it ended {endings}"
@@ -105,7 +109,8 @@ def _check_view(seat: str, sockets: list[SocketTape], events: list[Json]) -> Fin
         for event in shown:
             seen.add(event["n"])
             if stored.get(event["n"]) != event:
-                yield Harm.MOVE_LOST, f"{seat} saw {event}, but the log has {stored.get(event['n'])}"
+                harm = Harm.RESULT_LOST if event["type"] == "FINISHED" else Harm.MOVE_LOST
+                yield harm, f"{seat} saw {event}, but the log has {stored.get(event['n'])}"
     # A closed room takes no socket, so a client that was away at the close reads the rest over HTTP.
     finish = next((event["n"] for event in events if event["type"] == "FINISHED"), 0)
     last = max(seen, default=0) if len(sockets) > 1 else max(finish, *seen, 0)

@@ -1,73 +1,77 @@
-"""Tables at which one game follows another, played by the real client with its default timing."""
+"""Tables at which one game follows another, and bots who play one tournament after another."""
 
 import asyncio
+import itertools
+import secrets
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import partial
 from random import Random
+from typing import TypeVar
 
-from benchmarks.chaos.evidence import GameTape
-from benchmarks.chaos.tap import seat_tape
-from fleetfire import ClientError, Connection, Ended, Player, Refused, Server, Ticket, Unreachable
-from fleetfire.games.moves import Move
-from fleetfire.protocol.events import Event, Fired
+from benchmarks.chaos.evidence import GameTape, Json
+from benchmarks.chaos.seats import Break, Floor, Seat
+from fleetfire import Entrant, Refused, Server, Ticket, Unreachable
+
+T = TypeVar("T")
 
 # Of different lengths, so that some game is beginning or ending at every moment.
 RULES: tuple[dict[str, int], ...] = ({}, {"salvo": 2}, {"salvo": 3})
+# Short games, so that much of a tournament's time goes on beginning and counting them.
+SHORT = {"size": 4, "fleet": [{"ship": "CRUISER", "shape": ["***"]}, {"ship": "BOAT", "shape": ["**"]}]}
 AI_SHARE = 0.3
+RELAXED_SHARE = 0.2
+BREAK_CHANCE = 0.1
+# In pauses. At the usual pace it is long enough for the AI to leave, so that the room falls asleep.
+BREAK_LENGTH = 3
 _RETRY_SECONDS = 0.25
 _LOOK_SECONDS = 0.05
 
 
-class _PacedPlayer(Player):
-    def __init__(self, connection: Connection, crowd: "Crowd") -> None:
-        super().__init__(connection, "medium")
-        self._crowd = crowd
-        self.saw_shot_at = 0.0
-
-    def notice(self, event: Event) -> None:
-        if isinstance(event, Fired):
-            self.saw_shot_at = time.monotonic()
-
-    async def move(self) -> Move:
-        due = time.monotonic() + self._crowd.pause_seconds
-        move = await super().move()
-        await asyncio.sleep(due - time.monotonic())
-        if self._crowd.going_home:
-            await self.connection.resign()
-            # The end of the round cancels this.
-            await asyncio.Future()
-        return move
-
-
 class Crowd:
-    def __init__(self, server: Server, *, seed: int, pause_seconds: float, clock_seconds: float) -> None:
-        self.pause_seconds = pause_seconds
+    def __init__(
+        self, server: Server, *, seed: int, pause_seconds: float, clocks: tuple[float, ...], relaxed: bool
+    ) -> None:
         self.games: list[GameTape] = []
-        self.false_starts = 0
-        self.going_home = False
+        # As the server described each at its end.
+        self.tournaments: list[Json] = []
+        self.retries = 0
+        self._floor = Floor(server, pause_seconds)
+        self._floor.may_leave.set()
         self._server = server
         self._seed = seed
-        self._clock_seconds = clock_seconds
+        self._clocks = clocks
+        self._relaxed_share = RELAXED_SHARE if relaxed else 0
         self._tables: list[asyncio.Task[None]] = []
-        self._players: set[_PacedPlayer] = set()
+        # No two hosts share a name, so the store shows a request that has opened two rooms.
+        self._names = (f"Player {number}" for number in itertools.count())
 
-    async def arrive(self, tables: int) -> None:
+    async def arrive(self, tables: int, bots: int) -> None:
         """Over the length of a few pauses, so that the games do not move in step."""
+        if bots:
+            self._tables.append(asyncio.create_task(self._hold_tournaments(bots)))
         for number in range(tables):
             self._tables.append(asyncio.create_task(self._keep_table(Random(f"{self._seed}:{number}"))))
-            await asyncio.sleep(5 * self.pause_seconds / tables)
+            await asyncio.sleep(5 * self._floor.pause_seconds / tables)
 
     async def play_on(self, *, within: float) -> None:
         """Wait until each player has seen another shot. The checker will find any that never does."""
-        since, players = time.monotonic(), set(self._players)
+        since, players = time.monotonic(), set(self._floor.players)
         while time.monotonic() < since + within:
-            if all(player.saw_shot_at > since for player in players & self._players):
+            if all(player.saw_shot_at > since for player in players & self._floor.players):
                 return
             await asyncio.sleep(_LOOK_SECONDS)
 
+    @asynccontextmanager
+    async def keeping_rooms_open(self) -> AsyncIterator[None]:
+        self._floor.may_leave.clear()
+        yield
+        self._floor.may_leave.set()
+
     async def go_home(self, *, within: float) -> None:
         """Whoever is next to fire resigns. A game that cannot end even so is left unfinished."""
-        self.going_home = True
+        self._floor.going_home = True
         done, stuck = await asyncio.wait(self._tables, timeout=within)
         for table in stuck:
             table.cancel()
@@ -76,55 +80,84 @@ class Crowd:
             table.result()
 
     async def _keep_table(self, rng: Random) -> None:
-        while not self.going_home:
-            try:
-                tickets = await self._open_room(rng)
-            except Unreachable:
-                self.false_starts += 1
-                await asyncio.sleep(_RETRY_SECONDS)
-                continue
+        while not self._floor.going_home:
+            is_relaxed = rng.random() < self._relaxed_share
+            tickets = await self._open_room(rng, is_relaxed)
             game = GameTape(tickets[0].room_code, began=time.monotonic())
             self.games.append(game)
-            try:
-                async with asyncio.TaskGroup() as seats:
-                    for ticket in tickets:
-                        seats.create_task(self._play_seat(game, ticket))
-            except* ClientError as failures:
-                game.failure = repr(failures.exceptions[0])
-            game.ended = time.monotonic()
+            wants_break = partial(_happens, rng, BREAK_CHANCE if is_relaxed else 0)
+            seats = [Seat(self._floor, game, ticket, wants_break) for ticket in tickets]
+            while game.ended is None:
+                try:
+                    async with asyncio.TaskGroup() as visits:
+                        for seat in seats:
+                            visits.create_task(seat.visit())
+                    game.ended = time.monotonic()
+                except* Break:
+                    await asyncio.sleep(BREAK_LENGTH * self._floor.pause_seconds)
+                    game.returns.append(time.monotonic())
 
-    async def _open_room(self, rng: Random) -> list[Ticket]:
+    async def _open_room(self, rng: Random, is_relaxed: bool) -> list[Ticket]:
         against_ai = rng.random() < AI_SHARE
-        clock = rng.choice((None, self._clock_seconds))
-        host = await self._server.create(
+        clock = None if is_relaxed else rng.choice((None, *self._clocks))
+        create = partial(
+            self._server.create,
             rules=rng.choice(RULES),
+            name=next(self._names),
             ai=rng.choice(("medium", "hard")) if against_ai else None,
             turn_seconds=clock,
             read_seconds=clock,
             verified=rng.choice((False, True)),
+            pace="relaxed" if is_relaxed else "live",
+            key=_new_key(),
         )
-        return [host] if against_ai else [host, await self._server.join(host.room_code)]
+        host = await self._insist(create)
+        if against_ai:
+            return [host]
+        return [host, await self._insist(partial(self._server.join, host.room_code, key=_new_key()))]
 
-    async def _play_seat(self, game: GameTape, ticket: Ticket) -> None:
-        seat_tape.set(game.seats.setdefault(ticket.seat, []))
-        connection = await self._connect(ticket)
-        player = _PacedPlayer(connection, self)
-        self._players.add(player)
-        try:
-            await player.play()
-            if ticket.seat == "host":
-                with suppress(Ended, Refused):
-                    await connection.leave()
-            async for _ in connection:
-                pass
-        finally:
-            self._players.discard(player)
-            await connection.close()
+    async def _hold_tournaments(self, bots: int) -> None:
+        while not self._floor.going_home:
+            create = partial(
+                self._server.create_tournament, rules=SHORT, turn_seconds=max(self._clocks), key=_new_key()
+            )
+            tournament = await self._insist(create)
+            entrants = [
+                await self._insist(partial(tournament.enter, next(self._names), bot=True, key=_new_key()))
+                for _ in range(bots)
+            ]
+            await self._insist(tournament.start)
+            games: dict[str, GameTape] = {}
+            try:
+                await asyncio.gather(*(self._play_matches(entrant, games) for entrant in entrants))
+            finally:
+                self.tournaments.append((await self._insist(tournament.look_up)).model_dump(mode="json"))
 
-    async def _connect(self, ticket: Ticket) -> Connection:
-        """A client that has never been welcomed soon reports the server unreachable. Its user tries again."""
+    async def _play_matches(self, entrant: Entrant, games: dict[str, GameTape]) -> None:
+        async for ticket in entrant.games():
+            if (game := games.get(ticket.room_code)) is None:
+                game = games[ticket.room_code] = GameTape(ticket.room_code, in_tournament=True)
+                self.games.append(game)
+            # Once both know of it.
+            game.began = time.monotonic()
+            await Seat(self._floor, game, ticket).visit()
+            game.ended = time.monotonic()
+
+    async def _insist(self, request: Callable[[], Awaitable[T]]) -> T:
+        """As a user would who is told that the server is away, or full."""
         while True:
-            connection = self._server.connect(ticket)
-            with suppress(Unreachable):
-                await connection.open()
-                return connection
+            try:
+                return await request()
+            except (Unreachable, Refused) as error:
+                if isinstance(error, Refused) and error.code != "room-cap":
+                    raise
+            self.retries += 1
+            await asyncio.sleep(_RETRY_SECONDS)
+
+
+def _happens(rng: Random, chance: float) -> bool:
+    return rng.random() < chance
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe()

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from benchmarks.chaos.schedule import Kind
+
 Json = dict[str, Any]
 
 
@@ -28,15 +30,20 @@ class GameTape:
     ended: float | None = None
     # Why a client gave up, if one did.
     failure: str | None = None
+    # When the players of a relaxed game came back from each break.
+    returns: list[float] = field(default_factory=list)
+    in_tournament: bool = False
 
 
 class Blow(NamedTuple):
     """A fault that was dealt, and the time up to the next one."""
 
     target: str
-    signal: str
+    kind: Kind
     at: float
     until: float
+    # What chance chose, such as the victim.
+    detail: str = ""
 
 
 @dataclass
@@ -46,5 +53,9 @@ class Evidence:
     # Each room's records in the order of the stream, by its code.
     log: dict[str, list[Json]]
     pause_seconds: float
-    # Rooms whose create or join got no answer, so that no game began in them.
-    false_starts: int = 0
+    # As the server described each at its end.
+    tournaments: list[Json] = field(default_factory=list)
+    # Requests over HTTP that failed, and were made again.
+    retries: int = 0
+    # Tracebacks in the servers' logs, and processes that would not stop.
+    complaints: list[str] = field(default_factory=list)

@@ -1,109 +1,163 @@
-"""Which faults a run deals, and how each is dealt and then undone."""
+"""How each fault is dealt, and then undone."""
 
 import asyncio
+import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from random import Random
-from typing import NamedTuple
+
+import nats
 
 from benchmarks.chaos.crowd import Crowd
-from benchmarks.chaos.deployment import Deployment
+from benchmarks.chaos.deployment import Deployment, Embedded, Replicated
 from benchmarks.chaos.evidence import Blow
-from devtools import Process
+from benchmarks.chaos.schedule import PARTITIONS, Fault, Kind
+from benchmarks.chaos.targets import links_of, victims_of
+from devtools import Fleetfire, NatsNode, Process, eventually, filling
 
-ROOM_LOG = "fleetfire-stream-rooms"
-AI_QUEUE = "fleetfire-queue-ai_seats"
-
-# A victim stays down until every game has gone on without it, but no longer than this.
-LONGEST_ABSENCE_SECONDS = 20
+# A fault lasts until every game has gone on in spite of it, but no longer than this.
+LONGEST_SECONDS = 20
+# How long one lasts that no game can go on in spite of, or that every game can: more than the shorter clock.
+HELD_SECONDS = (6, 12)
 # With one proxy there is no going on without it. To a room its absence looks like the players' own.
 PROXY_FREEZE_SECONDS = 2
 SETTLE_SECONDS = 60
 CALM_SECONDS = 5
+DELAYS_SECONDS = (0.1, 0.4, 0.9)
+SKEWS_SECONDS = (-3600, -30, -2, 2, 30, 3600)
+# Time for a closed room to be packed, and for the budget to notice that there is space again.
+_TIDYING_SECONDS = 3
+_FILLING_PIECES = (900_000, 20_000, 200)
 
 
-class Fault(NamedTuple):
-    target: str
-    signal: str
-    # Saves the time of a start, in a run that strikes no other process of that kind.
-    for_good: bool = False
+class Dealer:
+    def __init__(self, deployment: Deployment, crowd: Crowd, rng: Random) -> None:
+        self._deployment = deployment
+        self._crowd = crowd
+        self._rng = rng
+        self._at = 0.0
+        self._detail = ""
 
-
-CALM = Fault("nothing", "none")
-
-# How many of SIGTERM, SIGKILL and SIGSTOP each target gets.
-_COUNTS = {
-    "gateway": (2, 3, 1),
-    "rooms": (2, 3, 2),
-    "ai": (2, 2, 1),
-    "nats-leader": (2, 3, 1),
-    "nats-other": (2, 2, 1),
-    "nginx": (1, 1, 1),
-    "everything": (0, 1, 0),
-}
-FULL_SCHEDULE = tuple(
-    Fault(target, signal)
-    for target, counts in _COUNTS.items()
-    for signal, count in zip(("SIGTERM", "SIGKILL", "SIGSTOP"), counts, strict=True)
-    for _ in range(count)
-)
-
-
-async def deal(fault: Fault, deployment: Deployment, crowd: Crowd, rng: Random) -> Blow:
-    """Return when the victims are back in service and every game has moved since."""
-    victims = await asyncio.to_thread(_victims, fault.target, deployment, rng)
-    at = time.monotonic()
-    await asyncio.to_thread(_strike, victims, fault.signal)
-    if fault == CALM:
-        await asyncio.sleep(CALM_SECONDS)
-    elif deployment.proxy not in victims:
-        await crowd.play_on(within=LONGEST_ABSENCE_SECONDS)
-        # The first shot may have been on its way already.
-        await crowd.play_on(within=at + LONGEST_ABSENCE_SECONDS - time.monotonic())
-    elif fault.signal == "SIGSTOP":
-        await asyncio.sleep(PROXY_FREEZE_SECONDS)
-    if not fault.for_good:
-        await asyncio.to_thread(_revive, victims)
-    await crowd.play_on(within=SETTLE_SECONDS)
-    return Blow(fault.target, fault.signal, at, time.monotonic())
-
-
-def _victims(target: str, deployment: Deployment, rng: Random) -> Sequence[Process]:
-    cluster = deployment.cluster
-    match target:
-        case "gateway":
-            return [rng.choice(cluster.gateways)]
-        case "rooms":
-            return [rng.choice(cluster.rooms)]
-        case "ai":
-            return [max(cluster.ai, key=_seats_held)]
-        case "nats-leader":
-            return [deployment.leader(ROOM_LOG)]
-        case "nats-other":
-            leader, queue_leader = deployment.leader(ROOM_LOG), deployment.leader(AI_QUEUE)
-            follower = rng.choice([node for node in cluster.nats_nodes if node is not leader])
-            return [follower if queue_leader is leader else queue_leader]
-        case "nginx":
-            return [deployment.proxy]
-        case "everything":
-            return deployment.processes
-    return []
-
-
-def _seats_held(ai: Process) -> int:
-    """A replica that has just come back holds next to none, and its death would prove little."""
-    log: str = ai.log.rpartition('"starting"')[2]
-    return log.count("AI took its seat") - log.count("AI finished") - log.count("AI seat has passed")
-
-
-def _strike(victims: Sequence[Process], signal: str) -> None:
-    for victim in victims:
-        if signal == "SIGTERM":
-            victim.stop()
-        elif signal == "SIGKILL":
-            victim.kill()
+    async def deal(self, fault: Fault) -> Blow:
+        """Return when all is in service again and every game has moved since."""
+        deployment = self._deployment
+        if fault.kind is Kind.NONE:
+            self._begin("")
+            await asyncio.sleep(CALM_SECONDS)
+        elif isinstance(deployment, Embedded):
+            await self._kill_serve(deployment.serve)
+        elif fault.kind in PARTITIONS:
+            await self._partition(deployment, fault)
+        elif fault.kind is Kind.FULL_STORE:
+            await self._fill_store(deployment)
+        elif fault.kind is Kind.UPGRADE:
+            await self._upgrade(deployment.cluster.services)
         else:
+            victims = await asyncio.to_thread(victims_of, fault.target, deployment, self._rng)
+            if fault.kind is Kind.SKEW:
+                await self._skew(victims[0])
+            else:
+                await self._strike(victims, fault, can_go_on=deployment.proxy not in victims)
+        if isinstance(deployment, Replicated) and not fault.for_good:
+            await asyncio.to_thread(_wait_ready, [each for each in deployment.processes if each.running])
+        await self._crowd.play_on(within=SETTLE_SECONDS)
+        return Blow(fault.target, fault.kind, self._at, time.monotonic(), self._detail)
+
+    def _begin(self, detail: str) -> None:
+        self._at, self._detail = time.monotonic(), detail
+
+    async def _until_games_go_on(self) -> None:
+        # Twice, since the first shot may have been on its way already.
+        for _ in range(2):
+            await self._crowd.play_on(within=self._at + LONGEST_SECONDS - time.monotonic())
+
+    async def _strike(self, victims: Sequence[Process], fault: Fault, *, can_go_on: bool) -> None:
+        self._begin(" ".join(victim.name for victim in victims))
+        await asyncio.to_thread(_signal, victims, fault.kind)
+        if can_go_on:
+            await self._until_games_go_on()
+        elif fault.kind is Kind.SIGSTOP:
+            await asyncio.sleep(PROXY_FREEZE_SECONDS)
+        if not fault.for_good:
+            await asyncio.to_thread(_revive, victims)
+
+    async def _kill_serve(self, serve: Process) -> None:
+        seconds = self._rng.choice((0, *HELD_SECONDS))
+        self._begin(f"down for {seconds} s")
+        serve.kill()
+        await asyncio.sleep(seconds)
+        await asyncio.to_thread(serve.start)
+
+    async def _partition(self, deployment: Replicated, fault: Fault) -> None:
+        victim, links = await asyncio.to_thread(links_of, fault.target, deployment, self._rng)
+        if fault.kind is Kind.SLOW:
+            delay = self._rng.choice(DELAYS_SECONDS)
+            self._begin(f"{victim.name}, {delay} s each way")
+            for link in links:
+                link.relay.slow(delay)
+        else:
+            is_mute, is_deaf = self._rng.sample((True, fault.kind is Kind.CUT), 2)
+            self._begin(victim.name + " mute" * is_mute + " deaf" * is_deaf)
+            for link in links:
+                link.relay.cut(*[link.outward] * is_mute, *[link.inward] * is_deaf)
+        await asyncio.gather(asyncio.sleep(min(HELD_SECONDS)), self._until_games_go_on())
+        for link in links:
+            link.relay.mend()
+
+    async def _skew(self, victim: Process) -> None:
+        assert isinstance(victim, Fleetfire)
+        seconds = self._rng.choice(SKEWS_SECONDS)
+        self._begin(f"{victim.name}, {seconds:+} s")
+        victim.skew_clock(seconds)
+        await asyncio.sleep(min(HELD_SECONDS))
+        victim.skew_clock(0)
+        await asyncio.sleep(_TIDYING_SECONDS)
+
+    async def _fill_store(self, deployment: Replicated) -> None:
+        """A full store drops closed rooms by design. So they are copied first, and none closes meanwhile."""
+        async with self._crowd.keeping_rooms_open(), await nats.connect(deployment.nats.urls) as client:
+            await asyncio.sleep(_TIDYING_SECONDS)
+            await deployment.log.copy_closed_rooms()
+            other_user, seconds = client.jetstream(), self._rng.choice(HELD_SECONDS)
+            self._begin(f"for {seconds} s")
+            refusals = _refusals(deployment)
+            # It takes whatever is freed, too.
+            while time.monotonic() < self._at + seconds or _refusals(deployment) == refusals:
+                assert time.monotonic() < self._at + SETTLE_SECONDS, "The store goes on taking writes."
+                for piece_bytes in _FILLING_PIECES:
+                    with suppress(TimeoutError):
+                        await filling.fill(other_user, piece_bytes)
+                await asyncio.sleep(0.5)
+            await eventually(lambda: other_user.delete_stream(filling.STREAM), ignoring=TimeoutError)
+            await self._crowd.play_on(within=SETTLE_SECONDS)
+            await asyncio.sleep(_TIDYING_SECONDS)
+
+    async def _upgrade(self, services: Sequence[Fleetfire]) -> None:
+        """One service after another, in any order."""
+        order = self._rng.sample(services, len(services))
+        self._begin(" ".join(service.name for service in order))
+        for service in order:
+            await asyncio.to_thread(service.use_python(Path(sys.executable)).restart)
+            await self._crowd.play_on(within=LONGEST_SECONDS)
+
+
+def _refusals(deployment: Replicated) -> int:
+    return sum(rooms.log.count("the store takes no writes") for rooms in deployment.cluster.rooms)
+
+
+def _signal(victims: Sequence[Process], kind: Kind) -> None:
+    for victim in victims:
+        if kind is Kind.SIGTERM:
+            victim.stop()
+        elif kind is Kind.SIGSTOP:
             victim.freeze()
+        else:
+            victim.kill()
+        if kind is Kind.LOST_VOLUME:
+            assert isinstance(victim, NatsNode)
+            victim.wipe()
 
 
 def _revive(victims: Sequence[Process]) -> None:
@@ -112,5 +166,9 @@ def _revive(victims: Sequence[Process]) -> None:
             victim.thaw()
         else:
             victim.start(wait=False)
-    for victim in victims:
-        victim.wait_ready()
+    _wait_ready(victims)
+
+
+def _wait_ready(processes: Sequence[Process]) -> None:
+    for process in processes:
+        process.wait_ready()

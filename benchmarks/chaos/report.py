@@ -1,16 +1,18 @@
-"""A run's figures as Markdown, each beside what is required of it."""
+"""The figures of one run or several as Markdown, each beside what is required of it."""
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from benchmarks.chaos.checker import Harm, check
-from benchmarks.chaos.evidence import Evidence
-from benchmarks.chaos.faults import CALM, FULL_SCHEDULE, Fault
-from benchmarks.chaos.stalls import Stall, fewest_games, stalls
+from benchmarks.chaos.harms import Harm
+from benchmarks.chaos.schedule import ROUND, Fault, Kind
+from benchmarks.chaos.stalls import Stall
+from benchmarks.chaos.tally import Tally
 
 _AFTER_SIGTERM_SECONDS = 1
 _AFTER_SIGKILL_SECONDS = {"gateway": 3, "rooms": 3, "ai": 10, "nats-leader": 15, "nats-other": 15}
+_FROZEN_GATEWAY_SECONDS = 8
 
 
 @dataclass
@@ -27,46 +29,43 @@ class Report:
         self.lines.append("|" + "---|" * len(headings))
 
 
-def judge(evidence: Evidence, *, least_games: int) -> Report:
+def judge(tallies: Sequence[Tally]) -> Report:
     report = Report()
-    _describe(report, evidence, least_games)
-    _count_harms(report, evidence)
-    _time_recoveries(report, evidence)
+    _describe(report, tallies)
+    _count_harms(report, tallies)
+    _time_recoveries(report, tallies)
     return report
 
 
-def _describe(report: Report, evidence: Evidence, least_games: int) -> None:
-    games, blows = evidence.games, evidence.blows
-    events = [e for game in games for record in evidence.log.get(game.code, []) for e in record["events"]]
-    kinds = Counter((event["type"], event.get("reason")) for event in events)
-    fewest = fewest_games(evidence)
-    report.table("The run", "")
-    report.row("Faults", sum(blow.target != CALM.target for blow in blows))
-    report.row("Seconds from first to last", round(blows[-1].until - blows[0].at))
-    report.row("Games", len(games))
-    report.row("Fewest under way at once", fewest)
-    report.row("Against the AI", sum(len(game.seats) == 1 for game in games))
-    report.row("Played to the last ship", kinds["FINISHED", "sunk"])
-    report.row("Moves", sum("id" in event for event in events))
-    report.row("Sockets", sum(bool(s.sent) for game in games for tape in game.seats.values() for s in tape))
-    report.row("Creates and joins that failed, and were tried anew", evidence.false_starts)
-    if fewest < least_games:
-        report.misses.append(f"Only {fewest} games were under way at one point, not {least_games}.")
+def _describe(report: Report, tallies: Sequence[Tally]) -> None:
+    kinds = Counter(fault.kind for tally in tallies for fault in tally.faults)
+    del kinds[Kind.NONE]
+    counts = Counter[str]()
+    for tally in tallies:
+        counts.update(tally.counts)
+    fewest = sorted(tally.fewest_games for tally in tallies)
+    report.table(f"Runs: {len(tallies)}", "")
+    report.row("Faults", kinds.total())
+    report.row("Of each kind", ", ".join(f"{kinds[kind]} {kind}" for kind in Kind if kinds[kind]))
+    for name, count in counts.items():
+        report.row(name, count)
+    report.row("Fewest games under way in a run", " to ".join(map(str, sorted({fewest[0], fewest[-1]}))))
 
 
-def _count_harms(report: Report, evidence: Evidence) -> None:
-    findings = check(evidence)
+def _count_harms(report: Report, tallies: Sequence[Tally]) -> None:
+    findings = [finding for tally in tallies for finding in tally.findings]
     report.table("Harm", "Found", "Allowed")
     for harm in Harm:
         report.row(harm.value, sum(finding.harm is harm for finding in findings), 0)
-    report.misses += [f"{harm.value}: in room {room}, {detail}." for harm, room, detail in findings]
+    report.misses += [f"{harm.value}: in {code}, {detail}." for harm, code, detail in findings]
+    report.misses += [complaint for tally in tallies for complaint in tally.complaints]
 
 
-def _time_recoveries(report: Report, evidence: Evidence) -> None:
+def _time_recoveries(report: Report, tallies: Sequence[Tally]) -> None:
     by_fault: dict[Fault, list[list[Stall]]] = defaultdict(list)
-    for blow, found in stalls(evidence).items():
-        by_fault[Fault(blow.target, blow.signal)].append(found)
-    report.table("Target", "Signal", "Times", "Games affected", "p50 s", "p99 s", "Worst s", "p99 allowed")
+    for dealt in (fault for tally in tallies for fault in tally.faults):
+        by_fault[Fault(dealt.target, dealt.kind)].append(dealt.stalls)
+    report.table("Target", "Fault", "Times", "Games affected", "p50 s", "p99 s", "Worst s", "p99 allowed")
     for fault in sorted(by_fault, key=_place):
         found = [stall for once in by_fault[fault] for stall in once]
         seconds = sorted(stall.seconds for stall in found if stall.affected)
@@ -76,19 +75,21 @@ def _time_recoveries(report: Report, evidence: Evidence) -> None:
         allowed = _allowed_seconds(fault)
         figures = (f"{figure:.2f}" for figure in (p50, p99, worst))
         times, affected = len(by_fault[fault]), f"{len(seconds)} of {len(found)}"
-        report.row(fault.target, fault.signal, times, affected, *figures, allowed or "")
+        report.row(fault.target, fault.kind, times, affected, *figures, allowed or "")
         if allowed and p99 > allowed:
-            report.misses.append(f"{fault.signal} to {fault.target}: p99 {p99:.2f} s, over {allowed} s.")
+            report.misses.append(f"{fault.kind} to {fault.target}: p99 {p99:.2f} s, over {allowed} s.")
 
 
 def _allowed_seconds(fault: Fault) -> int | None:
     if fault.target == "nginx":
         # There is no second proxy to take over, so this is the time of a restart and not of a handover.
         return None
-    if fault.signal == "SIGTERM":
+    if fault == Fault("gateway", Kind.SIGSTOP):
+        return _FROZEN_GATEWAY_SECONDS
+    if fault.kind == Kind.SIGTERM:
         return _AFTER_SIGTERM_SECONDS
-    return _AFTER_SIGKILL_SECONDS.get(fault.target) if fault.signal == "SIGKILL" else None
+    return _AFTER_SIGKILL_SECONDS.get(fault.target) if fault.kind == Kind.SIGKILL else None
 
 
 def _place(fault: Fault) -> int:
-    return FULL_SCHEDULE.index(fault) if fault in FULL_SCHEDULE else -1
+    return ROUND.index(fault) if fault in ROUND else -1

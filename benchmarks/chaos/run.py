@@ -9,44 +9,84 @@ from random import Random
 import uvloop
 
 from benchmarks.chaos.crowd import Crowd
-from benchmarks.chaos.deployment import Deployment, deployed
+from benchmarks.chaos.deployment import Deployment, Embedded, Replicated
 from benchmarks.chaos.evidence import Blow, Evidence
-from benchmarks.chaos.faults import SETTLE_SECONDS, Fault, deal
-from benchmarks.chaos.stored_log import read_log
+from benchmarks.chaos.faults import SETTLE_SECONDS, Dealer
+from benchmarks.chaos.schedule import PARTITIONS, Fault, Kind
 from benchmarks.chaos.tap import tapping
+from devtools.releases import RELEASES, install
 from fleetfire import Server
+
+UPGRADE_FROM = "0.1.0"
+# With its three copies. Ample until someone else fills it.
+_STORE_BYTES_PER_TABLE = 2_000_000
 
 
 @dataclass(frozen=True)
 class Plan:
+    """An upgrade has a run to itself, and so have the kills of the embedded store."""
+
     tables: int
     faults: Sequence[Fault]
     seed: int
+    # The entrants of each tournament.
+    bots: int = 6
     # Before each shot, for the AI too.
     pause_seconds: float = 1
-    # In half of the rooms. Shorter than many of the outages, so that charging one to a player would show.
-    clock_seconds: float = 5
+    # Shorter than many of the outages, so that charging one to a player would show.
+    clocks: tuple[float, ...] = (5, 10)
+
+    def has(self, *kinds: Kind) -> bool:
+        return any(fault.kind in kinds for fault in self.faults)
 
 
 def run(plan: Plan, directory: Path, on_blow: Callable[[Blow], None] = lambda _: None) -> Evidence:
-    """Every process logs to `directory`. A traceback in any log is an `AssertionError`."""
-    with deployed(directory, ai_pause_seconds=plan.pause_seconds) as deployment, tapping():
-        return uvloop.run(_play(plan, deployment, on_blow))
+    """Every process logs to `directory`."""
+    evidence = None
+    try:
+        with _deployment_for(plan, directory) as deployment, tapping():
+            evidence = uvloop.run(_play(plan, deployment, on_blow))
+    except AssertionError as error:
+        if evidence is None:
+            raise
+        evidence.complaints.append(str(error))
+    return evidence
+
+
+def _deployment_for(plan: Plan, directory: Path) -> Deployment:
+    if plan.has(Kind.EMBEDDED_KILL):
+        return Embedded(directory, plan.pause_seconds)
+    store_bytes = (plan.tables + plan.bots + 10) * _STORE_BYTES_PER_TABLE
+    deployment = Replicated(
+        directory,
+        plan.pause_seconds,
+        separable=plan.has(*PARTITIONS),
+        store_bytes=store_bytes if plan.has(Kind.FULL_STORE) else None,
+    )
+    for service in deployment.cluster.services:
+        if plan.has(Kind.SKEW):
+            service.skew_clock(0)
+        if plan.has(Kind.UPGRADE):
+            service.use_python(install(RELEASES[UPGRADE_FROM]).python)
+    return deployment
 
 
 async def _play(plan: Plan, deployment: Deployment, on_blow: Callable[[Blow], None]) -> Evidence:
     rng = Random(plan.seed)
     blows = []
-    async with Server(deployment.proxy.url, direct=True) as server:
+    # The release has neither relaxed rooms nor tournaments.
+    is_current = not plan.has(Kind.UPGRADE)
+    async with Server(deployment.url, direct=True) as server:
         crowd = Crowd(
-            server, seed=plan.seed, pause_seconds=plan.pause_seconds, clock_seconds=plan.clock_seconds
+            server, seed=plan.seed, pause_seconds=plan.pause_seconds, clocks=plan.clocks, relaxed=is_current
         )
-        await crowd.arrive(plan.tables)
+        await crowd.arrive(plan.tables, plan.bots if is_current else 0)
         await asyncio.sleep(plan.pause_seconds)
         await crowd.play_on(within=SETTLE_SECONDS)
+        dealer = Dealer(deployment, crowd, rng)
         for fault in rng.sample(plan.faults, len(plan.faults)):
-            blows.append(await deal(fault, deployment, crowd, rng))
+            blows.append(await dealer.deal(fault))
             on_blow(blows[-1])
-        await crowd.go_home(within=SETTLE_SECONDS)
-    log = await read_log(deployment.cluster.nats_urls)
-    return Evidence(crowd.games, blows, log, plan.pause_seconds, crowd.false_starts)
+        await crowd.go_home(within=SETTLE_SECONDS + 3 * plan.bots * plan.pause_seconds)
+    log = await deployment.log.read()
+    return Evidence(crowd.games, blows, log, plan.pause_seconds, crowd.tournaments, crowd.retries)

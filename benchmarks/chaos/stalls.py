@@ -26,7 +26,8 @@ def stalls(evidence: Evidence) -> dict[Blow, list[Stall]]:
     found: dict[Blow, list[Stall]] = {blow: [] for blow in evidence.blows}
     for game in evidence.games:
         waits = list(_waits(game, evidence.pause_seconds))
-        reconnects = [s.sent[0].at for sockets in game.seats.values() for s in sockets[1:] if s.sent]
+        hellos = [s.sent[0] for sockets in game.seats.values() for s in sockets if s.sent]
+        reconnects = [at for at, hello in hellos if json.loads(hello).get("attempt", 1) > 1]
         for blow in evidence.blows:
             if during := [wait.seconds for wait in waits if blow.at <= wait.ended < blow.until]:
                 longest = max(*during, 0)
@@ -59,5 +60,6 @@ def _waits(game: GameTape, pause_seconds: float) -> Iterator[Wait]:
             reached[n] = max(at, reached.get(n, 0))
     before = game.began
     for n, at in sorted(reached.items()):
+        before = max([before, *(back for back in game.returns if back < at)])
         yield Wait(at, at - before - (pause_seconds if n in shots else 0))
         before = at

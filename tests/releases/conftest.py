@@ -1,6 +1,7 @@
 import pytest
 
-from tests.releases.installing import RELEASES, install
+from devtools.releases import RELEASES, install
+from tests.releases.running import run
 
 
 @pytest.fixture(scope="session", params=RELEASES)
@@ -11,4 +12,4 @@ def release(request):
 @pytest.fixture(scope="session")
 def games(release):
     """The names of the games that the release offers."""
-    return release.run("list_games.py")
+    return run(release, "list_games.py")

@@ -4,6 +4,6 @@ PLAYED_OUT = {"sunk", "last_line", "out_of_ammo"}
 
 
 def assert_plays_every_game(client, host_url, guest_url, games):
-    endings = client.run("play_games.py", host_url, guest_url, *games)
+    endings = run(client, "play_games.py", host_url, guest_url, *games)
     assert set(endings) == {"quick match", *games, *(f"{game} against the AI" for game in games)}
     assert set(endings.values()) <= PLAYED_OUT, endings

@@ -8,8 +8,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from devtools import RAISED_LIMITS, Fleetfire, NatsNode
+from devtools.releases import TODAY
 from tests.releases.endings import assert_plays_every_game
-from tests.releases.installing import TODAY
+from tests.releases.running import run
 
 pytestmark = [pytest.mark.releases, pytest.mark.timeout(600)]
 
@@ -45,18 +46,18 @@ def test_released_client_lists_its_own_games_and_is_told_to_update_at_a_storm(re
         opened = httpx.post(
             f"{serve.url}/api/v2/rooms", json={"game": "storm"}, headers=features, trust_env=False
         )
-        told = release.run("join_room.py", serve.url, opened.json()["roomCode"])
+        told = run(release, "join_room.py", serve.url, opened.json()["roomCode"])
     assert told["games"] == list(games)
     assert "Update Fleetfire to play this game" in told["refusal"]
 
 
 def test_local_server_still_runs_and_offers_every_game(games):
     assert len(games) >= 5
-    assert set(games) <= set(TODAY.run("list_games.py"))
+    assert set(games) <= set(run(TODAY, "list_games.py"))
 
 
 def test_every_public_name_setting_and_flag_still_exists(release):
-    old, new = release.run("list_names.py"), TODAY.run("list_names.py")
+    old, new = run(release, "list_names.py"), run(TODAY, "list_names.py")
     assert Path(old["home"]).is_relative_to(release.python.parents[1])
     assert Path(new["home"]).is_relative_to(TODAY.source / "lib")
 

@@ -7,9 +7,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from devtools import RAISED_LIMITS, Cluster, wait_until
+from devtools.releases import TODAY
 from fleetfire import Server
 from tests.releases.endings import assert_plays_every_game
-from tests.releases.installing import TODAY
 
 pytestmark = [pytest.mark.releases, pytest.mark.timeout(600)]
 

@@ -7,9 +7,9 @@ import httpx
 import pytest
 
 from devtools import RAISED_LIMITS, Cluster, eventually
+from devtools.releases import TODAY
 from fleetfire import Player, Server
 from tests.releases.endings import PLAYED_OUT
-from tests.releases.installing import TODAY
 
 pytestmark = [pytest.mark.releases, pytest.mark.timeout(600)]
 

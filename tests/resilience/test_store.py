@@ -6,9 +6,8 @@ from contextlib import asynccontextmanager
 
 import nats
 import pytest
-from nats.js.errors import APIError
 
-from devtools import RAISED_LIMITS, Cluster, Prometheus, eventually
+from devtools import RAISED_LIMITS, Cluster, Prometheus, eventually, filling
 from devtools.nats import SHIPPED_VERSION, nats_program
 from devtools.probes import fetch
 from tests.cli.test_admin import admin
@@ -37,13 +36,6 @@ async def table(small):
 async def jetstream(cluster):
     async with await nats.connect(cluster.nats.url) as client:
         yield client.jetstream()
-
-
-async def fill(other_user):
-    await other_user.add_stream(name="theirs", subjects=["theirs"])
-    with pytest.raises(APIError):
-        for _ in range(1000):
-            await other_user.publish("theirs", bytes(20_000))
 
 
 def metric(service, name):
@@ -95,7 +87,7 @@ async def test_store_that_another_user_has_filled_is_our_outage_and_heals(small,
     doomed, _ = await table.battle()
     mover, waiter = await table.battle(turnSeconds=4)
     async with jetstream(small) as other_user:
-        await fill(other_user)
+        await filling.fill(other_user)
         await mover.send("FIRE", id=2, cells=["A1"])
         await eventually(lambda: not rooms.ready and not gateway.ready)
         assert metric(rooms, "fleetfire_store_writable") == 0
@@ -108,7 +100,7 @@ async def test_store_that_another_user_has_filled_is_our_outage_and_heals(small,
         await until_past(waiter.events[-1]["next"]["deadline"])
         [line] = [json.loads(line) for line in rooms.log.splitlines() if "takes no writes" in line]
         assert "insufficient resources" in line["reason"]
-        await other_user.delete_stream("theirs")
+        await other_user.delete_stream(filling.STREAM)
 
     await waiter.defend("A1")
     assert await mover.result() == {"outcome": "HIT"}

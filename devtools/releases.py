@@ -1,19 +1,17 @@
 """Past releases, each installed from this repository's history into an environment of its own."""
 
-import json
 import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-# Every release, with its commit. A line added here puts that release through all of these tests.
+from devtools.programs import ROOT
+
+# Every release, with its commit. A line added here puts that release through all of tests/releases.
 RELEASES = {
     "0.1.0": "03313d07240dfa20752097564390acc582a9b0a7",
 }
-
-ROOT = Path(__file__).resolve().parents[2]
-PROGRAMS = Path(__file__).parent / "programs"
 
 
 @dataclass(frozen=True)
@@ -23,18 +21,11 @@ class Version:
     python: Path
     source: Path
 
-    def run(self, program, *arguments):
-        """Run a file of `programs/` with this version, and return the JSON that it prints."""
-        command = [self.python, "-I", PROGRAMS / program, *arguments]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=150)
-        assert done.returncode == 0, f"{program} failed with {self.python}:\n{done.stderr}"
-        return json.loads(done.stdout.splitlines()[-1])
-
 
 TODAY = Version(Path(sys.executable), ROOT)
 
 
-def install(commit):
+def install(commit: str) -> Version:
     """With the dependencies that the commit locked. It is kept in `.tools` for the next run."""
     folder = ROOT / ".tools/releases" / commit[:12]
     release = Version(folder / "venv/bin/python", folder / "source")
@@ -43,17 +34,25 @@ def install(commit):
         return release
     shutil.rmtree(folder, ignore_errors=True)
     _check_out(commit, release.source)
-    # No test here opens a page, so the wheel's build hook is given nothing to do.
+    # Nothing that runs it opens a page, so the wheel's build hook is given nothing to do.
     (release.source / "scripts/build_web.py").write_text("")
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-    pip = [release.python, "-I", "-m", "pip", "--disable-pip-version-check", "install", "--quiet"]
+    pip: list[str | Path] = [
+        release.python,
+        "-I",
+        "-m",
+        "pip",
+        "--disable-pip-version-check",
+        "install",
+        "--quiet",
+    ]
     subprocess.run([*pip, "--require-hashes", "-r", release.source / "requirements/runtime.txt"], check=True)
     subprocess.run([*pip, "--no-deps", release.source], check=True)
     finished.touch()
     return release
 
 
-def _check_out(commit, folder):
+def _check_out(commit: str, folder: Path) -> None:
     archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
     assert archive.returncode == 0, (
         f"Commit {commit} cannot be read. A shallow clone needs `git fetch --unshallow`.\n"

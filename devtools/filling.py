@@ -1,0 +1,19 @@
+"""Another user of NATS, who takes all the space that there is."""
+
+from contextlib import suppress
+
+from nats.js import JetStreamContext
+from nats.js.errors import APIError
+
+STREAM = "theirs"
+# Bounds what it writes to a store that has no limit.
+_MOST_PIECES = 1000
+
+
+async def fill(other_user: JetStreamContext, piece_bytes: int = 20_000) -> None:
+    """Write until a piece is refused. Deleting `STREAM` frees it all."""
+    await other_user.add_stream(name=STREAM, subjects=[STREAM])
+    with suppress(APIError):
+        for _ in range(_MOST_PIECES):
+            await other_user.publish(STREAM, bytes(piece_bytes))
+        raise AssertionError("The store does not fill.")
