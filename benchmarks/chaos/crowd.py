@@ -19,7 +19,7 @@ T = TypeVar("T")
 # Of different lengths, so that some game is beginning or ending at every moment.
 RULES: tuple[dict[str, int], ...] = ({}, {"salvo": 2}, {"salvo": 3})
 # Short games, so that much of a tournament's time goes on beginning and counting them.
-SHORT = {"size": 4, "fleet": [{"ship": "CRUISER", "shape": ["***"]}, {"ship": "BOAT", "shape": ["**"]}]}
+SHORT = {"size": 5, "fleet": [{"ship": "CRUISER", "shape": ["***"]}, {"ship": "BOAT", "shape": ["**"]}]}
 AI_SHARE = 0.3
 RELAXED_SHARE = 0.2
 BREAK_CHANCE = 0.1
@@ -69,15 +69,14 @@ class Crowd:
         yield
         self._floor.may_leave.set()
 
-    async def go_home(self, *, within: float) -> None:
-        """Whoever is next to fire resigns. A game that cannot end even so is left unfinished."""
+    async def go_home(self, *, within: float) -> list[str]:
+        """Whoever is next to fire resigns. Returns what went wrong outside any game."""
         self._floor.going_home = True
         done, stuck = await asyncio.wait(self._tables, timeout=within)
         for table in stuck:
             table.cancel()
         await asyncio.gather(*stuck, return_exceptions=True)
-        for table in done:
-            table.result()
+        return [f"A table broke up: {error!r}" for table in done if (error := table.exception())]
 
     async def _keep_table(self, rng: Random) -> None:
         while not self._floor.going_home:

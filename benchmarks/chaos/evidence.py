@@ -57,5 +57,5 @@ class Evidence:
     tournaments: list[Json] = field(default_factory=list)
     # Requests over HTTP that failed, and were made again.
     retries: int = 0
-    # Tracebacks in the servers' logs, and processes that would not stop.
+    # Tracebacks in the servers' logs, processes that would not stop, and requests refused for good.
     complaints: list[str] = field(default_factory=list)

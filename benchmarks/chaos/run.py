@@ -87,6 +87,6 @@ async def _play(plan: Plan, deployment: Deployment, on_blow: Callable[[Blow], No
         for fault in rng.sample(plan.faults, len(plan.faults)):
             blows.append(await dealer.deal(fault))
             on_blow(blows[-1])
-        await crowd.go_home(within=SETTLE_SECONDS + 3 * plan.bots * plan.pause_seconds)
+        complaints = await crowd.go_home(within=SETTLE_SECONDS + 3 * plan.bots * plan.pause_seconds)
     log = await deployment.log.read()
-    return Evidence(crowd.games, blows, log, plan.pause_seconds, crowd.tournaments, crowd.retries)
+    return Evidence(crowd.games, blows, log, plan.pause_seconds, crowd.tournaments, crowd.retries, complaints)

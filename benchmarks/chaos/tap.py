@@ -37,4 +37,4 @@ class _TappedSocket(ClientConnection):
 
 
 def tapping() -> AbstractContextManager[object]:
-    return patch("fleetfire.client.socket.connect", partial(connect, create_connection=_TappedSocket))
+    return patch("fleetfire.client.dialling.connect", partial(connect, create_connection=_TappedSocket))

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from devtools import wait_until
+from devtools import RAISED_LIMITS, Fleetfire, Nginx, wait_until
 from tests.browser.axe import assert_accessible
 from tests.browser.cable import Cable
 from tests.browser.rival import face_rival, story
@@ -57,3 +57,22 @@ def test_leaving_waits_for_nothing_and_reaches_the_room_from_a_later_page(player
     player.page.reload()
     wait_until(lambda: "LEFT" in story(player, ticket))
     player.page.wait_for_function("() => !JSON.stringify(localStorage).includes('LEAVE')")
+
+
+def test_waiting_player_gets_past_a_frozen_gateway_behind_a_balancer(new_player, new_rival, cluster):
+    # No handshake times out here, so only brief tries get past it.
+    settings = RAISED_LIMITS | {"HANDSHAKE_TIMEOUT_SECONDS": 600}
+    with Fleetfire("gateway", nats=cluster.nats_urls, settings=settings) as doomed, Nginx([doomed]) as proxy:
+        player = new_player(url=proxy.url)
+        rival = face_rival(player, new_rival)
+        player.shoot("A1")
+        rival.answer("HIT")
+        proxy.gateways = [doomed, doomed, doomed, cluster.url]
+        proxy.restart()
+        rival.hears("BACK")
+        doomed.freeze()
+        rival.fire("E5")
+        rival.hears("REPORTED", seat="host")
+        player.waits_for("Your turn")
+        player.page.close()
+    player.forgive("WebSocket")

@@ -1,5 +1,7 @@
 """Telling a game that was played to its end from one that was cut short."""
 
+from tests.releases.running import run
+
 PLAYED_OUT = {"sunk", "last_line", "out_of_ammo"}
 
 

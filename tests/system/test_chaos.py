@@ -105,7 +105,7 @@ def test_checker_catches_a_room_that_has_vanished(forgery):
 
 
 def test_checker_catches_a_second_room_for_one_request(forgery):
-    log = {forgery.game.code: forgery.records, "TWIN22": forgery.records[:1]}
+    log = {forgery.game.code: forgery.records, "TWIN22": forgery.records}
     assert [finding.harm for finding in check(Evidence([forgery.game], [], log, 0))] == [Harm.GAME_DOUBLED]
 
 

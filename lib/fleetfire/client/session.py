@@ -7,6 +7,7 @@ from collections import deque
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from fleetfire.client.api import unreachable
+from fleetfire.client.dialling import Dialler
 from fleetfire.client.errors import MOVES_LOST, ClientError, Ended, Refused, Replaced, Unreachable
 from fleetfire.client.outbox import Outbox
 from fleetfire.client.resuming import EventsSkipped, Resumption
@@ -35,6 +36,7 @@ class Session:
     def __init__(self, route: Route, seat: Seat | None, since: int, identity: Identity) -> None:
         self._route = route
         self._seat = seat
+        self._dialler = Dialler(route)
         self.resumption = Resumption(route.token, identity, route.timing, since)
         self.outbox = Outbox()
         # Events that the program has not read yet. Bounded by the server's limit on a room's events.
@@ -58,6 +60,7 @@ class Session:
         except ClientError as error:
             self.end(error)
         finally:
+            self._dialler.drop_spare()
             self.end(Ended("The connection is closed."))
 
     def end(self, ending: ClientError) -> None:
@@ -86,7 +89,7 @@ class Session:
         route, socket = self._route, None
         try:
             async with asyncio.timeout(route.timing.handshake_seconds):
-                socket = await Socket.dial(route)
+                socket = Socket(await self._dialler.dial(), self._dialler, route.timing)
                 socket.send(self.resumption.hello())
                 while not isinstance(welcome := await socket.receive(), Welcome):
                     pass
@@ -156,6 +159,8 @@ class Session:
                 self.outbox.refuse(frame)
             elif isinstance(frame, Outage):
                 self.outage = not frame.over
+        if self._seat is not None:
+            socket.expect_move(by_other_seat=frame.next is not None and self._seat not in frame.next.seats)
         return frame
 
     def _take(self, event: Event) -> None:

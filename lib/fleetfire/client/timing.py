@@ -18,8 +18,12 @@ class Timing:
     answer_seconds: float = 1.5
     # So does a socket on which nothing has come for this long. Each idle seat costs the server one PING.
     quiet_seconds: float = 8
+    # A seat that waits for the other's move asks sooner, since its own clock may have begun unseen.
+    waiting_seconds: float = 3
     # A socket that stays silent for this long after a PING is dead.
     pong_seconds: float = 2
+    # A PING or a handshake that takes longer has other sockets tried beside it, each for as long again.
+    brief_seconds: float = 0.4
     # Well inside the time that the server gives players to come back after its own outage.
     longest_backoff_seconds: float = 3
     # Someone is waiting to hear whether the address was right.

@@ -8,7 +8,8 @@ from fleetfire.settings import Settings
 
 # A small sea keeps games short.
 SMALL = {"size": 5, "fleet": [{"ship": "CRUISER", "shape": ["***"]}, {"ship": "BOAT", "shape": ["**"]}]}
-HASTY = Timing(longest_backoff_seconds=0.02)
+# Tests count connections, and a crowded machine must not add to them.
+HASTY = Timing(longest_backoff_seconds=0.02, brief_seconds=600)
 
 
 def settings(**changes):

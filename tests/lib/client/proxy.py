@@ -23,6 +23,8 @@ class Proxy:
         self.refusing = False
         # How many of the next answers from the server to lose, each with its connection.
         self.answers_to_lose = 0
+        # How many of the next connections to leave unanswered, as a frozen gateway would.
+        self.connections_to_ignore = 0
         self.connections = 0
         self.swallowed = 0
         self.from_server = b""
@@ -58,6 +60,9 @@ class Proxy:
         self._tasks.add(asyncio.current_task())
         self.connections += 1
         pipe = Pipe([writer])
+        if self.connections_to_ignore:
+            self.connections_to_ignore -= 1
+            pipe.muted.add("up")
         with suppress(OSError):
             far_reader, far_writer = await asyncio.open_connection(self._target.hostname, self._target.port)
             pipe.writers.append(far_writer)

@@ -1,15 +1,20 @@
 import asyncio
+from contextlib import closing
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import pytest
 
 from devtools import eventually
-from fleetfire import Ended, Fire, Ready, Refused, Replaced, Server, Ticket, Unreachable
-from fleetfire.client import socket
+from devtools.relay import Relay
+from fleetfire import Ended, Fire, Ready, Refused, Replaced, Server, Ticket, Timing, Unreachable
+from fleetfire.client import dialling
 from fleetfire.client.session import Session
 from fleetfire_cli.assembly import local_server
 from tests.lib.client.playing import HASTY, settings, until
 from tests.lib.client.proxy import Proxy
+
+NEVER = dict.fromkeys(("handshake_seconds", "answer_seconds", "quiet_seconds", "pong_seconds"), 600)
 
 
 async def chats_in(server, ticket):
@@ -106,6 +111,37 @@ async def test_silence_finds_out_a_dead_line_and_spares_a_live_one(server, proxy
         await until(seat, "JOINED", seat="guest")
 
 
+async def test_a_waiting_seat_gets_past_a_gateway_that_hangs_with_no_timeout_run_out(server, proxy):
+    timing = Timing(**NEVER, waiting_seconds=0.05, brief_seconds=0.05)
+    ticket = await server.create()
+    proxy.connections_to_ignore = 3
+    async with (
+        asyncio.timeout(30),
+        Server(proxy.url, timing=timing) as distant,
+        distant.connect(ticket) as host,
+        server.connect(await server.join(ticket.room_code)) as guest,
+    ):
+        await host.send(Ready())
+        proxy.mute("up", "down")
+        proxy.connections_to_ignore = 3
+        await guest.send(Ready())
+        await until(host, "READIED", seat="guest")
+
+
+async def test_an_early_ping_costs_a_stalled_link_no_socket(server, proxy):
+    timing = Timing(**NEVER | {"pong_seconds": 0.01}, waiting_seconds=0.02, brief_seconds=0.02)
+    ticket = await server.create()
+    await server.join(ticket.room_code)
+    with closing(Relay(urlsplit(proxy.url).port)) as link:
+        async with Server(f"http://127.0.0.1:{link.port}", timing=timing) as far, far.connect(ticket) as host:
+            await host.send(Ready())
+            link.cut()
+            welcomes, connections = proxy.from_server.count(b"WELCOME"), proxy.connections
+            await eventually(lambda: proxy.connections > connections + 2)
+            assert host.connected and proxy.from_server.count(b"WELCOME") == welcomes
+            link.mend()
+
+
 async def test_a_saved_ticket_takes_the_seat_over_and_carries_on_its_ids(server, distant, proxy):
     ticket = await server.create()
     async with distant.connect(ticket) as old:
@@ -197,7 +233,7 @@ async def test_closing_wakes_whoever_waits(server, distant, proxy):
 
 
 async def test_closing_with_many_events_unread_does_not_wait_out_the_timeout(server, monkeypatch):
-    monkeypatch.setattr(socket, "_CLOSE_SECONDS", 3600)
+    monkeypatch.setattr(dialling, "_CLOSE_SECONDS", 3600)
     ticket = await server.create()
     async with server.connect(ticket) as seat:
         for _ in range(100):

@@ -80,16 +80,20 @@ export class Connection implements Transport {
     this.outbox.abandon(NOT_CONNECTED);
   }
 
-  private connect(): void {
-    if (!this.record.isHeld()) return;
+  private connect(spare?: WebSocket): void {
+    if (!this.record.isHeld()) {
+      spare?.close();
+      return;
+    }
     const [client, since] = [this.client, Math.max(this.since - 1, 0)];
     this.isChecked = !this.latest;
     this.socket = new Socket(
-      socketUrl(this.roomCode),
+      spare ?? new WebSocket(socketUrl(this.roomCode)),
       { type: "HELLO", token: this.token ?? undefined, since, client, attempt: ++this.attempt },
       {
         frame: (frame) => this.receive(frame),
         closed: (code, hasOpened, reason) => this.onSocketClosed(code, hasOpened, reason),
+        overtaken: (other) => this.replaceSocket(other),
       },
     );
   }
@@ -107,7 +111,6 @@ export class Connection implements Transport {
     else if (frame.type === "OUTAGE") this.listener.outage(!frame.over);
     else if (frame.type === "WELCOME") {
       this.welcome = frame;
-      this.socket?.pace(frame.limits);
       this.listener.clock(frame.now);
       this.leadAtWelcome = clockLead();
       this.listener.outage(false);
@@ -133,10 +136,10 @@ export class Connection implements Transport {
     this.replaceSocket();
   }
 
-  private replaceSocket(): void {
+  private replaceSocket(spare?: WebSocket): void {
     this.live = false;
     this.socket?.close();
-    this.connect();
+    this.connect(spare);
   }
 
   private receiveEvent(event: GameEvent): void {
