@@ -32,7 +32,7 @@ async function lookUp(saved: SavedSeat): Promise<Standing | null> {
     if (last) return last;
     const info = await lookUpRoom(saved.roomCode, saved.token);
     const round = `${saved.token} ${info.round}`;
-    if (info.result && !recordedRounds.has(round)) {
+    if (info.result && saved.rematch !== info.round && !recordedRounds.has(round)) {
       recordedRounds.add(round);
       readAndRecord(saved).catch(() => recordedRounds.delete(round));
     }

@@ -2,6 +2,7 @@
 
 import type { MatchInfo, TournamentInfo, TournamentStanding } from "../protocol";
 import { duration } from "../room/durations";
+import { isolated } from "../room/wording";
 
 type Id = number | null | undefined;
 
@@ -23,9 +24,6 @@ export function matchesOf(info: TournamentInfo, id: Id): MatchInfo[] {
 export function gameOf(info: TournamentInfo, id: Id): MatchInfo | undefined {
   return matchesOf(info, id).find(({ underWay }) => underWay);
 }
-
-/** A name in any script keeps its place in the sentence. */
-const isolated = (name: string) => (/[\u0590-\u08ff]/.test(name) ? `\u2068${name}\u2069` : name);
 
 function listed(names: string[], type: "conjunction" | "disjunction"): string {
   const more = names.length - MOST_NAMED;
