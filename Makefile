@@ -4,7 +4,7 @@
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-quick test-install test-releases test-browsers lint format types lock wheel clean
 .PHONY: test-chromium chaos
-.PHONY: bench scale strength cluster dashboards
+.PHONY: bench profile scale strength cluster dashboards
 .PHONY: check-deploy check-image check-pods manifests
 .PHONY: web web-packages programs
 
@@ -68,8 +68,12 @@ test-browsers: $(DEVELOPMENT) web ## Play in real Firefox and WebKitGTK, through
 chaos: $(DEVELOPMENT) programs ## Play games through 60 faults of every kind, for about a quarter of an hour
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
-bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with three peers, for about five minutes
+bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with three peers, for about eight minutes
+	@$(BIN)/python scripts/programs.py postgres initdb
 	@$(BIN)/python -m benchmarks.peers $(ARGS)
+
+profile: $(DEVELOPMENT) programs ## List the functions in which a shot's CPU goes (ARGS="--leg serve")
+	@$(BIN)/python -m benchmarks.sampler $(ARGS)
 
 scale: $(DEVELOPMENT) programs ## Hold 10,000 sockets, and check the other targets for size (ARGS="sockets --size 0.1")
 	$(BIN)/python -m benchmarks.scale $(ARGS)

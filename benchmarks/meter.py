@@ -10,8 +10,12 @@ print(used.cpu_seconds, used.processes["gateway"].resident_bytes)
 import os
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+# `cutime` and `cstime`, among the fields of /proc/PID/stat that follow the name.
+_ENDED_CHILDREN_TICKS = slice(13, 15)
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Reading:
 
 
 class Meter:
-    """Reading a process that is gone raises OSError. A process's children are not counted."""
+    """Reading a process that is gone raises OSError. Its children count towards its CPU time only."""
 
     def __init__(self, pids: Mapping[str, int]) -> None:
         self._pids = dict(pids)
@@ -55,9 +59,16 @@ class Meter:
 
 
 def cpu_seconds(pid: int) -> float:
-    """User and system time of all its threads, ended ones too."""
+    """User and system time of all its threads and of the children of its first, ended ones too."""
     # What clock_getcpuclockid(3) gives, which Python lacks. /proc/PID/stat counts only in steps of 10 ms.
-    return time.clock_gettime((~pid << 3) | 2)
+    seconds = time.clock_gettime((~pid << 3) | 2)
+    after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    seconds += sum(map(int, after_name[_ENDED_CHILDREN_TICKS])) / os.sysconf("SC_CLK_TCK")
+    for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        # One that ends just now is missed by this reading alone.
+        with suppress(OSError):
+            seconds += cpu_seconds(int(child))
+    return seconds
 
 
 def resident_bytes(pid: int) -> int:

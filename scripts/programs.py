@@ -122,6 +122,16 @@ PROGRAMS = (
     *(_LINUX_PROGRAMS if sys.platform == "linux" else ()),
 )
 
+# Only for `make bench`, which names them. Debian keeps them off PATH, in a folder for each major version.
+_POSTGRES = tuple(
+    Program(
+        names=(name, *(f"/usr/lib/postgresql/{major}/bin/{name}" for major in range(25, 13, -1))),
+        package="postgresql",
+        advice=f"PostgreSQL's {name}",
+    )
+    for name in ("postgres", "initdb")
+)
+
 
 def distribution() -> str | None:
     try:
@@ -243,14 +253,14 @@ def ensure(programs: tuple[Program, ...]) -> None:
         path = program.locate()
         if path is None:
             raise Missing(f"The tests need {program.advice}.")
-        if Path(path).name != program.names[0]:
+        if shutil.which(program.names[0], path=SEARCH_PATH) != path:
             link(program.names[0], path)
 
 
 def main() -> None:
     """With names as arguments, only those programs."""
     names = sys.argv[1:]
-    programs = tuple(program for program in PROGRAMS if not names or program.names[0] in names)
+    programs = tuple(each for each in PROGRAMS + _POSTGRES if each.names[0] in names) if names else PROGRAMS
     try:
         ensure(programs)
         if not names:

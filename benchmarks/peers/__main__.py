@@ -9,7 +9,7 @@ import uvloop
 
 from benchmarks.peers import node_legs, report
 from benchmarks.peers.leg import Unsound
-from benchmarks.peers.run import LEGS, NODE_LEGS, Plan, run
+from benchmarks.peers.run import LEGS, Plan, run
 from devtools.process import scratch_directory
 from fleetfire_cli.process import raise_open_file_limit
 
@@ -54,7 +54,7 @@ def main() -> None:
     raise_open_file_limit()
     directory = scratch_directory()
     try:
-        if set(plan.legs) & set(NODE_LEGS):
+        if set(plan.legs) & set(node_legs.LEGS):
             node_legs.install_packages()
         results = uvloop.run(run(plan, directory, lambda line: print(line, file=sys.stderr)))
     except (Unsound, TimeoutError) as error:

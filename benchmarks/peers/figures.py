@@ -7,7 +7,8 @@ from statistics import median
 
 from benchmarks.meter import Reading
 
-YARDSTICK = "relay"
+# The legs that every leg is compared with.
+YARDSTICKS = ("relay", "boardgame", "boardgame-pg")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Turn:
     @property
     def cpu_us_per_shot(self) -> float:
         return self.used.cpu_seconds / self.shots * 1e6
+
+    @property
+    def cpu_us_per_shot_by_process(self) -> dict[str, float]:
+        return {name: usage.cpu_seconds / self.shots * 1e6 for name, usage in self.used.processes.items()}
 
     @property
     def shots_per_second(self) -> float:
@@ -47,8 +52,8 @@ class Figures:
     shots: int
     cpu_us_per_shot: Spread
     cpu_us_per_shot_by_process: Mapping[str, float]
-    # None if the relay did not run.
-    times_relay: Spread | None
+    # Its CPU as a multiple of each yardstick's that ran.
+    times: Mapping[str, Spread]
     shots_per_second: Spread
     # Well under one for each process, the players or the machine set the pace.
     cores_busy: float
@@ -66,23 +71,26 @@ def kb_per_socket(growth: Reading, sockets: int) -> dict[str, float]:
     return {name: usage.resident_bytes / sockets / 1000 for name, usage in growth.processes.items()}
 
 
-def summarise(turns: Sequence[Turn], relay: Sequence[Turn] | None, memory: Mapping[str, float]) -> Figures:
+def summarise(
+    turns: Sequence[Turn], legs: Mapping[str, Sequence[Turn]], memory: Mapping[str, float]
+) -> Figures:
     latencies = sorted(latency for turn in turns for latency in turn.latencies)
-    times_relay = None
-    if relay:
-        # Within each repeat, since a machine's speed drifts.
-        pairs = zip(turns, relay, strict=True)
-        times_relay = Spread.of(ours.cpu_us_per_shot / its.cpu_us_per_shot for ours, its in pairs)
     return Figures(
         shots=len(latencies),
         cpu_us_per_shot=Spread.of(turn.cpu_us_per_shot for turn in turns),
         cpu_us_per_shot_by_process={
-            name: median(turn.used.processes[name].cpu_seconds / turn.shots * 1e6 for turn in turns)
+            name: median(turn.cpu_us_per_shot_by_process[name] for turn in turns)
             for name in turns[0].used.processes
         },
-        times_relay=times_relay,
+        times={name: _ratio(turns, legs[name]) for name in YARDSTICKS if name in legs},
         shots_per_second=Spread.of(turn.shots_per_second for turn in turns),
         cores_busy=median(turn.used.cpu_seconds / turn.used.seconds for turn in turns),
         latency_ms={f"p{percent}": percentile(latencies, percent) * 1000 for percent in (50, 90, 99)},
         kb_per_socket_by_process=memory,
     )
+
+
+def _ratio(turns: Sequence[Turn], yardstick: Sequence[Turn]) -> Spread:
+    """Within each repeat, since a machine's speed drifts."""
+    pairs = zip(turns, yardstick, strict=True)
+    return Spread.of(ours.cpu_us_per_shot / its.cpu_us_per_shot for ours, its in pairs)

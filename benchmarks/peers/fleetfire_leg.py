@@ -1,7 +1,7 @@
-"""Fleetfire on NATS, played by the rooms of `fleetfire load`."""
+"""Fleetfire, on NATS and as one process, played by the rooms of `fleetfire load`."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from itertools import cycle
 from pathlib import Path
@@ -11,8 +11,8 @@ from time import perf_counter
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.peers.games import GAMES
-from benchmarks.peers.leg import Leg, Unsound
-from devtools import RAISED_LIMITS, Cluster, eventually
+from benchmarks.peers.leg import Leg, StartLeg, Unsound
+from devtools import RAISED_LIMITS, Cluster, Fleetfire, Process, eventually
 from fleetfire.client.address import parse_address
 from fleetfire.client.server import Server
 from fleetfire.server.tasks import Tasks
@@ -37,29 +37,14 @@ class _EveryTime(Times):
 
 
 class _FleetfireLeg:
-    def __init__(self, cluster: Cluster, server: Server, shared: Shared) -> None:
-        self.pids = {
-            "gateway": cluster.gateways[0].pid,
-            "rooms": cluster.rooms[0].pid,
-            "nats": cluster.nats_nodes[0].pid,
-        }
-        self._cluster = cluster
+    def __init__(
+        self, processes: dict[str, Process], answered: Callable[[], int], server: Server, shared: Shared
+    ) -> None:
+        self.pids = {name: process.pid for name, process in processes.items()}
+        self.answered = answered
         self._server = server
         self._shared = shared
         self._rooms: list[Room] = []
-
-    def answered(self) -> int:
-        families = text_string_to_metric_families(self._cluster.gateways[0].metrics())
-        reports = sum(
-            int(sample.value)
-            for family in families
-            for sample in family.samples
-            if sample.name == "fleetfire_frames_received_total" and sample.labels["type"] == "REPORT"
-        )
-        stream = self._cluster.nats_nodes[0].streams()[_ROOMS_STREAM]
-        if stream["config"]["storage"] != "file" or stream["state"]["last_seq"] < 2 * reports:
-            raise Unsound("NATS has not stored two records in its files for each shot.")
-        return reports
 
     async def seat(self, rooms: int) -> None:
         new = [Room(number, self._shared) for number in range(rooms)]
@@ -100,15 +85,61 @@ class _FleetfireLeg:
 
 
 @asynccontextmanager
-async def fleetfire(directory: Path) -> AsyncIterator[Leg]:
+async def _players(
+    url: str, processes: dict[str, Process], answered: Callable[[], int]
+) -> AsyncIterator[Leg]:
     scripts = [draw_script(Random(seed)) for seed in range(2 * GAMES + 1)]
     tasks = Tasks()
+    async with Server(url, direct=True) as server:
+        # Lockstep holds a room's fire until it is told to begin.
+        plan = Plan(servers=(url,), interval=0, lockstep=True)
+        shared = Shared(plan, [parse_address(url)], cycle(scripts), Tally(), tasks)
+        try:
+            yield _FleetfireLeg(processes, answered, server, shared)
+        finally:
+            await tasks.cancel()
+
+
+def _count(service: Fleetfire, metric: str, **labels: str) -> int:
+    return sum(
+        int(sample.value)
+        for family in text_string_to_metric_families(service.metrics())
+        for sample in family.samples
+        if sample.name == metric and labels.items() <= sample.labels.items()
+    )
+
+
+def _answered(gateway: Fleetfire, records: int) -> int:
+    reports = _count(gateway, "fleetfire_frames_received_total", type="REPORT")
+    if records < 2 * reports:
+        raise Unsound("The store has not taken two records into its files for each shot.")
+    return reports
+
+
+@asynccontextmanager
+async def _on_nats(directory: Path) -> AsyncIterator[Leg]:
     with Cluster(settings=RAISED_LIMITS, directory=directory) as cluster:
-        async with Server(cluster.url, direct=True) as server:
-            # Lockstep holds a room's fire until it is told to begin.
-            plan = Plan(servers=(cluster.url,), interval=0, lockstep=True)
-            shared = Shared(plan, [parse_address(cluster.url)], cycle(scripts), Tally(), tasks)
-            try:
-                yield _FleetfireLeg(cluster, server, shared)
-            finally:
-                await tasks.cancel()
+        [gateway], [rooms], [nats] = cluster.gateways, cluster.rooms, cluster.nats_nodes
+
+        def answered() -> int:
+            stream = nats.streams()[_ROOMS_STREAM]
+            is_in_files = stream["config"]["storage"] == "file"
+            return _answered(gateway, stream["state"]["last_seq"] if is_in_files else 0)
+
+        async with _players(cluster.url, {"gateway": gateway, "rooms": rooms, "nats": nats}, answered) as leg:
+            yield leg
+
+
+@asynccontextmanager
+async def _embedded(directory: Path) -> AsyncIterator[Leg]:
+    flags = ["--data", str(directory / "serve-data")]
+    with Fleetfire("serve", settings=RAISED_LIMITS, flags=flags, directory=directory) as serve:
+
+        def answered() -> int:
+            return _answered(serve, _count(serve, "fleetfire_commit_duration_seconds_count"))
+
+        async with _players(serve.url, {"serve": serve}, answered) as leg:
+            yield leg
+
+
+LEGS: dict[str, StartLeg] = {"fleetfire": _on_nats, "serve": _embedded}

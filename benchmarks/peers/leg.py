@@ -1,6 +1,7 @@
 """What the benchmark needs from each contender."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol
 
@@ -30,6 +31,10 @@ class Leg(Protocol):
 
     async def leave(self) -> None:
         """Close every room."""
+
+
+# Takes a folder for the servers' files and logs.
+StartLeg = Callable[[Path], AbstractAsyncContextManager[Leg]]
 
 
 class PeerServer(Process):

@@ -7,11 +7,13 @@ import subprocess
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.peers.games import draw_games
-from benchmarks.peers.leg import Leg, PeerServer, Unsound
+from benchmarks.peers.leg import Leg, PeerServer, StartLeg, Unsound
+from benchmarks.peers.postgres import Postgres, postgres
 
 FOLDER = Path(__file__).with_name("node")
 PRODUCTION = {"NODE_ENV": "production"}
@@ -33,12 +35,15 @@ def install_packages() -> None:
 def versions() -> dict[str, str]:
     packages = json.loads((FOLDER / "package.json").read_bytes())["dependencies"]
     node = subprocess.run(["node", "--version"], capture_output=True, text=True, check=True).stdout
-    return {"Node": node.strip("v\n")} | {name: packages[name] for name in ("@colyseus/core", "boardgame.io")}
+    named = ("@colyseus/core", "boardgame.io", "bgio-postgres")
+    return {"Node": node.strip("v\n")} | {name: packages[name] for name in named}
 
 
 class _NodeLeg:
-    def __init__(self, server: PeerServer, players: asyncio.subprocess.Process) -> None:
-        self.pids = {server.name: server.pid}
+    def __init__(
+        self, server: PeerServer, store: Postgres | None, players: asyncio.subprocess.Process
+    ) -> None:
+        self.pids = {process.name: process.pid for process in (server, store) if process}
         self.answered = server.answered
         self._name = server.name
         self._players = players
@@ -61,8 +66,9 @@ class _NodeLeg:
 
 
 @asynccontextmanager
-async def node_leg(name: str, directory: Path) -> AsyncIterator[Leg]:
-    with PeerServer(name, ["node", FOLDER / f"{name}-server.js"], directory, PRODUCTION) as server:
+async def _node_leg(name: str, directory: Path, store: Postgres | None = None) -> AsyncIterator[Leg]:
+    env = PRODUCTION | {"DATABASE_URL": store.url if store else ""}
+    with PeerServer(name, ["node", FOLDER / f"{name}-server.js"], directory, env) as server:
         players = await asyncio.create_subprocess_exec(
             "node",
             FOLDER / f"{name}-players.js",
@@ -73,8 +79,22 @@ async def node_leg(name: str, directory: Path) -> AsyncIterator[Leg]:
             limit=_LINE_BYTES,
         )
         try:
-            yield _NodeLeg(server, players)
+            yield _NodeLeg(server, store, players)
         finally:
             if players.returncode is None:
                 players.kill()
             await players.wait()
+
+
+@asynccontextmanager
+async def _boardgame_on_postgres(directory: Path) -> AsyncIterator[Leg]:
+    with postgres(directory / "stored") as store:
+        async with _node_leg("boardgame", store.directory, store) as leg:
+            yield leg
+
+
+LEGS: dict[str, StartLeg] = {
+    "colyseus": partial(_node_leg, "colyseus"),
+    "boardgame": partial(_node_leg, "boardgame"),
+    "boardgame-pg": _boardgame_on_postgres,
+}

@@ -12,9 +12,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks.peers import node_legs
+from benchmarks.peers import node_legs, postgres
 from benchmarks.peers.figures import Figures, Spread
-from benchmarks.peers.run import MEMORY_BASE_SHARE, NODE_LEGS, Plan
+from benchmarks.peers.run import MEMORY_BASE_SHARE, Plan
 from devtools import find_program
 from devtools.nats import version_of
 
@@ -23,6 +23,10 @@ ABOUT = {
         "A gateway, a rooms replica and one NATS node with file storage; metrics on, rate limits raised but "
         "still counted. A shot is 2 frames in, 2 refereed and stored records, and 4 frames out. NATS syncs "
         "to disk at its default interval, not for each record, and nothing is replicated."
+    ),
+    "serve": (
+        "`fleetfire serve --data`: the same services in one process, on the embedded SQLite store, with the "
+        "same frames and records."
     ),
     "relay": (
         "One FastAPI process on uvicorn and uvloop that checks each frame with pydantic and passes it on: "
@@ -41,6 +45,11 @@ ABOUT = {
         "fleets and answers for the defender, so a shot is one move: 1 frame in, 2 out. It writes nothing to "
         "disk, so a crash ends its games, and it has no rate limits or metrics. A finished game is followed "
         "by a new match from the lobby, on the same sockets."
+    ),
+    "boardgame-pg": (
+        "The same game on the bgio-postgres adapter, with its default pool. It tells the players of a move "
+        "before it stores it. Postgres has its defaults but for synchronous_commit=off, since NATS does not "
+        "wait for the disk either. The CPU of all its processes is counted, and the memory of the first."
     ),
 }
 
@@ -76,8 +85,10 @@ def machine(plan: Plan) -> dict[str, str]:
     }
     if "fleetfire" in plan.legs:
         facts["NATS"] = ".".join(map(str, version_of(find_program("nats-server"))))
-    if set(plan.legs) & set(NODE_LEGS):
+    if set(plan.legs) & set(node_legs.LEGS):
         facts |= node_legs.versions()
+    if "boardgame-pg" in plan.legs:
+        facts["Postgres"] = postgres.version()
     return facts
 
 
@@ -94,7 +105,7 @@ def print_table(plan: Plan, results: Mapping[str, Figures]) -> None:
         table.add_column(name, justify="right")
     for label in columns[0]:
         table.add_row(label, *(column[label] for column in columns))
-    console = Console(markup=False, highlight=False)
+    console = Console(markup=False, highlight=False, width=120)
     console.print(table)
     for name, figures in results.items():
         if len(figures.cpu_us_per_shot_by_process) > 1:
@@ -103,13 +114,12 @@ def print_table(plan: Plan, results: Mapping[str, Figures]) -> None:
                 console.print(f"{name}, KB a socket: {_split(figures.kb_per_socket_by_process)}")
     facts = ", ".join(f"{name} {value}" for name, value in machine(plan).items())
     for paragraph in [facts, *method(plan), *(f"{name}: {ABOUT[name]}" for name in results)]:
-        console.print(f"\n{paragraph}", width=min(console.width, 110))
+        console.print(f"\n{paragraph}")
 
 
 def _column(figures: Figures) -> dict[str, str]:
     column = {"CPU, µs a shot": _spread(figures.cpu_us_per_shot, ",.0f")}
-    if figures.times_relay:
-        column["× relay"] = _spread(figures.times_relay, ".2f")
+    column |= {f"× {name}": _spread(ratio, ".2f") for name, ratio in figures.times.items()}
     column["Shots a second"] = _spread(figures.shots_per_second, ",.0f")
     column["Cores busy"] = f"{figures.cores_busy:.2f}"
     column |= {f"{name}, ms": f"{value:.1f}" for name, value in figures.latency_ms.items()}

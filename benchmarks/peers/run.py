@@ -2,24 +2,17 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from benchmarks.meter import Meter
-from benchmarks.peers.figures import YARDSTICK, Figures, Turn, kb_per_socket, summarise
-from benchmarks.peers.fleetfire_leg import fleetfire
+from benchmarks.peers import fleetfire_leg, node_legs
+from benchmarks.peers.figures import Figures, Turn, kb_per_socket, summarise
 from benchmarks.peers.leg import Leg, Unsound
-from benchmarks.peers.node_legs import node_leg
 from benchmarks.peers.relay_leg import relay
 
-NODE_LEGS = ("colyseus", "boardgame")
-LEGS: dict[str, Callable[[Path], AbstractAsyncContextManager[Leg]]] = {
-    "fleetfire": fleetfire,
-    YARDSTICK: relay,
-    **{name: partial(node_leg, name) for name in NODE_LEGS},
-}
+LEGS = {**fleetfire_leg.LEGS, "relay": relay, **node_legs.LEGS}
 # A step that overruns by this much has hung.
 PATIENCE_SECONDS = 120
 # Opening and leaving a room is slow on a crowded machine.
@@ -46,7 +39,7 @@ async def run(plan: Plan, directory: Path, tell: Callable[[str], None]) -> dict[
             tell(f"memory: {name}")
             async with LEGS[name](directory / "memory") as leg:
                 memory[name] = await weigh(leg, plan.memory_rooms)
-    return {name: summarise(turns[name], turns.get(YARDSTICK), memory.get(name, {})) for name in plan.legs}
+    return {name: summarise(turns[name], turns, memory.get(name, {})) for name in plan.legs}
 
 
 async def _take_turns(plan: Plan, directory: Path, tell: Callable[[str], None]) -> dict[str, list[Turn]]:

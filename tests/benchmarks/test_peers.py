@@ -13,6 +13,7 @@ from benchmarks.peers.figures import Spread, Turn, kb_per_socket, summarise
 from benchmarks.peers.leg import Unsound
 from benchmarks.peers.relay_leg import relay
 from benchmarks.peers.run import Plan, run, take_turn
+from benchmarks.sampler.profiles import sample
 
 
 def turn(**cpu_seconds):
@@ -23,10 +24,10 @@ def turn(**cpu_seconds):
 
 def test_cpu_is_summed_over_processes_and_compared_within_each_repeat():
     ours = [turn(gateway=1, nats=1), turn(gateway=6, nats=2), turn(gateway=2, nats=1)]
-    figures = summarise(ours, [turn(relay=0.5), turn(relay=2), turn(relay=3)], {})
+    figures = summarise(ours, {"relay": [turn(relay=0.5), turn(relay=2), turn(relay=3)]}, {})
     assert figures.cpu_us_per_shot == Spread(30_000, 20_000, 80_000)
     assert figures.cpu_us_per_shot_by_process == {"gateway": 20_000, "nats": 10_000}
-    assert figures.times_relay == Spread(4, 1, 4)
+    assert figures.times == {"relay": Spread(4, 1, 4)}
     assert figures.shots_per_second.median == 50
     assert figures.cores_busy == 1.5
     assert figures.latency_ms == {"p50": 50, "p90": 90, "p99": 99}
@@ -58,6 +59,25 @@ print(flush=True); input()
         child.communicate(b"\n")
     assert used.cpu_seconds >= 0.2
     assert used.resident_bytes >= 29_000_000
+
+
+def test_meter_counts_children_that_run_and_that_have_ended():
+    spin = "import time\nwhile time.process_time() < 0.2: pass\nprint(flush=True); input()"
+    command = ["sh", "-c", 'read go; "$0" -c "$1"; "$0" -c "$1"; true', sys.executable, spin]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as parent:
+        meter = Meter({"parent": parent.pid})
+        for _ in range(2):
+            parent.stdin.write(b"\n")
+            parent.stdout.readline()
+        used = meter.read()
+        parent.communicate(b"\n")
+    # An ended child's user and system times are each cut to 10 ms.
+    assert used.cpu_seconds >= 0.38
+
+
+async def test_sampler_finds_the_commit_path_in_serve(tmp_path):
+    profiles = await sample("serve", rooms=5, seconds=1, directory=tmp_path)
+    assert profiles["serve"].total["Committer._attempt (storage/commit.py)"] > 0
 
 
 async def test_both_python_legs_play_and_are_reported(tmp_path, capsys):

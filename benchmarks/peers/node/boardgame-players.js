@@ -36,7 +36,10 @@ class Player {
     const { playerID } = this;
     const joined = await this.lobby.joinMatch(battleship.name, matchID, { playerID, playerName: playerID });
     Object.assign(this, { matchID, credentials: joined.playerCredentials, state: undefined });
-    this.socket.emit("sync", matchID, playerID, this.credentials, 2);
+  }
+
+  async sync() {
+    this.socket.emit("sync", this.matchID, this.playerID, this.credentials, 2);
     await this.afterMoves(0);
   }
 
@@ -70,6 +73,8 @@ function openTable(server) {
       const { lobby } = players[0];
       const { matchID } = await lobby.createMatch(battleship.name, { numPlayers: 2, unlisted: true });
       for (const player of players) await player.join(matchID);
+      // Only now: on a database, a sync writes back the list of players, and would undo a join beside it.
+      for (const player of players) await player.sync();
       for (moves = 0; moves < 2; moves += 1) await players[moves].move(moves, "place", fleets[moves]);
     },
     fire: async (seat, cell) => (await players[seat].move(moves++, "fire", cell)).last,

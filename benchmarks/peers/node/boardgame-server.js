@@ -1,9 +1,12 @@
-// Usage: node boardgame-server.js PORT
+// Usage: [DATABASE_URL=postgres://...] node boardgame-server.js PORT
 
+import { PostgresStore } from "bgio-postgres";
 import { Server } from "boardgame.io/dist/cjs/server.js";
 import { battleship, tally } from "./boardgame-rules.js";
 
-const server = Server({ games: [battleship], origins: false });
+const url = process.env.DATABASE_URL;
+const db = url ? new PostgresStore(url, { logging: false }) : undefined;
+const server = Server({ games: [battleship], origins: false, db });
 server.router.get("/answered", (context) => {
   context.body = String(tally.answered);
 });

@@ -1,0 +1,1 @@
+"""Where a shot's CPU goes. See docs/internals/performance.md."""
