@@ -62,6 +62,8 @@ class RoomCache(dict[RoomCode, Stored]):
         """`in_place_of` is what was cached when the broker was asked, since answers overtake each other."""
         code, stored.epoch = stored.room.setup.code, epoch
         known = self.get(code)
+        if known and known.events is not stored.events:
+            _share_events(known, stored)
         if stored.room.closed:
             self.forget(code)
         elif known is None or known is in_place_of or (known.epoch, known.seq) < (epoch, stored.seq):
@@ -93,3 +95,13 @@ class RoomCache(dict[RoomCode, Stored]):
             kept += len(stored.events.texts)
             if kept > MAX_KEPT_EVENTS:
                 stored.events.after, stored.events.texts = stored.room.head, []
+
+
+def _share_events(known: Stored, stored: Stored) -> None:
+    """A room that is read afresh keeps the earlier events that were at hand, if the two runs overlap."""
+    kept, fresh = known.events, stored.events
+    overlap = kept.after + len(kept.texts) - fresh.after
+    # After a restore they differ.
+    if 0 < overlap <= len(kept.texts) and kept.texts[-overlap:] == fresh.texts[:overlap]:
+        kept.texts += fresh.texts[overlap:]
+        stored.events = kept

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from weakref import WeakValueDictionary
 
 from fleetfire.server.broker import Entry, Stream, Unavailable
 from fleetfire_rooms.storage.cache import Stored
@@ -15,15 +16,22 @@ class Purged(Unavailable):
 class History:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def after(self, stored: Stored, since: int) -> list[str]:
         """The events from `since + 1` up to this state's head."""
         head, kept = stored.room.head, stored.events
         if since >= head:
             return []
-        if since >= kept.after:
-            return kept.texts[since - kept.after : head - kept.after]
+        if since < kept.after:
+            # A slow answer brings retries. If each read the room again, they would make it slower still.
+            async with self._turns.setdefault(stored.room.setup.code, asyncio.Lock()):
+                if since < kept.after:
+                    return await self._read_after(stored, since)
+        return kept.texts[since - kept.after : head - kept.after]
 
+    async def _read_after(self, stored: Stored, since: int) -> list[str]:
+        head, kept = stored.room.head, stored.events
         newest_first: list[str] = []
         async for _, record in self.walk_back(Entry(stored.seq, stored.room.setup.code, stored.data)):
             with reading():

@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -45,3 +46,18 @@ async def test_room_that_is_purged_during_a_reading_is_asked_for_again_and_is_go
         await replica.log.history.after(stored, 0)
     with pytest.raises(Refusal, match="no room"):
         await replica.events_after(0)
+
+
+async def test_piled_up_requests_read_a_room_once_though_another_replica_writes(broker, replica, monkeypatch):
+    for _ in range(100):
+        await replica.change(chat("x"))
+    other, reads = Replica(broker), []
+    await other.log.load(CODE)
+    read = other.log.history._read_after
+    monkeypatch.setattr(other.log.history, "_read_after", lambda *asked: reads.append(asked) or read(*asked))
+
+    answers = await asyncio.gather(*(other.events_after(0) for _ in range(10)))
+    assert [numbers(answer) for answer in answers] == [list(range(1, 104))] * 10
+    await replica.change(chat("y"))
+    assert numbers(await other.events_after(0)) == list(range(1, 105))
+    assert len(reads) == 1
