@@ -3,7 +3,8 @@
 Each process asks all of them for the time, once a second, and goes by the median of their clocks. A question
 and its answer bound the other's clock from both sides, so a slow link or a frozen process is never taken for
 skew. An even number of clocks has a range of medians, and within it the time stays where it was: a process
-that comes or goes moves it only by changing the majority.
+that comes or goes moves it only by changing the majority. When a host's clock is set, that changes its
+vote, and not the time that its process goes by.
 """
 
 import asyncio
@@ -32,12 +33,14 @@ ROUNDS_ALONE = 3
 ROUNDS_REMEMBERED = 5
 # Hosts that keep time by NTP are far closer than this.
 WARN_MS = 1000
+# A clock that gains or loses more than this between two readings has been set.
+STEP_MS = 250
 # Processes that start together may go by the wrong clock for a round, and that one's host is not at fault.
 ROUNDS_BEFORE_WARNING = 3
 
 
 class _Peer(Struct):
-    # How far its host's clock is ahead of ours, and how far the time that it goes by is.
+    # How far its host's clock is ahead of our steady one, and how far the time that it goes by is.
     skew: Millis
     offset: Millis
     is_new: bool
@@ -51,6 +54,10 @@ class SharedClock:
         self._broker = broker
         self._id = own_id
         self._wall = wall
+        self._loop = asyncio.get_running_loop()
+        # How far the host's clock is ahead of the loop's, and how far it has been set forward in all.
+        self._lead = wall() - self._loop.time() * 1000
+        self._steps: Millis = 0
         self._peers: dict[str, _Peer] = {}
         # Counted as our own questions come back, so that nobody is forgotten while it is we who are cut off.
         self._round = 0
@@ -59,12 +66,21 @@ class SharedClock:
         self._has_warned = False
         self._subscriptions: list[Subscription] = []
         self._tasks = Tasks()
-        # How far the shared time is ahead of this host's clock.
+        # How far the shared time is ahead of the steady clock. It changes only when the shared time jumps.
         self.offset: Millis = 0
         self.is_set = asyncio.Event()
 
     def now(self) -> Millis:
-        return self._wall() + self.offset
+        return self._steady() + self.offset
+
+    def _steady(self) -> Millis:
+        """The host's clock, as if nobody had ever set it."""
+        wall = self._wall()
+        lead = wall - self._loop.time() * 1000
+        if abs(lead - self._lead) > STEP_MS:
+            self._steps += round(lead - self._lead)
+        self._lead = lead
+        return wall - self._steps
 
     async def start(self) -> None:
         self._subscriptions = [
@@ -88,7 +104,7 @@ class SharedClock:
             await self._ask()
 
     async def _ask(self, *, is_first: bool = False, is_round: bool = True) -> None:
-        question = TimeQuestion(self._id, self._wall(), is_first, is_round)
+        question = TimeQuestion(self._id, self._steady(), is_first, is_round)
         await self._broker.publish(CLOCKS, msgpack.encode(question))
 
     def _hear_question(self, data: bytes) -> None:
@@ -97,7 +113,8 @@ class SharedClock:
             if question.is_round:
                 self._end_round()
             return
-        answer = TimeAnswer(self._id, question.asked_at, self._wall(), self.offset, self._is_new)
+        wall = self._steady() + self._steps
+        answer = TimeAnswer(self._id, question.asked_at, wall, self.offset - self._steps, self._is_new)
         self._tasks.spawn(self._broker.publish(clock_inbox_of(question.sender), msgpack.encode(answer)))
         if question.is_first and question.sender not in self._peers:
             # So that all count a newcomer from the same moment.
@@ -107,7 +124,8 @@ class SharedClock:
         answer = msgpack.decode(data, type=TimeAnswer)
         known = self._peers.get(answer.sender)
         # It read its clock at some moment between our question and now. What we believed stands if it fits.
-        skew = _clamp(known.skew if known else 0, answer.wall - self._wall(), answer.wall - answer.asked_at)
+        least, most = answer.wall - self._steady(), answer.wall - answer.asked_at
+        skew = _clamp(known.skew if known else self._steps, least, most)
         self._peers[answer.sender] = _Peer(skew, skew + answer.offset, answer.is_new, self._round)
         self._agree()
         self.is_set.set()
@@ -122,7 +140,7 @@ class SharedClock:
 
     def _agree(self) -> None:
         """All follow one process, the first by name of those that have run a while, as far as medians go."""
-        everyone = {**self._peers, self._id: _Peer(0, self.offset, self._is_new, self._round)}
+        everyone = {**self._peers, self._id: _Peer(self._steps, self.offset, self._is_new, self._round)}
         leader = everyone[min(everyone, key=lambda name: (everyone[name].is_new, name))]
         if self._is_new and not leader.is_new:
             # It may not have heard a fair sample of the clocks yet.
@@ -132,14 +150,14 @@ class SharedClock:
             self.offset = _clamp(leader.offset, median_low(skews), median_high(skews))
 
     def _report(self) -> None:
-        off_by = abs(self.offset)
+        off_by = abs(self._steps - self.offset)
         SKEW.set(off_by / 1000)
         self._rounds_off = self._rounds_off + 1 if off_by > WARN_MS else 0
         if self._rounds_off >= ROUNDS_BEFORE_WARNING and not self._has_warned:
             self._has_warned = True
             log.warning(
                 "this host's clock differs from the others', so games go by theirs; check NTP",
-                seconds_ahead=round(-self.offset / 1000, 1),
+                seconds_ahead=round((self._steps - self.offset) / 1000, 1),
             )
         elif self._has_warned and off_by < WARN_MS / 2:
             self._has_warned = False

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+from types import SimpleNamespace
 
 import pytest
 from structlog.testing import capture_logs
@@ -25,8 +26,9 @@ def in_virtual_time(test):
 
 
 async def start(broker, name, skew=0):
-    clock = SharedClock(broker, name, lambda: virtual_now() + clock.skew)
-    clock.skew = skew
+    host = SimpleNamespace(skew=skew)
+    clock = SharedClock(broker, name, lambda: virtual_now() + host.skew)
+    clock.host = host
     await clock.start()
     await clock.is_set.wait()
     return clock
@@ -59,10 +61,27 @@ async def test_majority_outvotes_the_first_and_each_spell_of_skew_is_logged_once
         wrong = await start(broker, "a", OFF)
         clocks = [wrong, await start(broker, "b"), await start(broker, "c")]
         for skew in (OFF, 0, -OFF):
-            wrong.skew = skew
+            wrong.host.skew = skew
             await asyncio.sleep(20)
             assert errors(*clocks) == [0, 0, 0]
     assert [line.get("seconds_ahead") for line in logs] == [300, None, -300]
+
+
+@pytest.mark.parametrize("stepped", [0, 2])
+@in_virtual_time
+async def test_clock_that_is_set_is_not_believed_for_a_moment_unless_the_others_are_set_too(stepped):
+    broker = EmbeddedBroker()
+    clocks = [await start(broker, name) for name in "abc"]
+    await asyncio.sleep(2)
+    for skew in (OFF, -OFF, 2000, 0):
+        clocks[stepped].host.skew = skew
+        for _ in range(30):
+            assert errors(*clocks) == [0, 0, 0]
+            await asyncio.sleep(0.1)
+    for clock in clocks:
+        clock.host.skew = OFF
+    await asyncio.sleep(3)
+    assert errors(*clocks) == [OFF] * 3
 
 
 @in_virtual_time
