@@ -3,10 +3,11 @@
 import asyncio
 from contextlib import ExitStack
 
+import nats
 import pytest
 from structlog.testing import capture_logs
 
-from devtools import NATS_VERSIONS, NatsCluster, NatsNode, eventually
+from devtools import NATS_VERSIONS, NatsCluster, NatsNode, eventually, filling
 from devtools.probes import ask_jetstream
 from fleetfire.server.broker import Misconfigured, NoSpace, QueueSpec, StreamSpec, Unavailable
 from fleetfire.server.broker.nats import NatsAccess, space
@@ -138,6 +139,21 @@ async def test_usage_costs_two_requests(server, connect):
     before = node.monitor("/jsz")["api"]["total"]
     await log.usage()
     assert node.monitor("/jsz")["api"]["total"] == before + 2
+
+
+async def test_space_is_back_as_soon_as_another_user_deletes_its_stream(tmp_path, connect, monkeypatch):
+    monkeypatch.setattr(space, "_SURVEY_SECONDS", 3600)
+    with NatsCluster(directory=tmp_path, config=account("max_file: 6MB")) as cluster:
+        async with await nats.connect(cluster.urls) as other_user:
+            await filling.fill(other_user.jetstream())
+            log = (await connect(cluster.urls, replicas=3)).stream(LOG)
+            assert await free(log) < MB
+            await other_user.jetstream().delete_stream(filling.STREAM)
+
+        async def is_empty():
+            return await free(log) == about(0.95 * 2 * MB)
+
+        await eventually(is_empty)
 
 
 @pytest.mark.parametrize("version", ["2.10", "2.15"])

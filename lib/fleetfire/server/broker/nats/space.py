@@ -12,6 +12,8 @@ from fleetfire.server.broker.nats.socket import REQUEST_TIMEOUT_SECONDS, NatsSoc
 
 # Limits and reservations seldom change, and looking costs three requests.
 _SURVEY_SECONDS = 10
+# Unless a stream has been emptied since, which the last survey would go on counting.
+_OUTDATED_SURVEY_SECONDS = 1
 # Only a write can show that another account has let go of its space, so a refusal is soon forgotten.
 _REFUSAL_SECONDS = 10
 # The part of a limit that is kept back where reaching it does harm. It covers what other replicas write
@@ -51,9 +53,9 @@ class Space:
         """For the stream that `info` describes."""
         config, used = info["config"], info["state"]["bytes"]
         replicas, reserved = config["num_replicas"], config["max_bytes"]
-        if reserved <= 0:
-            await self._keep_surveyed(socket, config)
         account = await read_account(socket, replicas)
+        if reserved <= 0:
+            await self._keep_surveyed(socket, config, account.stored)
         bounds = [account.free, self._free_since_refusal(account.stored, replicas)]
         if reserved > 0:
             bounds.append(_less_margin(reserved, drops_entries_when_full(socket)) - used)
@@ -81,9 +83,12 @@ class Space:
             (self._stored_when_refused - stored) // replicas if stored <= self._stored_when_refused else None
         )
 
-    async def _keep_surveyed(self, socket: NatsSocket, config: Json) -> None:
+    async def _keep_surveyed(self, socket: NatsSocket, config: Json, stored: int) -> None:
         """Only a socket's first survey is waited for: its server may have been started with another limit."""
-        is_due = socket is not self._surveyed or time.monotonic() - self._surveyed_at > _SURVEY_SECONDS
+        listed = sum(stream["state"]["bytes"] * stream["config"]["num_replicas"] for stream in self._streams)
+        has_shrunk = self._server and listed - stored > self._server.unreserved * _MARGIN
+        lasts = _OUTDATED_SURVEY_SECONDS if has_shrunk else _SURVEY_SECONDS
+        is_due = socket is not self._surveyed or time.monotonic() - self._surveyed_at > lasts
         if is_due and (self._survey is None or self._survey.done()):
             self._survey = asyncio.create_task(self._make_survey(socket, config))
         if socket is not self._surveyed and self._survey:
