@@ -131,6 +131,7 @@ class Dealer:
                         await filling.fill(other_user, piece_bytes)
                 await asyncio.sleep(0.5)
             await eventually(lambda: other_user.delete_stream(filling.STREAM), ignoring=TimeoutError)
+            await asyncio.to_thread(_wait_ready, deployment.cluster.rooms)
             await self._crowd.play_on(within=SETTLE_SECONDS)
             await asyncio.sleep(_TIDYING_SECONDS)
 

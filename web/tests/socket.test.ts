@@ -42,12 +42,12 @@ afterEach(() => void vi.clearAllTimers());
 function hostWhoAwaits(seat, handshakeMs = 20) {
   const ws = new FakeWebSocket("ws://games.example/");
   const listener = { frame() {}, closed: vi.fn(), overtaken: vi.fn() };
-  new Socket(ws, { type: "HELLO" }, listener);
+  const socket = new Socket(ws, { type: "HELLO" }, listener);
   vi.advanceTimersByTime(handshakeMs);
   ws.open();
   ws.tell({ type: "WELCOME", seat: "host", limits: { messagesPerSecond: 10, messageBurst: 20 } });
   ws.tell({ type: "REPORTED", n: 9, next: { action: "FIRE", seats: [seat] } });
-  return { ws, listener };
+  return { ws, socket, listener };
 }
 
 test("a hanging gateway is left within 8 s, though the balancer picks it ten more times", () => {
@@ -77,6 +77,14 @@ test("a slow link's PING is left to come back, with no other socket tried", () =
     ws.tell({ type: "PONG" });
   }
   expect([dialled.length, ws.sent.length]).toEqual([1, 6]);
+});
+
+test("a quick answer shows that a slow spell is over", () => {
+  const { ws, socket } = hostWhoAwaits("host", 3000);
+  socket.ask({ type: "FIRE", id: 2, cells: ["A1"] });
+  ws.tell({ type: "FIRED", n: 10, id: 2, seat: "host", next: { action: "REPORT", seats: ["guest"] } });
+  vi.advanceTimersByTime(3500);
+  expect(dialled.length).toBe(2);
 });
 
 test("a late answer ends the search", () => {

@@ -55,6 +55,10 @@ class Socket:
         self._hasten()
 
     def expect_nothing(self) -> None:
+        if self._asked_at is not None:
+            # An answer takes the server's time too, so it shows only that a slow spell is over.
+            seconds = self._loop.time() - self._asked_at
+            self._dialler.round_trip_seconds = min(self._dialler.round_trip_seconds, seconds)
         self._asked_at = None
 
     def keep_watch(self) -> None:

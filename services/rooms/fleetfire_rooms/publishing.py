@@ -36,6 +36,11 @@ class Publisher:
         if before is not None:
             self._unseat_replaced_sockets(before, room)
 
+    def remind(self, room: Room) -> None:
+        """Tell its gateways how far the room has come. One that is behind asks for the rest."""
+        for gateway in room.gateways:
+            self._batcher.send(inbox_of(gateway), Push(room.setup.code, room.head, []))
+
     def _unseat_replaced_sockets(self, before: Room, room: Room) -> None:
         for old, new in ((before.host, room.host), (before.guest, room.guest)):
             lost, held = old and old.connection, new and new.connection

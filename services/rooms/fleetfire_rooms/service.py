@@ -105,7 +105,7 @@ class Rooms:
             settings, clock, log, committer, opener, matchmaker, searches, limits, archive, organising
         )
         self._dispatcher = Dispatcher(handlers, committer, log, self._batcher, self._in_flight)
-        self._deadlines = DeadlineWatcher(log, committer, outages, self._in_flight)
+        self._deadlines = DeadlineWatcher(log, committer, publisher, outages, self._in_flight)
         self._reaper = Reaper(
             log,
             archive,

@@ -38,7 +38,7 @@ async def test_gap_is_filled_from_the_socket_that_is_furthest_behind(rooms):
 
     request = await rooms.answer(Synced(7, 4, events(4, 7), []))
 
-    assert request == Sync(CODE, since=3, seats=[("host", 1)], has_spectators=True)
+    assert request == Sync(CODE, since=3, seats=[("host", 1)], has_spectators=True, seen={1: 5})
     assert (host.got, spectator.got) == (events(6, 7), events(4, 7))
 
 

@@ -27,6 +27,7 @@ export class Socket {
   private watchdog: number | undefined;
   private ping: { sentAt: number; search: SpareSearch } | null = null;
   private roundTripMs = 0;
+  private askedAt = -Infinity;
   private hasOpened = false;
   private seat: Seat | null = null;
   private awaitsOtherSeat = false;
@@ -53,6 +54,9 @@ export class Socket {
 
   private receive(frame: ServerFrame): void {
     if (this.ping) this.roundTripMs = performance.now() - this.ping.sentAt;
+    // An answer takes the server's time too, so it shows only that a slow spell is over.
+    else if ("id" in frame && "seat" in frame && frame.seat === this.seat)
+      this.roundTripMs = Math.min(this.roundTripMs, performance.now() - this.askedAt);
     this.endProbe();
     if ("n" in frame) {
       this.awaitsOtherSeat = !!this.seat && !!frame.next && !frame.next.seats.includes(this.seat);
@@ -70,6 +74,7 @@ export class Socket {
   /** Send a command, and doubt the socket if nothing comes back soon. */
   ask(frame: ClientFrame): void {
     this.send(frame);
+    this.askedAt = performance.now();
     if (!this.ping) this.watch(LATE_ANSWER_MS, () => this.probe());
   }
 

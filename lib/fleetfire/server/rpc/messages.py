@@ -206,6 +206,8 @@ class Sync(_Message, tag="Sync", frozen=True):
     since: int
     seats: list[tuple[Seat, int]]
     has_spectators: bool
+    # By connection: the last `n` that each seat's socket has been given.
+    seen: dict[int, int] = {}
 
 
 class CloseRoom(_Message, tag="CloseRoom", frozen=True):

@@ -198,6 +198,7 @@ def _sync_from(code: RoomCode, places: list[_Place]) -> Sync:
         since=min(place.seen - (place.latest is not None) for place in places),
         seats=[(subscriber.seat, subscriber.number) for subscriber in subscribers if subscriber.seat],
         has_spectators=any(subscriber.seat is None for subscriber in subscribers),
+        seen={place.subscriber.number: place.seen for place in places if place.subscriber.seat},
     )
 
 

@@ -97,7 +97,13 @@ class Handlers:
         stored = await self._committer.change(
             request.code, lambda room, context: presence.sync(room, gateway, request, context)
         )
-        room, events = stored.room, await self._log.history.after(stored, request.since)
+        events = await self._log.history.after(stored, request.since)
+        if behind := presence.seats_behind(stored.room, gateway, request, events, self._clock()):
+            # Its event follows as a push.
+            await self._committer.change(
+                request.code, lambda room, context: presence.make_up_for_delay(room, behind, context)
+            )
+        room = stored.room
         unseated = [n for seat, n in request.seats if not presence.holder(room, seat, gateway, n)]
         held_at = {seat: player.connection.at for seat, player in room.players.items() if player.connection}
         return Synced(room.head, len(events), events, unseated, held_at)

@@ -114,7 +114,7 @@ def _drop_silent_gateways(change: Change) -> None:
     for seat, player in change.room.players.items():
         held = player.connection
         if held and held.gateway in silent and player.present and not change.room.closed:
-            lose_socket(change, seat, our_fault=True, untold=True)
+            lose_socket(change, seat, our_fault=True)
 
 
 def _time_out(change: Change) -> None:

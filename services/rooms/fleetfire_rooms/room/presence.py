@@ -1,5 +1,6 @@
 """Sockets coming and going: who holds each seat, and which gateways must hear of the room."""
 
+from msgspec import json
 from msgspec.structs import replace
 
 from fleetfire.clock import MINUTE_MS, Millis
@@ -18,6 +19,8 @@ from fleetfire_rooms.room.waits import with_clock_restarted
 AHEAD_MS = 1000
 # A gateway that has missed this many heartbeats is the likely reason that its player went elsewhere.
 DOUBTFUL_MS = 2000
+# An event that a gateway has not had after this long was lost, and is not merely on its way.
+LATE_MS = 1000
 
 
 def attach(room: Room, seat: Seat, gateway: str, hello: Attach, context: Context) -> Outcome:
@@ -63,8 +66,9 @@ def detach(room: Room, gateway: str, request: Detach, context: Context) -> Outco
         if not room.closed and player.connection and holder(room, seat, gateway, request.connection):
             change.update_player(seat, connection=replace(player.connection, closed=True))
             if player.present:
-                faltered = _has_faltered(gateway, room, context)
-                lose_socket(change, seat, our_fault=request.our_fault or faltered, untold=faltered)
+                lose_socket(
+                    change, seat, our_fault=request.our_fault or _has_faltered(gateway, room, context)
+                )
     return change.outcome()
 
 
@@ -76,6 +80,30 @@ def sync(room: Room, gateway: str, request: Sync, context: Context) -> Outcome:
     for seat, number in request.seats:
         if holder(room, seat, gateway, number):
             note_presence(change, seat)
+    return change.outcome()
+
+
+def seats_behind(room: Room, gateway: str, request: Sync, events: list[str], now: Millis) -> list[Seat]:
+    """The awaited seats whose clocks have run without their knowing. `events` end at the room's head."""
+    wait = room.wait
+    if wait is None or now - wait.since < LATE_MS:
+        return []
+    return [
+        seat
+        for seat, number in request.seats
+        if seat in wait.seats
+        and holder(room, seat, gateway, number)
+        and (seen := request.seen.get(number, room.head)) < room.head
+        and json.decode(events[seen - room.head])["at"] <= wait.since
+    ]
+
+
+def make_up_for_delay(room: Room, seats: list[Seat], context: Context) -> Outcome:
+    change = Change(room, context)
+    # Another copy of the request may have done it.
+    is_old = room.wait is not None and context.now - room.wait.since >= LATE_MS
+    if is_old and not room.closed and any(_restart_clock(change, seat) for seat in seats):
+        change.tell(Extended())
     return change.outcome()
 
 
@@ -92,15 +120,15 @@ def note_presence(change: Change, seat: Seat) -> None:
         change.tell(Back(seat=seat))
 
 
-def lose_socket(change: Change, seat: Seat, *, our_fault: bool, untold: bool = False) -> None:
-    """`untold`: the client got no close, so it needs longer than a short clock to notice and come back."""
+def lose_socket(change: Change, seat: Seat, *, our_fault: bool) -> None:
     if change.room.player(seat).speaks_v1:
         change.tell(Left(seat=seat))
         depart(change, seat, "left")
         return
     change.update_player(seat, absent_since=change.now)
     if our_fault:
-        _restart_clock(change, seat, least=change.context.policy.recovery if untold else 0)
+        # Noticing, and finding a gateway that works, may take longer than a short clock.
+        _restart_clock(change, seat, least=change.context.policy.recovery)
     change.tell(Away(seat=seat))
 
 
