@@ -13,3 +13,12 @@ export function shuffled<T>(items: readonly T[], random: Random): T[] {
     .sort((a, b) => a.rank - b.rank)
     .map(({ item }) => item);
 }
+
+/** Undefined if no option has any weight. */
+export function drawWeighted<T>(options: readonly T[], weightOf: (option: T) => number, random: Random) {
+  let mark = random() * options.reduce((sum, option) => sum + weightOf(option), 0);
+  return options.find((option) => {
+    mark -= weightOf(option);
+    return mark < 0;
+  });
+}

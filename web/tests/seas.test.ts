@@ -12,7 +12,7 @@ import { randomFleet } from "../src/games/naval/logic/random-fleet";
 import { seaViewOf } from "../src/games/naval/logic/sea-view";
 import { berths, parseShape } from "../src/games/naval/logic/shapes";
 import { blast, isOpen, spread } from "../src/games/naval/logic/weapons";
-import { emptyWater } from "../src/games/naval/logic/whereabouts";
+import { emptyWater, possibleBerths } from "../src/games/naval/logic/whereabouts";
 import { drifted, fleetAfter, hitsAmong, STEPS } from "../src/games/naval/logic/wind";
 import { faultIn } from "../src/games/naval/setup/faults";
 import { parseReplay } from "../src/replay/file";
@@ -150,6 +150,23 @@ test.each([
     (all) => all.reduce((sum, error) => sum + error) / all.length,
   );
   if (process.env.LONG) console.log(name, { cells: errors.length, mean, calm, worst: Math.max(...errors) });
-  // One game's error can be twice the mean of many.
-  expect(mean).toBeLessThan(Math.min(process.env.LONG ? 0.05 : 0.1, 0.75 * calm));
+  expect(mean).toBeLessThan(Math.min(0.015, 0.25 * calm));
+});
+
+test("odds are called rough when no fleet can be followed back through the gusts", () => {
+  const rules = rulesWith([2, 2], { size: 5, wind: WIND });
+  const { gusts } = foldBattle([gust("east")]).guest;
+  const isRough = () => finish(oddsAfter(rules, [], seeded(1), gusts)).isRough;
+  expect(isRough()).toBe(false);
+  // Ships that are all held up have nothing to hold them.
+  for (const arrival of possibleBerths(rules, [], gusts).flatMap(({ arrivals }) => arrivals))
+    arrival.how = "held";
+  expect(isRough()).toBe(true);
+});
+
+test("weights too small to square give no odds, rather than odds that are not numbers", () => {
+  const rules = rulesWith([2, 2], { size: 5, wind: WIND });
+  const { gusts } = foldBattle([gust("east")]).guest;
+  for (const berth of possibleBerths(rules, [], gusts)) berth.weight *= 1e-100;
+  expect(finish(oddsAfter(rules, [], seeded(1), gusts))).toBeNull();
 });

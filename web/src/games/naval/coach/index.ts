@@ -49,7 +49,7 @@ function judge(room: Room, sea: Sea, shot: EventOf<"FIRED">, answer: EventOf<"RE
   return {
     odds: odds.cells,
     choice,
-    words: `${fired}: ${say(expected)}. ${remark}`,
+    words: `${fired}: ${say(expected)}. ${remark}${odds.isRough ? " After so much wind, these odds are rough." : ""}`,
     label: `${fired}: ${say(expected)}, not ${say(top)}`,
     expected,
     best: isAsGood ? expected : top,

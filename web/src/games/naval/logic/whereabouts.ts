@@ -20,6 +20,17 @@ export interface Berth {
   claimed: number[];
   /** How likely the ship was to get there. 1 before any gust. */
   weight: number;
+  /** The ways in which the last gust may have left it there. */
+  arrivals: Arrival[];
+}
+
+export interface Arrival {
+  from: Berth;
+  /** A ship is stopped by its anchor or by what is known, and held by an unseen ship on the cells `ahead`. */
+  how: "drifted" | "stopped" | "held";
+  ahead: number[];
+  /** The estimated chance of this, for a ship that lay on `from`. */
+  chance: number;
 }
 
 // About how much likelier a berth is for each hit that it explains.
@@ -74,7 +85,7 @@ function berthsAfter(rules: NavalRules, gusts: readonly Gust[]): Berth[] {
     (last
       ? carried(rules, possibleBerths(rules, last.strikes.values(), gusts.slice(0, -1)), last)
       : rules.fleet.flatMap(({ shape }, ship) =>
-          berths(parseShape(shape), boardOf(rules)).map((cells) => berthOn(rules, ship, cells, 1)),
+          berths(parseShape(shape), boardOf(rules)).map((cells) => berthOn(rules, ship, cells)),
         ));
   if (known.size >= MOST_REMEMBERED) known.clear();
   known.set(key, found);
@@ -86,8 +97,9 @@ function indexesOf(rules: NavalRules, cells: readonly Cell[]): number[] {
   return cells.map((cell) => board.indexOf(pointOf(cell))).sort((a, b) => a - b);
 }
 
-function berthOn(rules: NavalRules, ship: number, cells: readonly Cell[], weight: number): Berth {
-  return { ship, cells: indexesOf(rules, cells), claimed: indexesOf(rules, claimedBy(rules, cells)), weight };
+function berthOn(rules: NavalRules, ship: number, cells: readonly Cell[]): Berth {
+  const claimed = indexesOf(rules, claimedBy(rules, cells));
+  return { ship, cells: indexesOf(rules, cells), claimed, weight: 1, arrivals: [] };
 }
 
 /** A berth in a gust. */
@@ -110,20 +122,25 @@ function carried(rules: NavalRules, before: Berth[], { toward, strikes }: Gust):
     const cells = from.cells.map((index) => board.cells[index] ?? "");
     const hit = cells.filter((cell) => hits.has(cell)).length;
     const next = hit ? null : downwind(board, cells, toward);
-    const to = next?.every((cell) => !inTheWay.has(cell)) ? berthOn(rules, from.ship, next, 0) : null;
+    const to = next?.every((cell) => !inTheWay.has(cell)) ? berthOn(rules, from.ship, next) : null;
     fleet[from.ship]?.push({ from, to, odds: from.weight * HIT_APPEAL ** hit, staying: to ? 0 : 1 });
   }
   // A ship that is held up holds up the next, and the queue can be as long as the fleet.
   for (let queue = 1; queue < fleet.length; queue++) if (!holdUp(fleet, board.cells.length)) break;
 
   const after = new Map<string, Berth>();
-  function arrive(berth: Berth, weight: number) {
+  function arrive(berth: Berth, arrival: Arrival) {
+    if (arrival.chance === 0) return;
     const key = `${berth.ship} ${berth.cells}`;
-    if (weight > 0) after.set(key, { ...berth, weight: weight + (after.get(key)?.weight ?? 0) });
+    const reached = after.get(key) ?? { ...berth, weight: 0, arrivals: [] };
+    reached.weight += arrival.from.weight * arrival.chance;
+    reached.arrivals.push(arrival);
+    after.set(key, reached);
   }
   for (const { from, to, staying } of fleet.flat()) {
-    arrive(from, from.weight * staying);
-    if (to) arrive(to, from.weight * (1 - staying));
+    const ahead = to?.cells ?? [];
+    arrive(from, { from, how: to ? "held" : "stopped", ahead, chance: staying });
+    if (to) arrive(to, { from, how: "drifted", ahead, chance: 1 - staying });
   }
   return [...after.values()];
 }
