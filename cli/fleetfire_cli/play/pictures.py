@@ -9,7 +9,7 @@ from fleetfire.games.seats import Seat
 from fleetfire.protocol.events import Drew
 from fleetfire.strategies.budget import UNLIMITED
 from fleetfire.strategies.line.view import LineView
-from fleetfire.strategies.naval.drift import known_water
+from fleetfire.strategies.naval.drift import drifted_misses, known_water
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.wrecks import Wrecks, find_wrecks
 from fleetfire_cli.play.notation import Notation
@@ -25,6 +25,7 @@ MARKS = {
     "aimed": "+",
     "island": "%",
     "empty": "-",
+    "drifted": ":",
 }
 
 _ON_SCREEN = {"north": "up", "east": "right", "south": "down", "west": "left"}
@@ -43,6 +44,7 @@ def marks_of(attack: NavalView, ships: Collection[Cell], aimed: Collection[Cell]
     board = attack.rules.board
     layers = {
         "island": board.cells(board.islands),
+        "drifted": board.cells(drifted_misses(attack)),
         "empty": board.cells(known_water(attack)) if attack.gusts else (),
         "ship": ships,
         "miss": attack.misses,

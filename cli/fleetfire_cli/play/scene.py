@@ -204,6 +204,6 @@ class Scene:
             marks += [("aimed", "@"), ("note", " end of the path  ")]
         else:
             extras = ["burning"] * bool(rules.ammo) + ["aimed"] * (rules.salvo != 1)
-            extras += ["island"] * bool(rules.islands) + ["empty"] * bool(rules.wind)
+            extras += ["island"] * bool(rules.islands) + ["drifted", "empty"] * bool(rules.wind)
             marks = pictures.legend(["ship", "miss", "hit", "sunk", *extras])
         return [*marks, ("note", "|  say, end, quit, help")]

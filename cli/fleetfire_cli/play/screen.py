@@ -35,6 +35,7 @@ _STYLE = Style.from_dict(
         "water": "ansiblue",
         "miss": "ansicyan",
         "empty": "dim ansicyan",
+        "drifted": "dim ansicyan",
         "island": "ansiyellow",
         "ship": "bold ansigreen",
         "hit": "bold ansibrightred",

@@ -8,6 +8,7 @@ from fleetfire.games.facts import Gust, Next, Reported, Result
 from fleetfire.protocol.http import LEVELS
 from fleetfire.strategies.budget import UNLIMITED
 from fleetfire.strategies.levels import opening_view, strategy_for
+from fleetfire.strategies.naval.drift import drifted_misses
 from tests.lib.games.table import Table
 
 TURN = Next(action="FIRE", seats=["host"], shots=1)
@@ -21,6 +22,14 @@ def test_cleared_water_drifts_with_the_wind(level):
     view = view.after(Gust(toward="east", forecast="south"), None).after(Gust(toward="south"), TURN)
     assert len(view.unused) == 25
     assert strategy_for(level, rules)(view, Random(1), UNLIMITED).cells == ["D3"]
+
+
+def test_old_misses_drift_until_they_reach_the_shore_or_an_island():
+    rules = resolve_rules("storm", {"islands": ["B3"]})
+    misses = [Result(cell=cell, outcome="MISS") for cell in ("A1", "B2", "C10")]
+    view = opening_view(rules, "host", forecast="east").after(Reported(seat="guest", results=misses), None)
+    view = view.after(Gust(toward="east", forecast="south"), None).after(Gust(toward="south"), None)
+    assert rules.board.cells(drifted_misses(view)) == ["B2"]
 
 
 def test_levels_that_follow_the_drift_need_far_fewer_shots():

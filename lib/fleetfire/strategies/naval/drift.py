@@ -44,6 +44,15 @@ def known_water(view: NavalView) -> Mask:
     return view.unused_mask & ~mask_of(is_possible)
 
 
+def drifted_misses(view: NavalView) -> Mask:
+    """Earlier misses, each carried along by the gusts since. A ship is there only if it was held up."""
+    board, start, cells = view.rules.board, 0, 0
+    for toward, end in view.gusts:
+        cells |= board.mask(shot.cell for shot in view.shots[start:end] if shot.outcome == "MISS")
+        cells, start = board.shifted(cells, toward) & board.water, end
+    return cells
+
+
 def as_liking(view: NavalView) -> Liking:
     chart, weights = chart_of(view.rules), berth_weights(view)
 
