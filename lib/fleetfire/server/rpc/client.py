@@ -37,10 +37,11 @@ TICK_SECONDS = 0.1
 # The wait for an answer doubles between these, so that retries do not pile onto a busy replica.
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 4.0
-# Before those waits, a request that holds up play gets a few quick retries, unless all answers are slow.
+# Before those waits, a request that holds up play gets a few quick retries, less quick if answers are slow.
 # They outlast the handover of a NATS node that shuts down, which drops whatever was under way.
 QUICK_RETRIES = 3
 QUICK_WAIT_SECONDS = 0.15
+USUAL_ANSWERS_PER_WAIT = 4
 WAIT_AFTER_DECLINE_SECONDS = 0.3
 # Each copy of some requests counts against its client's limits, so a replica that is merely slow gets longer
 # for those. One that has died falls silent sooner than this, and that brings a retry at once.
@@ -117,7 +118,7 @@ class RoomsClient:
         """
         now = self._loop.time()
         # Only these are repeated early: a second copy of any other request would count against a limit.
-        is_quick = isinstance(request, (Act, Sync)) and self._usual_seconds < QUICK_WAIT_SECONDS / 4
+        is_quick = isinstance(request, (Act, Sync)) and self._quick_wait() < FIRST_WAIT_SECONDS
         give_up_at, quick_retries = patience and now + patience, QUICK_RETRIES if is_quick else 0
         question = _Question(
             request, self._loop.create_future(), give_up_at, now, quick_retries, self.outages
@@ -129,6 +130,9 @@ class RoomsClient:
             self._send(question, now)
         return question.answer
 
+    def _quick_wait(self) -> float:
+        return max(QUICK_WAIT_SECONDS, USUAL_ANSWERS_PER_WAIT * self._usual_seconds)
+
     def _send(self, question: _Question, now: float) -> None:
         request = question.request
         if question.attempts and isinstance(request, Act):
@@ -138,7 +142,7 @@ class RoomsClient:
         question.subject = self.replicas.subject_for(request.code or "", step)
         slow_retries = question.attempts - question.quick_retries
         wait = (
-            QUICK_WAIT_SECONDS
+            self._quick_wait()
             if slow_retries < 0
             else FIRST_WAIT_SECONDS * 2 ** min(max(slow_retries - 1, 0), 8)
         )
@@ -200,7 +204,9 @@ class RoomsClient:
                 reply.events[:0] = self._parts.pop(number, [])
                 if len(reply.events) != reply.count:
                     return
-            self._usual_seconds += (self._loop.time() - question.asked_at - self._usual_seconds) / 200
+            # The answer to a later copy tells of a loss or an outage, and not of how busy the replicas are.
+            if number == question.numbers[0]:
+                self._usual_seconds += (self._loop.time() - question.asked_at - self._usual_seconds) / 200
             self._close(question)
             if not question.answer.done():
                 question.answer.set_result(reply)

@@ -44,6 +44,40 @@ def test_lost_move_is_sent_again_quickly_and_then_ever_more_slowly():
     assert copies_sent(move, seconds=8) == 7
 
 
+@pytest.mark.parametrize(
+    ("outage_seconds", "answer_seconds", "soonest", "latest"),
+    [(8, 0, 0.15, 0.3), (0, 0.1, 0.3, 0.55), (0, 0.6, 1, 1.15)],
+    ids=["after an outage", "busy", "overloaded"],
+)
+def test_first_retry_goes_by_how_busy_rooms_is_and_not_by_past_outages(
+    outage_seconds, answer_seconds, soonest, latest
+):
+    async def ask():
+        broker, loop, copies = EmbeddedBroker(), asyncio.get_running_loop(), []
+        replica, answers_from = Batcher(broker, "replica"), loop.time() + outage_seconds
+
+        def reply(data):
+            envelope = decode_envelope(data)
+            copies.append(loop.time())
+            for number, _ in envelope.items if loop.time() >= answers_from else ():
+                loop.call_later(answer_seconds, replica.send, inbox_of(envelope.sender), Done(1), number)
+
+        await broker.subscribe(ANY_REPLICA, reply)
+        client, sending = RoomsClient(broker), asyncio.create_task(replica.run())
+        await client.start()
+        move = Act("ABC234", "host", 1, 1, "{}")
+        await asyncio.gather(*(client.ask(move, Done) for _ in range(500)))
+        answers_from = loop.time() + 0.01
+        copies.clear()
+        await client.ask(move, Done)
+        sending.cancel()
+        await client.stop()
+        return copies[1] - copies[0]
+
+    with asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:
+        assert soonest <= runner.run(ask()) <= latest
+
+
 def test_request_that_counts_against_a_limit_is_not_repeated_in_haste():
     assert copies_sent(Look("ABC234", "::1"), seconds=0.75) == 1
 
