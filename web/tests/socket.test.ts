@@ -87,6 +87,14 @@ test("a quick answer shows that a slow spell is over", () => {
   expect(dialled.length).toBe(2);
 });
 
+test("an event that comes while a PING is out says nothing of the link's speed", () => {
+  const { ws } = hostWhoAwaits("guest");
+  vi.advanceTimersByTime(3300);
+  ws.tell({ type: "CHATTED", n: 10, seat: "guest", next: { action: "FIRE", seats: ["guest"] } });
+  vi.advanceTimersByTime(3500);
+  expect(dialled.length).toBe(2);
+});
+
 test("a late answer ends the search", () => {
   const { ws } = hostWhoAwaits("guest");
   vi.advanceTimersByTime(3500);

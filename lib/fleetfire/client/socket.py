@@ -8,7 +8,7 @@ from websockets.asyncio.server import broadcast
 from fleetfire.client.dialling import Dialler
 from fleetfire.client.timing import Timing
 from fleetfire.protocol.events import Event, parse_server_frame
-from fleetfire.protocol.frames import Notice, Ping
+from fleetfire.protocol.frames import Notice, Ping, Pong
 from fleetfire.protocol.framing import encode
 
 _PING = encode(Ping())
@@ -39,12 +39,14 @@ class Socket:
         """Raises `ConnectionClosed`, or `ValueError` for what is no frame."""
         text = await self._websocket.recv(decode=True)
         self._heard_at = self._loop.time()
+        frame = parse_server_frame(text)
         if self._pinged_at is not None:
-            self._dialler.round_trip_seconds = self._heard_at - self._pinged_at
+            if isinstance(frame, Pong):
+                self._dialler.round_trip_seconds = self._heard_at - self._pinged_at
             self._pinged_at = None
             self._stop_search()
             self.keep_watch()
-        return parse_server_frame(text)
+        return frame
 
     def expect_answer(self) -> None:
         self._asked_at = self._loop.time()

@@ -53,7 +53,7 @@ export class Socket {
   }
 
   private receive(frame: ServerFrame): void {
-    if (this.ping) this.roundTripMs = performance.now() - this.ping.sentAt;
+    if (this.ping && frame.type === "PONG") this.roundTripMs = performance.now() - this.ping.sentAt;
     // An answer takes the server's time too, so it shows only that a slow spell is over.
     else if ("id" in frame && "seat" in frame && frame.seat === this.seat)
       this.roundTripMs = Math.min(this.roundTripMs, performance.now() - this.askedAt);
