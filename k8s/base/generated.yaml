@@ -151,7 +151,7 @@ spec:
           matchLabels: {app.kubernetes.io/component: ai}
       containers:
       - name: fleetfire
-        image: fleetfire:0.1.0
+        image: fleetfire:0.2.0
         args: [ai]
         envFrom:
         - configMapRef: {name: fleetfire-settings}
@@ -216,7 +216,7 @@ spec:
           matchLabels: {app.kubernetes.io/component: gateway}
       containers:
       - name: fleetfire
-        image: fleetfire:0.1.0
+        image: fleetfire:0.2.0
         args: [gateway]
         envFrom:
         - configMapRef: {name: fleetfire-settings}
@@ -283,7 +283,7 @@ spec:
           matchLabels: {app.kubernetes.io/component: rooms}
       containers:
       - name: fleetfire
-        image: fleetfire:0.1.0
+        image: fleetfire:0.2.0
         args: [rooms]
         envFrom:
         - configMapRef: {name: fleetfire-settings}

@@ -3,11 +3,21 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from devtools import wait_until
 from tests.browser.axe import assert_accessible
 from tests.browser.rival import face_rival, trade_shots
+from tests.formats.capture import SAVED
+
+FILL_HISTORY = """(entries) => new Promise((done) => {
+  indexedDB.open("fleetfire.history").onsuccess = ({ target }) => {
+    const writing = target.result.transaction("history", "readwrite");
+    for (const [key, value] of Object.entries(entries)) writing.objectStore("history").put(value, key);
+    writing.oncomplete = () => done();
+  };
+})"""
 
 
 def follow(player, name):
@@ -142,3 +152,21 @@ def test_history_is_kept_exported_cleared_and_imported_within_its_bound(player, 
     player.sees("The oldest 1 game did not fit.")
     expect(player.page.get_by_role("row", name="<b>Gull 1000 0")).to_be_visible()
     expect(past_games(player).first).not_to_contain_text("1970")
+
+
+@pytest.mark.parametrize("file", sorted(SAVED.glob("*/history.json")), ids=lambda path: path.parent.name)
+def test_history_that_a_release_kept_or_exported_opens(player, file):
+    player.visit()
+    follow(player, "History")
+    import_text(player, file.read_text(encoding="utf-8"))
+    expect(past_games(player)).to_have_text([re.compile("Gull Classic.* Won 2 of 2 hit")])
+    player.press("Clear")
+    player.act(player.page.get_by_role("dialog").get_by_role("button", name="Clear"))
+    expect(past_games(player)).to_have_count(0)
+
+    player.page.evaluate(FILL_HISTORY, json.loads(file.with_name("history-database.json").read_text()))
+    player.page.reload()
+    expect(past_games(player)).to_have_text([re.compile("Gull Classic.* Won 2 of 2 hit")])
+    past_games(player).click()
+    player.sees("Move 0 of 3")
+    assert player.ship_cells("Heron's fleet") == ["A1", "A2"]

@@ -33,6 +33,9 @@ def test_all_that_a_release_stored_opens(player, capture):
     code = ticket["roomCode"]
     seat = values.pop(next(key for key in values if key.startswith("fleetfire.seat.")))
     seat |= {"roomCode": code, "token": ticket["token"], "savedAt": int(time.time() * 1000)}
+    tournaments = [value for key, value in values.items() if key.startswith("fleetfire.tournament.")]
+    for tournament in tournaments:
+        tournament["until"] = seat["savedAt"] + 3_600_000
     store(player, values | {f"fleetfire.seat.{code}.host": seat})
     for name in ("config", "games"):
         page.context.route(f"**/api/v2/{name}", lambda route: route.fulfill(json={}))
@@ -41,6 +44,10 @@ def test_all_that_a_release_stored_opens(player, capture):
     expect(page.get_by_label("Your name")).to_have_value(values["fleetfire.name"])
     expect(page.get_by_role("radio")).to_have_count(len(values["fleetfire.games"]["answer"]["games"]))
     expect(player.games).to_have_count(3)
+    for tournament in tournaments:
+        page.get_by_role("link", name="Tournaments").click()
+        player.sees(tournament["title"])
+        page.go_back()
 
     player.visit(f"/room/{code}/host")
     public_url = values["fleetfire.config"]["answer"]["publicUrl"]

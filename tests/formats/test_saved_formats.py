@@ -6,50 +6,27 @@ import json
 import httpx
 import pytest
 
-from fleetfire import Player, Secret, Server, Table, Ticket
+from fleetfire import Server, Table, Ticket
 from fleetfire.protocol.events import parse_server_frame
-from fleetfire.server.ai_jobs import AI_SEATS
-from fleetfire.server.broker import StreamSpec
 from fleetfire.server.broker.nats import NatsBroker
 from fleetfire.settings import Settings
 from fleetfire_cli.assembly import local_server
 from tests.formats.capture import QUICK, SAVED
+from tests.formats.restoring import finish, restore
 
 releases = pytest.mark.parametrize("folder", sorted(SAVED.iterdir()), ids=lambda folder: folder.name)
 
 
-class Resumes(Player):
-    def __init__(self, connection, secret):
-        super().__init__(connection, "hard")
-        self.secret = secret
-
-    async def recall(self, round_number):
-        return Secret.model_validate(self.secret)
-
-
-async def restore(folder, nats_url):
+async def restore_on_nats(folder, nats_url):
     broker = NatsBroker([nats_url])
     await broker.connect()
-    for entry in map(json.loads, (folder / "broker.jsonl").read_text().splitlines()):
-        data = entry["data"].encode(errors="surrogateescape")
-        if "queue" in entry:
-            await broker.queue(AI_SEATS).put(entry["key"], data)
-            continue
-        stream = broker.stream(StreamSpec(entry["stream"]))
-        # Records point to each other by number, so the gaps must be there too.
-        while (seq := await stream.append(entry["key"], data)) < entry["seq"]:
-            await stream.remove(seq)
+    await restore(folder, broker)
     await broker.close()
-
-
-async def finish(server, saved):
-    async with server.connect(Ticket.model_validate(saved["ticket"])) as seat:
-        return await Resumes(seat, saved["secret"]).play()
 
 
 @releases
 async def test_games_that_were_under_way_are_played_to_a_fair_end(folder, nats_node):
-    await restore(folder, nats_node.url)
+    await restore_on_nats(folder, nats_node.url)
     seats = json.loads((folder / "seats.json").read_text())
     async with local_server(Settings(nats=nats_node.url, **QUICK)) as url, Server(url) as server:
         tables = await asyncio.gather(*(finish(server, saved) for saved in seats if "secret" in saved))
@@ -62,7 +39,7 @@ async def test_games_that_were_under_way_are_played_to_a_fair_end(folder, nats_n
 
 @releases
 async def test_host_that_waited_for_a_quick_match_gets_the_next_stranger(folder, nats_node):
-    await restore(folder, nats_node.url)
+    await restore_on_nats(folder, nats_node.url)
     (saved,) = (seat for seat in json.loads((folder / "seats.json").read_text()) if "awaits" in seat)
     ticket = Ticket.model_validate(saved["ticket"])
     async with (
@@ -75,7 +52,7 @@ async def test_host_that_waited_for_a_quick_match_gets_the_next_stranger(folder,
 
 @releases
 async def test_closed_room_gives_the_same_replay(folder, nats_node, monkeypatch):
-    await restore(folder, nats_node.url)
+    await restore_on_nats(folder, nats_node.url)
     replay = (folder / "replay.jsonl").read_text(encoding="utf-8")
     events = [json.loads(line) for line in replay.splitlines()]
     # Its retention has long run out by today's clock.

@@ -129,7 +129,7 @@ spec:
       enableServiceLinks: false
       containers:
       - name: fleetfire
-        image: fleetfire:0.1.0
+        image: fleetfire:0.2.0
         args: [bridge, udp]
         envFrom:
         - configMapRef: {name: fleetfire-settings}
@@ -180,7 +180,7 @@ spec:
       enableServiceLinks: false
       containers:
       - name: fleetfire
-        image: fleetfire:0.1.0
+        image: fleetfire:0.2.0
         args: [bridge, xl]
         envFrom:
         - configMapRef: {name: fleetfire-settings}
@@ -232,7 +232,7 @@ spec:
       enableServiceLinks: false
       containers:
       - name: fleetfire
-        image: fleetfire:0.1.0
+        image: fleetfire:0.2.0
         args: [bridge, line]
         envFrom:
         - configMapRef: {name: fleetfire-settings}

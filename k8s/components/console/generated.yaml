@@ -63,7 +63,7 @@ spec:
           matchLabels: {app.kubernetes.io/component: console}
       containers:
       - name: fleetfire
-        image: fleetfire:0.1.0
+        image: fleetfire:0.2.0
         args: [console]
         envFrom:
         - configMapRef: {name: fleetfire-settings}

@@ -16,7 +16,7 @@ resources:
 images:
   - name: fleetfire
     newName: registry.example.org/fleetfire
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 configMapGenerator:
   - name: fleetfire-settings
