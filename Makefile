@@ -68,7 +68,7 @@ test-browsers: $(DEVELOPMENT) web ## Play in real Firefox and WebKitGTK, through
 chaos: $(DEVELOPMENT) programs ## Play games through 60 faults of every kind, for about a quarter of an hour
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
-bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with three peers, for about eight minutes
+bench: $(DEVELOPMENT) programs ## Compare the cost of a shot with its peers, for about eight minutes
 	@$(BIN)/python scripts/programs.py postgres initdb
 	@$(BIN)/python -m benchmarks.peers $(ARGS)
 

@@ -22,6 +22,7 @@ _CROWD_INTERVAL = 5
 # A shot is two commands. Unbatched, each is a request, an append, its receipt and a push to two gateways.
 _MESSAGES_PER_SHOT = 10
 _EVEN_SPREAD = 1.25
+_FOUR_AGAINST_ONE = 1.3
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def sockets(size: Size) -> Iterator[Figure]:
     yield all_of("Sockets", report.sockets, 2 * report.rooms_asked)
     yield Figure(f"Shots a second, over {report.seconds:.0f} s", f"{report.shots_per_second:,.0f}")
     yield from faults(report)
-    yield at_most("Shot due to result, p99", latency.p99 if latency else None, 100, "ms")
+    yield at_most("Shot due to result, p99", latency.p99 if latency else None, 50, "ms")
     if latency:
         yield Figure("Shot due to result, p50", f"{latency.p50:,.1f} ms")
         yield Figure("Shot due to result, longest", f"{latency.max:,.1f} ms")
@@ -154,6 +155,7 @@ def moves(size: Size) -> Iterator[Figure]:
 
 def replicas(size: Size) -> Iterator[Figure]:
     """From one gateway and one rooms replica to four of each, with a room's seats on different gateways."""
+    costs = []
     for count in (1, 2, 3, 4):
         with deployment(gateways=count, rooms=count) as cluster:
             plan = Plan(servers=tuple(cluster.urls), rooms=size.rooms(500), duration=size.seconds(10))
@@ -162,7 +164,8 @@ def replicas(size: Size) -> Iterator[Figure]:
         yield from faults(window.report, f" with {where}")
         messages = window.per_shot(window.after.nats_messages - window.before.nats_messages)
         yield at_most(f"{where}: NATS messages per shot", messages, _MESSAGES_PER_SHOT)
-        yield Figure(f"{where}: CPU per shot", f"{1e6 * window.per_shot(window.used.cpu_seconds):,.0f} µs")
+        costs.append(window.per_shot(window.used.cpu_seconds))
+        yield Figure(f"{where}: CPU per shot", f"{1e6 * costs[-1]:,.0f} µs")
         if count > 1:
             # The generator deals the sockets out evenly, so only the gateways' CPU can differ.
             busy = [window.cores(gateway.name) for gateway in cluster.gateways]
@@ -171,6 +174,7 @@ def replicas(size: Size) -> Iterator[Figure]:
             for name, loads in (("gateway's CPU", busy), ("replica's commits", commits)):
                 spread = max(loads) / statistics.mean(loads) if any(loads) else None
                 yield at_most(f"{where}: busiest {name} to the mean", spread, _EVEN_SPREAD, digits=2)
+    yield at_most("CPU per shot, four of each against one", costs[-1] / costs[0], _FOUR_AGAINST_ONE, digits=2)
 
 
 def ai(size: Size) -> Iterator[Figure]:
