@@ -116,10 +116,10 @@ class Dealer:
         await asyncio.sleep(_TIDYING_SECONDS)
 
     async def _fill_store(self, deployment: Replicated) -> None:
-        """A full store drops closed rooms by design. So they are copied first, and none closes meanwhile."""
+        """A full store drops closed rooms by design. So they are read first, and none closes meanwhile."""
         async with self._crowd.keeping_rooms_open(), await nats.connect(deployment.nats.urls) as client:
             await asyncio.sleep(_TIDYING_SECONDS)
-            await deployment.log.copy_closed_rooms()
+            await deployment.log.read()
             other_user, seconds = client.jetstream(), self._rng.choice(HELD_SECONDS)
             self._begin(f"for {seconds} s")
             refusals = _refusals(deployment)

@@ -31,13 +31,8 @@ class StoredLog:
         self._read_streams = read_streams
         self._closed: dict[str, list[Json]] = {}
 
-    async def copy_closed_rooms(self) -> None:
-        """A closed room has no records left, so each of its events stands for one."""
-        for code, data in await self._read_streams(_OF_CLOSED_ROOMS):
-            events = json.loads(zlib.decompress(msgpack.decode(data)[2]))["events"]
-            self._closed[code] = [{"revision": n, "events": [event]} for n, event in enumerate(events, 1)]
-
     async def read(self) -> dict[str, list[Json]]:
+        """Every room. One that was closed at an earlier reading is remembered, in case it is dropped."""
         rooms: dict[str, list[Json]] = defaultdict(list)
         for code, data in await self._read_streams(["rooms"]):
             if data.startswith(b"["):
@@ -47,8 +42,14 @@ class StoredLog:
                 # As release 0.1 wrote it.
                 rooms[code].append(json.loads(data))
         # In this order, since a room may close meanwhile.
-        await self.copy_closed_rooms()
-        return rooms | self._closed
+        for code, data in await self._read_streams(_OF_CLOSED_ROOMS):
+            # A packed room has no records left, so each of its events stands for one.
+            events = json.loads(zlib.decompress(msgpack.decode(data)[2]))["events"]
+            rooms[code] = [{"revision": n, "events": [event]} for n, event in enumerate(events, 1)]
+        for code, records in rooms.items():
+            if any(event["type"] == "CLOSED" for event in records[-1]["events"]):
+                self._closed[code] = records
+        return self._closed | rooms
 
 
 async def entries_in_sqlite(file: Path, streams: Sequence[str]) -> Entries:
