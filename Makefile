@@ -4,7 +4,7 @@
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-quick test-install test-releases test-browsers lint format types lock wheel clean
 .PHONY: test-chromium chaos
-.PHONY: bench profile scale strength cluster dashboards
+.PHONY: bench profile scale strength train cluster dashboards
 .PHONY: check-deploy check-image check-pods manifests
 .PHONY: web web-packages programs
 
@@ -80,6 +80,9 @@ scale: $(DEVELOPMENT) programs ## Hold 10,000 sockets, and check the other targe
 
 strength: $(DEVELOPMENT) ## Measure the naval AI's shots and decision times, for about 45 CPU-minutes
 	$(BIN)/python -m benchmarks.strength $(ARGS)
+
+train: $(DEVELOPMENT) ## Fit the weights with which the naval expert aims, for about eight CPU-minutes
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.training $(ARGS)
 
 check-deploy: $(DEVELOPMENT) programs ## Check k8s/ and Compose with their own programs (needs micromamba)
 	@$(BIN)/python -m scripts.deploy_programs deploy

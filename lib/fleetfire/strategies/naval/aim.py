@@ -1,70 +1,65 @@
-"""What a shot at each cell is worth: its chance of a hit, and its place in a plan to find every ship.
+"""What a shot at each cell is worth: its features, summed with the weights for this stage of the game."""
 
-The likeliest cell is seldom the best. A game lasts until the smallest ship is found, and shots that leave
-gaps no wider than that ship find it sooner. A checkerboard is one such plan; `_plan` finds one for any shape
-on any sea.
-"""
-
-from typing import NamedTuple
+import json
+from functools import cache
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 
-from fleetfire.strategies.naval.berth_chart import BerthChart, Cover, sums
-from fleetfire.strategies.naval.density import Scores
+from fleetfire.strategies.naval.berth_chart import BerthChart, Indexes, sums
+from fleetfire.strategies.naval.density import Scores, flags_of
+from fleetfire.strategies.naval.features import Features, Ships, features_of
 
-
-class _Weights(NamedTuple):
-    struck: float
-    """The chance of hitting a ship that has been hit before."""
-    sinking: float
-    """The chance of sinking one, which says more than a hit."""
-    untouched: float
-    """The chance of finding a ship."""
-    draft: float
-    """The cell's share of the target after one pass of `_plan`."""
-    plan: float
-    """Its share after the last. One that has grown since the draft marks a cell that the plan needs."""
-    joint_plan: float
-    """Its share in a plan for all the untouched ships."""
-
-
-# Fitted by policy gradient on uniform `classic` fleets. Only the ratios within a row matter.
-_FOLLOWING_UP = _Weights(struck=1, sinking=0.7, untouched=2.7, draft=1.3, plan=0.6, joint_plan=0.5)
-_HUNTING_SEVERAL = _Weights(struck=0.7, sinking=0, untouched=1, draft=-2.8, plan=3.5, joint_plan=1.1)
-_HUNTING_THE_LAST = _Weights(struck=1.1, sinking=0, untouched=1, draft=0.3, plan=1.5, joint_plan=0)
-_PASSES, _JOINT_PASSES = 5, 3
-# In the joint plan, what each larger ship counts for beside the target.
-_LARGER_SHIP = 0.4
+# Written by `make train`. Only the ratios within a stage matter.
+WEIGHTS_FILE = Path(__file__).with_name("aim_weights.json")
+_STAGES = (
+    ("hunting", "following up"),
+    ("short target", "long target"),
+    ("alone", "one more", "several more"),
+)
+STAGES = [", ".join(words) for words in product(*_STAGES)]
 # A hit is being followed up while some cell has this chance of being on its ship.
 _LEAD = 0.2
+# Not trained. The trainer fires single shots, and its weights cost half a turn more in `xl`.
+_IN_A_SALVO = {"struck": 1, "sinking": 1, "target": 2, "others": 2, "target_joint": 2, "others_joint": 2}
+# The trainer meets no habits. Until the first hit, a shot at the rim also tests for the likeliest one.
+_CURIOSITY = 0.05
 # In a sweep, beside finding a ship: the worth of hitting a struck one, and the cost of a shot next to one.
 _URGENCY, _WASTE = 10, 0.3
-# Keeps a cell or a berth that has no weight from dividing by zero.
-_TRACE = 1e-9
 
 
-def worth(chart: BerthChart, touching: bool, *, untouched: Scores, struck: Scores, sinking: Scores) -> Scores:
+def worth(
+    chart: BerthChart, touching: bool, *, untouched: Scores, struck: Scores, sinking: Scores, salvo: int = 1
+) -> Scores:
     """`untouched` is by berth. The chances of hitting and of sinking a struck ship are by cell."""
-    ships = sums(chart.kinds, untouched, len(chart.ships)).tolist()
+    ships = sums(chart.kinds, untouched, len(chart.ships))
     if not touching and chart.lengths[0] == 1 and ships[0] > 0.5:
         return _sweep(chart, untouched, struck)
-    weights = _HUNTING_SEVERAL if sum(ships) > 1.5 else _HUNTING_THE_LAST
-    if struck.max() > _LEAD:
-        weights = _FOLLOWING_UP
-    cover = chart.cover.narrowed(untouched)
-    finding = cover.by_cell(untouched)
-    total = weights.struck * struck + weights.sinking * sinking + weights.untouched * finding
-    # The target is the smallest ship that is probably untouched.
-    kind = next((kind for kind, expected in enumerate(ships) if expected > 0.5), None)
-    if kind is None:
-        return total
-    target = untouched * (chart.kinds == kind)
-    if weights.joint_plan:
-        every_ship = target + _LARGER_SHIP * (untouched - target)
-        total += weights.joint_plan * _plan(cover, every_ship, finding, _JOINT_PASSES)
-    cover = cover.narrowed(target)
-    draft = _plan(cover, target, cover.by_cell(target), 1)
-    return total + weights.draft * draft + weights.plan * _plan(cover, target, draft, _PASSES - 1)
+    kind, stage = target_and_stage(chart, ships, struck)
+    of_kind = untouched * (chart.kinds == kind)
+    target, others = (Ships(chart.cover.narrowed(part), part) for part in (of_kind, untouched - of_kind))
+    weights = (
+        _weights()[stage] if salvo == 1 else np.array([_IN_A_SALVO.get(name, 0) for name in Features._fields])
+    )
+    total: Scores = weights @ np.array(features_of(struck, sinking, target, others))
+    if ships.sum() > sum(chart.ships) - 0.5:
+        total *= 1 + _CURIOSITY * flags_of(chart.board.rim, chart.board.area)
+    return total
+
+
+def target_and_stage(chart: BerthChart, ships: Scores, struck: Scores) -> tuple[Indexes, Indexes]:
+    """The target's kind, and a place in `STAGES`. `ships` is the expected untouched of each kind."""
+    kind = (ships > 0.5).argmax(axis=-1)
+    is_following, is_long = struck.max(axis=-1) > _LEAD, chart.kind_lengths[kind] > 2
+    count = ships.sum(axis=-1)
+    return kind, 6 * is_following + 3 * is_long + (count > 1.5) + (count > 2.5)
+
+
+@cache
+def _weights() -> Scores:
+    by_stage = json.loads(WEIGHTS_FILE.read_bytes())
+    return np.array([[by_stage[stage][name] for name in Features._fields] for stage in STAGES])
 
 
 def _sweep(chart: BerthChart, untouched: Scores, struck: Scores) -> Scores:
@@ -74,14 +69,3 @@ def _sweep(chart: BerthChart, untouched: Scores, struck: Scores) -> Scores:
     """
     hitting = _URGENCY * struck + chart.cover.by_cell(untouched)
     return np.where(hitting > 0, hitting - _WASTE * chart.borders.by_cell(untouched), 0)
-
-
-def _plan(cover: Cover, berths: Scores, shares: Scores, passes: int) -> Scores:
-    """Each berth hands its chance to its cells, in proportion to the square of what they had before.
-
-    Large shares so grow with each pass, until a few cells that between them lie on every berth have it all.
-    """
-    for _ in range(passes):
-        pull = shares * shares
-        shares = pull * cover.by_cell(berths / (cover.by_berth(pull) + _TRACE**2))
-    return shares

@@ -56,7 +56,8 @@ class BerthChart:
         tables = [table_of(shape, board).cells for shape in self.shapes]
         counts = [len(table) for table in tables]
         self.kinds = np.arange(len(tables)).repeat(counts)
-        self.lengths = np.array([table.shape[1] for table in tables]).repeat(counts)
+        self.kind_lengths = np.array([table.shape[1] for table in tables])
+        self.lengths = self.kind_lengths.repeat(counts)
         self.cover = Cover(
             berths=np.arange(len(self.masks)).repeat(self.lengths),
             cells=np.concatenate([table.ravel() for table in tables], dtype=np.intp),

@@ -23,7 +23,7 @@ from fleetfire.strategies.naval.weapons import blaze_of
 _EXPLAINING, _AIMING = 0.4, 0.6
 # What a shot that sinks a ship is worth, where that would shrink the salvo.
 _RELUCTANCE = 0.005
-_SURE = 0.999
+SURE = 0.999
 
 # First rounds open alike, so the best cells of their early positions are kept, in some 10 MB.
 _OPENING_SHOTS = 14
@@ -56,7 +56,7 @@ def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budge
     untouched = odds.berths * (unstruck == chart.lengths)
     hitting, sinking = _on_struck_ships(odds, odds.berths - untouched, unstruck, targets)
     # A sure hit must be made some time, and its answer is of most use now.
-    if hitting.max() > _SURE:
+    if hitting.max() > SURE:
         return _best(hitting, targets)
     if view.forecast:
         # A plan for the hunt would not outlast the next gust.
@@ -94,7 +94,14 @@ def _salvo(view: NavalView, odds: Odds, targets: Flags, rng: Random, budget: Bud
             hitting, sinking = _on_struck_ships(odds, struck, unstruck, targets)
             if holds_back:
                 hitting, sinking = hitting - (1 - _RELUCTANCE) * sinking, np.zeros_like(sinking)
-            scores = worth(chart, view.rules.touching, untouched=untouched, struck=hitting, sinking=sinking)
+            scores = worth(
+                chart,
+                view.rules.touching,
+                untouched=untouched,
+                struck=hitting,
+                sinking=sinking,
+                salvo=view.salvo,
+            )
         cells.append(rng.choice(_best(scores, targets)))
         targets[cells[-1]] = False
     return cells
