@@ -10,10 +10,11 @@ STREAM = "theirs"
 _MOST_PIECES = 1000
 
 
-async def fill(other_user: JetStreamContext, piece_bytes: int = 20_000) -> None:
-    """Write until a piece is refused. Deleting `STREAM` frees it all."""
+async def fill(other_user: JetStreamContext, piece_bytes: int = 20_000) -> bool:
+    """Write until a piece is refused, and say whether one was. Deleting `STREAM` frees it all."""
     await other_user.add_stream(name=STREAM, subjects=[STREAM])
     with suppress(APIError):
         for _ in range(_MOST_PIECES):
             await other_user.publish(STREAM, bytes(piece_bytes))
-        raise AssertionError("The store does not fill.")
+        return False
+    return True

@@ -76,7 +76,8 @@ class Crowd:
         for table in stuck:
             table.cancel()
         await asyncio.gather(*stuck, return_exceptions=True)
-        return [f"A table broke up: {error!r}" for table in done if (error := table.exception())]
+        broken = [f"A table broke up: {error!r}" for table in done if (error := table.exception())]
+        return broken + [f"{len(stuck)} tables never finished."] * bool(stuck)
 
     async def _keep_table(self, rng: Random) -> None:
         while not self._floor.going_home:
@@ -127,10 +128,8 @@ class Crowd:
             ]
             await self._insist(tournament.start)
             games: dict[str, GameTape] = {}
-            try:
-                await asyncio.gather(*(self._play_matches(entrant, games) for entrant in entrants))
-            finally:
-                self.tournaments.append((await self._insist(tournament.look_up)).model_dump(mode="json"))
+            await asyncio.gather(*(self._play_matches(entrant, games) for entrant in entrants))
+            self.tournaments.append((await self._insist(tournament.look_up)).model_dump(mode="json"))
 
     async def _play_matches(self, entrant: Entrant, games: dict[str, GameTape]) -> None:
         async for ticket in entrant.games():

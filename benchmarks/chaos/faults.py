@@ -127,10 +127,11 @@ class Dealer:
             while time.monotonic() < self._at + seconds or _refusals(deployment) == refusals:
                 assert time.monotonic() < self._at + SETTLE_SECONDS, "The store goes on taking writes."
                 for piece_bytes in _FILLING_PIECES:
-                    with suppress(TimeoutError):
+                    with suppress(nats.errors.Error, nats.js.errors.Error):
                         await filling.fill(other_user, piece_bytes)
                 await asyncio.sleep(0.5)
-            await eventually(lambda: other_user.delete_stream(filling.STREAM), ignoring=TimeoutError)
+            with suppress(nats.js.errors.NotFoundError):
+                await eventually(lambda: other_user.delete_stream(filling.STREAM), ignoring=TimeoutError)
             await asyncio.to_thread(_wait_ready, deployment.cluster.rooms)
             await self._crowd.play_on(within=SETTLE_SECONDS)
             await asyncio.sleep(_TIDYING_SECONDS)

@@ -73,7 +73,7 @@ def _deployment_for(plan: Plan, directory: Path) -> Deployment:
 
 async def _play(plan: Plan, deployment: Deployment, on_blow: Callable[[Blow], None]) -> Evidence:
     rng = Random(plan.seed)
-    blows = []
+    blows, complaints = [], []
     # The release has neither relaxed rooms nor tournaments.
     is_current = not plan.has(Kind.UPGRADE)
     async with Server(deployment.url, direct=True) as server:
@@ -85,8 +85,13 @@ async def _play(plan: Plan, deployment: Deployment, on_blow: Callable[[Blow], No
         await crowd.play_on(within=SETTLE_SECONDS)
         dealer = Dealer(deployment, crowd, rng)
         for fault in rng.sample(plan.faults, len(plan.faults)):
-            blows.append(await dealer.deal(fault))
+            try:
+                blows.append(await dealer.deal(fault))
+            except AssertionError as error:
+                # What has happened so far is still worth checking.
+                complaints.append(f"{fault.target}:{fault.kind} did not end as it should. {error}")
+                break
             on_blow(blows[-1])
-        complaints = await crowd.go_home(within=SETTLE_SECONDS + 3 * plan.bots * plan.pause_seconds)
+        complaints += await crowd.go_home(within=SETTLE_SECONDS + 3 * plan.bots * plan.pause_seconds)
     log = await deployment.log.read()
     return Evidence(crowd.games, blows, log, plan.pause_seconds, crowd.tournaments, crowd.retries, complaints)

@@ -38,6 +38,8 @@ def stalls(evidence: Evidence) -> dict[Blow, list[Stall]]:
 
 def fewest_games(evidence: Evidence) -> int:
     """The fewest that were under way at any moment from the first fault to the end of the last."""
+    if not evidence.blows:
+        return 0
     start, end = evidence.blows[0].at, evidence.blows[-1].until
     spans = [(game.began, game.ended or end + 1) for game in evidence.games]
     moments = [start, *(ended for _, ended in spans if start < ended <= end)]

@@ -31,7 +31,7 @@ def tally(evidence: Evidence) -> Tally:
     events = [e for game in games for record in evidence.log.get(game.code, []) for e in record["events"]]
     opened = [event for event in events if event["type"] == "OPENED"]
     counts = {
-        "Seconds from first fault to last": round(blows[-1].until - blows[0].at),
+        "Seconds from first fault to last": round(blows[-1].until - blows[0].at) if blows else 0,
         "Games": len(games),
         "Against the AI": sum(len(game.seats) == 1 for game in games),
         "Relaxed": sum(event.get("pace") == "relaxed" for event in opened),

@@ -87,7 +87,7 @@ async def test_store_that_another_user_has_filled_is_our_outage_and_heals(small,
     doomed, _ = await table.battle()
     mover, waiter = await table.battle(turnSeconds=4)
     async with jetstream(small) as other_user:
-        await filling.fill(other_user)
+        assert await filling.fill(other_user)
         await mover.send("FIRE", id=2, cells=["A1"])
         await eventually(lambda: not rooms.ready and not gateway.ready)
         assert metric(rooms, "fleetfire_store_writable") == 0

@@ -145,7 +145,7 @@ async def test_space_is_back_as_soon_as_another_user_deletes_its_stream(tmp_path
     monkeypatch.setattr(space, "_SURVEY_SECONDS", 3600)
     with NatsCluster(directory=tmp_path, config=account("max_file: 6MB")) as cluster:
         async with await nats.connect(cluster.urls) as other_user:
-            await filling.fill(other_user.jetstream())
+            assert await filling.fill(other_user.jetstream())
             log = (await connect(cluster.urls, replicas=3)).stream(LOG)
             assert await free(log) < MB
             await other_user.jetstream().delete_stream(filling.STREAM)
