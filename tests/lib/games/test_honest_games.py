@@ -46,6 +46,7 @@ def play_honestly(game, seed):
     return table, secrets, past.seas
 
 
+@pytest.mark.timeout(1800 if THOROUGH else 180)
 @pytest.mark.parametrize("game", NAVAL_PRESETS)
 def test_honest_player_is_never_called_a_cheat(game):
     for seed in range(2000 if THOROUGH else 20):
