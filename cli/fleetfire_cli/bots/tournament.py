@@ -85,6 +85,9 @@ class TournamentRun:
         if isinstance(error, Refused) and error.code == "bad-token":
             raise CommandError("The organiser has removed this bot from the tournament.")
         if self.seat_file:
+            # Or it would be paired while it is away, and lose on the clock.
+            with suppress(ClientError, TimeoutError):
+                await asyncio.wait_for(entrant.step_away(), LEAVE_SECONDS)
             say("The place is kept. Run the same command to go on.")
         else:
             # Or the others would wait for it.

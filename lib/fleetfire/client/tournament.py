@@ -43,9 +43,13 @@ class Entrant:
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
+    async def step_away(self) -> Place:
+        """Stop asking for the next game, and keep the place. A game under way goes on."""
+        return self._api.read(await self._api.order("DELETE", f"/{self._code}/ready", self.token), Place)
+
     async def withdraw(self) -> None:
         """Leave for good. The matches that are left go to the opponents."""
-        place = self._api.read(await self._api.order("DELETE", f"/{self._code}/ready", self.token), Place)
+        place = await self.step_away()
         await self._api.order("DELETE", f"/{self._code}/entrants/{place.id}", self.token)
 
     async def _ready_despite_outages(self) -> Place:

@@ -242,3 +242,20 @@ async def test_in_a_tournament_a_mended_bot_goes_on_with_its_seat_and_one_withou
     info = await cup.look_up()
     assert sorted(match.decision for match in info.matches) == ["played"] * 3 + ["withdrawn"] * 3
     assert not (tmp_path / "seat").exists()
+
+
+async def test_a_bot_that_is_stopped_while_it_waits_in_a_tournament_is_not_paired(server, tmp_path):
+    cup = await server.create_tournament("Cup", rules=SMALL)
+    rival, file = await cup.enter("Rival"), write(tmp_path, "mine.py", IN_ORDER)
+
+    async def is_bot_ready():
+        return any(row.status == "ready" for row in (await cup.look_up()).standings)
+
+    async with bot(file, cup.link, "--seat", tmp_path / "seat") as process:
+        assert b"Entered Cup" in await process.stdout.readline()
+        await cup.start()
+        await eventually(is_bot_ready)
+        process.send_signal(signal.SIGINT)
+        assert "The place is kept." in (await ending(process))[1]
+    await rival.ready()
+    assert sorted(row.status for row in (await cup.look_up()).standings) == ["ready", "wanted"]
