@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fleetfire.clock import MINUTE_MS, Millis
 from fleetfire.protocol.room_code import RoomCode, is_room_code
 from fleetfire.server.broker import Broker, StreamSpec
+from fleetfire.server.broker.reading import each_entry
 from fleetfire_rooms.limits.entries import code_in, time_in
 
 ALARMS = StreamSpec("alarms")
@@ -34,7 +35,7 @@ class Alarms:
     async def read(self, minute: int, start: int) -> tuple[list[Alarm], int]:
         """A minute's alarms from entry `start` on, and where to go on from."""
         alarms = []
-        while entry := await self._stream.first(str(minute), start=start):
+        async for entry in each_entry(self._stream, str(minute), start=start):
             start = entry.seq + 1
             if is_room_code(code := code_in(entry)):
                 alarms.append(Alarm(min(time_in(entry), (minute + 1) * MINUTE_MS), RoomCode(code)))

@@ -8,6 +8,7 @@ import structlog
 from fleetfire.clock import Millis
 from fleetfire.protocol.room_code import RoomCode, is_room_code
 from fleetfire.server.broker import Broker, Conflict, Entry, NoSpace, Stream, StreamSpec
+from fleetfire.server.broker.reading import each_entry
 from fleetfire_rooms import metrics
 from fleetfire_rooms.limits.quota import RoomQuota
 from fleetfire_rooms.room.state import Room
@@ -88,9 +89,9 @@ class Archive:
         """Drop the rooms whose time is up, and pack those that an earlier release has left."""
         await self._drop_lapsed(self._packed, self._retention, now)
         await self._drop_lapsed(self._log.packed.kept, self._longest_kept, now)
-        start = 1
-        while self._may_pack() and (entry := await self._unpacked.first(start=start)):
-            start = entry.seq + 1
+        async for entry in each_entry(self._unpacked):
+            if not self._may_pack():
+                return
             if is_ours(entry.key):
                 await self._settle(entry, now)
 
@@ -137,9 +138,10 @@ class Archive:
         return 1 + (stored.size if stored and stored.room.closed else 0)
 
     async def _drop_lapsed(self, stream: Stream, retention: Millis, now: Millis) -> None:
-        start, skipped = 1, 0
-        while skipped < MOST_SKIPPED and (entry := await stream.first(start=start)):
-            start = entry.seq + 1
+        skipped = 0
+        async for entry in each_entry(stream):
+            if skipped == MOST_SKIPPED:
+                return
             try:
                 closed = closed_at(entry)
             except TooNew:
