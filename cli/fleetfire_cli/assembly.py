@@ -47,7 +47,7 @@ def make_broker(settings: Settings) -> Broker:
         access=access,
         prefix=settings.nats_prefix,
         domain=settings.nats_domain,
-        max_bytes=None if settings.store_max_mb is None else int(settings.store_max_mb * 1024 * 1024),
+        max_bytes=settings.store_max_bytes,
     )
 
 

@@ -293,6 +293,10 @@ class Settings(BaseSettings):
     # Readable on a terminal, and JSON for whatever collects logs.
     log_format: Annotated[LogFormat, BeforeValidator(_lower)] = "auto"
 
+    @property
+    def store_max_bytes(self) -> int | None:
+        return None if self.store_max_mb is None else round(self.store_max_mb * 2**20)
+
     @classmethod
     def settings_customise_sources(
         cls,

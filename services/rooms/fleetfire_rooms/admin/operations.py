@@ -168,8 +168,8 @@ class BrokerOperations:
         answer_ms = round((perf_counter() - began) * 1000, 1)
         live, closed = await self._log.usage(), await self._log.packed.usage()
         bounds = [] if live.free is None else [live.free]
-        if self._settings.store_max_mb is not None:
-            bounds.append(max(round(self._settings.store_max_mb * 2**20) - live.used - closed.used, 0))
+        if (limit := self._settings.store_max_bytes) is not None:
+            bounds.append(max(limit - live.used - closed.used, 0))
         free = min(bounds, default=None)
         return StoreReport(live.used, closed.used, free, live.copies, live.lagging, answer_ms)
 

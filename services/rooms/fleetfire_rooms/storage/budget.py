@@ -42,7 +42,7 @@ class Budget:
     def __init__(
         self, settings: Settings, log: RoomLog, archive: Archive, quota: RoomQuota, clock: Clock
     ) -> None:
-        self._limit = None if settings.store_max_mb is None else round(settings.store_max_mb * 2**20)
+        self._limit = settings.store_max_bytes
         self._max_rooms = settings.max_rooms
         self._log = log
         self._archive = archive
