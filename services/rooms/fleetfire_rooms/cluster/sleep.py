@@ -11,7 +11,7 @@ from fleetfire.server.ai_jobs import AI_SEATS, SeatJob
 from fleetfire.server.broker import Broker, Unavailable
 from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.limits.quota import RoomQuota
-from fleetfire_rooms.room.sleep import is_asleep, needs_its_ai
+from fleetfire_rooms.room.sleep import is_asleep, may_have_lost_its_ai, needs_its_ai
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.storage.cache import Stored
 from fleetfire_rooms.storage.records import TooNew
@@ -47,7 +47,8 @@ class SleepWatcher:
     async def _attend(self, stored: Stored) -> None:
         room, code = stored.room, stored.room.setup.code
         try:
-            if needs_its_ai(room) and (room.closed or code not in self._summoned_at):
+            wants_ai = needs_its_ai(room) or may_have_lost_its_ai(room, self._clock())
+            if wants_ai and (room.closed or code not in self._summoned_at):
                 await self._summon(room)
             if room.closed:
                 return
