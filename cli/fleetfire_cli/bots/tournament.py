@@ -26,11 +26,11 @@ class TournamentRun:
         async with Server(self.url) as server:
             tournament = server.tournament(self.link)
             entrant = await self._enter(server, tournament)
-            own_id = (await entrant.ready()).id
-            info = await tournament.look_up()
-            [row] = [row for row in info.standings if row.id == own_id]
-            say(f"Entered {info.title} as {row.name}. Follow it at {tournament.link}")
             try:
+                own_id = (await entrant.ready()).id
+                info = await tournament.look_up()
+                [row] = [row for row in info.standings if row.id == own_id]
+                say(f"Entered {info.title} as {row.name}. Follow it at {tournament.link}")
                 async for ticket in entrant.games():
                     await self._play(server, ticket)
             except BaseException as error:
