@@ -10,6 +10,7 @@ _OR_EXEMPT = "or put this machine's address in FLEETFIRE_UNLIMITED_NETWORKS."
 # Once one of these is met, no more rooms are opened.
 _LIMITS = {
     "room-cap": "The server holds as many rooms as it may. Raise FLEETFIRE_MAX_ROOMS.",
+    "store-full": "The server's store is nearly full. Raise FLEETFIRE_STORE_MAX_MB, or give it more disk.",
     "rooms-per-address": (
         f"This address has as many rooms as it may. Raise FLEETFIRE_MAX_ROOMS_PER_ADDRESS, {_OR_EXEMPT}"
     ),
@@ -58,7 +59,9 @@ _LARGE_PART = 0.5
 def kind_of_refusal(refusal: Refused) -> str:
     if refusal.code == "rate-limited":
         return next((kind for words, kind in _RATE_LIMITS.items() if words in str(refusal)), "http-refused")
-    return "room-cap" if refusal.code == "room-cap" else "http-refused"
+    if refusal.code == "room-cap":
+        return "store-full" if "storage" in str(refusal) else "room-cap"
+    return "http-refused"
 
 
 def limits_met(errors: Iterable[str]) -> bool:

@@ -69,7 +69,7 @@ class Room:
             self.seats[0].leaving = True
             self.seats[0].prompt()
 
-    def _sit(self, ticket: Ticket) -> ScriptedSeat:
+    def _sit(self, ticket: Ticket) -> None:
         shared = self._shared
         # A room's two seats are on different gateways, as they mostly are behind a load balancer.
         first = (self._number + len(self.seats)) % len(shared.addresses)
@@ -80,7 +80,6 @@ class Room:
         seat.holds_fire = shared.plan.lockstep
         self.seats.append(seat)
         shared.tasks.spawn(self._hold(seat))
-        return seat
 
     async def _hold(self, seat: ScriptedSeat) -> None:
         await seat.hold()

@@ -74,6 +74,13 @@ async def test_a_limit_is_named_and_the_rooms_within_it_play_on(serve, monkeypat
     assert f"FLEETFIRE_{setting.upper()}" in report.advice[1].replace(",", " ").replace(".", " ").split()
 
 
+async def test_a_full_store_is_not_taken_for_the_room_cap(serve, monkeypatch):
+    monkeypatch.setattr(engine, "_OPENING_AT_ONCE", 1)
+    report = await load_on(await serve(store_max_mb=1), rooms=9, duration=0.1, lockstep=True).run()
+    assert list(report.errors) == ["store-full"]
+    assert "FLEETFIRE_STORE_MAX_MB" in report.advice[1]
+
+
 async def test_a_seat_past_its_message_budget_waits_and_goes_on(serve):
     load = load_on(await serve(messages_per_second=20, message_burst=3), rooms=1)
     report = await play_until(load, lambda tally: tally.errors["command-rate-limited"] and tally.shots > 8)
