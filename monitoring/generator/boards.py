@@ -148,7 +148,7 @@ OVERVIEW = Board(
             "HTTP 500 and 503, among the requests that were not the client's mistake.",
             share(
                 per_second('fleetfire_http_responses_total{code=~"500|503"}'),
-                per_second('fleetfire_http_responses_total{code=~"200|201|304|500|503"}'),
+                per_second('fleetfire_http_responses_total{code=~"200|201|204|304|500|503"}'),
             ),
             "percentunit",
             _LOWER_IS_BETTER,

@@ -107,6 +107,7 @@ CASES = {
         firing={"a tenth, amid a scan": responses(s200=rising(90), s503=rising(10), s404=rising(9000))},
         quiet={
             "one bad minute": responses(s200=rising(90), s503=jump(500)),
+            "a hundredth, in a tournament": responses(s204=rising(99), s503=rising(1)),
             "idle": responses(s503=steady(0)),
         },
     ),

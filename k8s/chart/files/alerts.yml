@@ -53,7 +53,7 @@ groups:
         # Clients' mistakes are left out, so that a scanner's 404s cannot hide a failure.
         expr: |
           sum by (namespace) (rate(fleetfire_http_responses_total{code=~"500|503"}[2m]))
-          / sum by (namespace) (rate(fleetfire_http_responses_total{code=~"200|201|304|500|503"}[2m]))
+          / sum by (namespace) (rate(fleetfire_http_responses_total{code=~"200|201|204|304|500|503"}[2m]))
           > 0.05
         for: 5m
         labels:

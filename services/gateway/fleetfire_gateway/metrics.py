@@ -25,7 +25,7 @@ _RESPONSES = Counter("fleetfire_http_responses_total", "HTTP responses.", ["code
 
 # 1005 is a client's close with no code, and 1006 a connection that was lost.
 _CLOSE_CODES = (*map(int, Close), 1005, 1006)
-_STATUSES = (200, 201, 304, 400, 401, 404, 405, 408, 409, 413, 429, 500, 503)
+_STATUSES = (200, 201, 204, 304, 400, 401, 404, 405, 408, 409, 413, 429, 500, 503)
 
 
 def _series(counter: Counter, codes: Iterable[int], *labels: str) -> dict[int | None, Counter]:
