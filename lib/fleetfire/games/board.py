@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from string import ascii_uppercase
 from typing import Annotated, Literal, get_args
+from weakref import WeakValueDictionary
 
 from pydantic import StringConstraints
 
@@ -27,7 +28,7 @@ DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
 
 
 class Board:
-    """Get one from `rules.board`. Equal boards are then mostly one object, and so good keys of a cache."""
+    """Get one from `rules.board`. Equal boards are then one object, and so good keys of a cache."""
 
     def __init__(self, rows: int, columns: int, islands: Iterable[Cell] = (), *, wraps: bool = False) -> None:
         # Opposite edges are joined.
@@ -148,10 +149,14 @@ def board_of(
     return _board(size, columns or size, islands, wraps)
 
 
+# A board that something still holds, such as an opening book, stays the same object when the cache drops it.
+_held: WeakValueDictionary[tuple[int, int, tuple[Cell, ...], bool], Board] = WeakValueDictionary()
+
+
 # Bounded, since anyone can ask for islands.
 @lru_cache(maxsize=256)
 def _board(rows: int, columns: int, islands: tuple[Cell, ...], wraps: bool) -> Board:
-    return Board(rows, columns, islands, wraps=wraps)
+    return _held.setdefault((rows, columns, islands, wraps), Board(rows, columns, islands, wraps=wraps))
 
 
 def indexes(mask: Mask) -> Iterator[int]:

@@ -112,3 +112,10 @@ def test_wrong_move_is_refused_with_the_reason(before, seat, move, error, reason
 def test_absurd_rules_are_refused_with_their_cause(overrides, cause):
     with pytest.raises(Malformed, match=cause):
         resolve_rules("line", overrides)
+
+
+def test_a_board_in_use_stays_the_same_object_however_many_others_are_asked_for():
+    board = board_of(4)
+    for island in board_of(26).names:
+        board_of(26, islands=(island,))
+    assert board_of(4) is board

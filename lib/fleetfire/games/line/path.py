@@ -1,7 +1,7 @@
 """The one path that both players grow, and the strokes that can extend it."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -36,8 +36,7 @@ class Path(NamedTuple):
         )
 
 
-# Every dot of each size. Bounded, since a board that has left its own cache comes back as a new key.
-@lru_cache(maxsize=128)
+@cache
 def strokes_from(board: Board, start: int) -> tuple[Stroke, ...]:
     """Every straight stroke from a dot on an empty board."""
     strokes = []
