@@ -2,8 +2,13 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from itertools import compress
 
-from fleetfire.clock import MINUTE_MS, Clock
+import structlog
+
+from fleetfire.clock import MINUTE_MS, Clock, Millis
+from fleetfire.protocol.room_code import RoomCode
+from fleetfire.server.broker import Unavailable
 from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.cluster.outages import OutageTracker
 from fleetfire_rooms.cluster.peers import Peers
@@ -12,6 +17,8 @@ from fleetfire_rooms.room.deadlines import expire, next_deadline
 from fleetfire_rooms.storage.alarms import Alarm, Alarms
 from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import Damaged, TooNew
+
+log = structlog.get_logger(__name__)
 
 TICK_SECONDS = 1
 # Few enough that the reads never hold up a move.
@@ -69,22 +76,36 @@ class AlarmClock:
         new, known.unread_from = await self._alarms.read(minute, known.unread_from)
         known.waiting = sorted(known.waiting + new)
         while due := [alarm for alarm in known.waiting[:RINGING_AT_ONCE] if alarm.due <= self._clock()]:
-            await asyncio.gather(*map(self._ring, due))
-            del known.waiting[: len(due)]
+            failures = await asyncio.gather(*map(self._ring, due), return_exceptions=True)
+            # Only those ring again, since each ringing sets a new alarm.
+            known.waiting[: len(due)] = compress(due, failures)
+            if failure := next(filter(None, failures), None):
+                raise failure
 
     async def _ring(self, alarm: Alarm) -> None:
         try:
-            room = (await self._committer.change(alarm.code, expire)).room
-        except TooNew:
-            await self._alarms.set(alarm.code, self._clock() + MINUTE_MS)
+            due = await self._expire(alarm.code)
+        except Unavailable:
+            raise
         except Damaged:
             # The reaper and `admin list` pass over rooms that sleep.
             await self._awake.append(alarm.code, b"")
+            return
         except Refusal:
             return
-        else:
-            if room.setup.relaxed and not room.closed:
-                now, deadline = self._clock(), next_deadline(room, self._outages.policy).due
-                # Whatever the room does meanwhile, its next deadline is a whole wait away or more.
-                due = min(deadline, now + room.setup.read_ms)
-                await self._alarms.set(alarm.code, max(due, now + TICK_SECONDS * 1000))
+        except Exception as error:
+            # A state that makes no sense must not stop the other rooms' clocks.
+            if not isinstance(error, TooNew):
+                log.exception("a room's deadline failed", room=alarm.code)
+            due = self._clock() + MINUTE_MS
+        if due is not None:
+            await self._alarms.set(alarm.code, due)
+
+    async def _expire(self, code: RoomCode) -> Millis | None:
+        """Fire what is due in the room, and say when to look at it again."""
+        room = (await self._committer.change(code, expire)).room
+        if room.closed or not room.setup.relaxed:
+            return None
+        now, deadline = self._clock(), next_deadline(room, self._outages.policy).due
+        # Whatever the room does meanwhile, its next deadline is a whole wait away or more.
+        return max(min(deadline, now + room.setup.read_ms), now + TICK_SECONDS * 1000)
