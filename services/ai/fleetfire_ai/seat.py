@@ -20,20 +20,20 @@ _ASLEEP = "asleep"
 
 
 class HeldSeat:
-    def __init__(self, job: Job, order: SeatJob, resources: SeatResources) -> None:
+    def __init__(self, job: Job, details: SeatJob, resources: SeatResources) -> None:
         # The newest delivery to this replica.
         self.job = job
-        self._order = order
+        self._details = details
         self._resources = resources
         # Codes come round again, and a new room must never meet a fleet that an old one has shown.
-        self._fleet_key = f"{order.key}-{order.queued_at}"
-        self._log = log.bind(room=order.room_code)
+        self._fleet_key = f"{details.key}-{details.queued_at}"
+        self._log = log.bind(room=details.room_code)
 
     async def hold(self) -> None:
         """Unless the room is gone or asleep, the job is delivered again when its lease runs out."""
-        self._log.info("AI took its seat", ai=self._order.level, delivery=self.job.delivery)
+        self._log.info("AI took its seat", ai=self._details.level, delivery=self.job.delivery)
         if self.job.delivery == 1:
-            asked_at = self._order.summoned_at or self._order.queued_at
+            asked_at = self._details.summoned_at or self._details.queued_at
             metrics.QUEUE_WAIT_SECONDS.observe(max(now() - asked_at, 0) / 1000)
         else:
             metrics.TAKEOVERS.inc()
@@ -70,15 +70,15 @@ class HeldSeat:
                 return refusal.code
 
     async def _play(self, delivery: int) -> str:
-        order = self._order
-        ticket = Ticket(room_code=order.room_code, seat=order.seat, token=order.token)
+        details = self._details
+        ticket = Ticket(room_code=details.room_code, seat=details.seat, token=details.token)
         # Every replica is the same client, so one that wakes from a freeze is an old attempt, and is refused.
         # Deliveries are counted for each job, and a relaxed room has a new job each time that it wakes.
-        name = f"ai-{order.room_code}" + (f"-{order.summoned_at}" if order.summoned_at else "")
+        name = f"ai-{details.room_code}" + (f"-{details.summoned_at}" if details.summoned_at else "")
         identity = Identity(name, delivery * _ATTEMPTS_PER_DELIVERY)
         async with self._resources.server.connect(ticket, identity=identity) as connection:
             player = AiPlayer(
-                connection, self._resources, order.level, self._fleet_key, inherited=delivery > 1
+                connection, self._resources, details.level, self._fleet_key, inherited=delivery > 1
             )
             while True:
                 try:

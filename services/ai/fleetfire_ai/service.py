@@ -109,19 +109,19 @@ class Ai:
     async def _accept(self, job: Job) -> None:
         try:
             version = msgspec.json.decode(job.data, type=_Versioned).version
-            order = msgspec.json.decode(job.data, type=SeatJob) if version <= JOB_VERSION else None
+            details = msgspec.json.decode(job.data, type=SeatJob) if version <= JOB_VERSION else None
         except msgspec.DecodeError:
             log.error("unreadable job dropped", room=job.key)
             await job.finish()
             return
-        if order is None or order.level not in LEVELS:
+        if details is None or details.level not in LEVELS:
             # Not released: it would come straight back, again and again.
             log.warning("job left to a newer replica", room=job.key, version=version)
         elif job.key in self._seats:
             seat, _ = self._seats[job.key]
             seat.job = max(seat.job, job, key=lambda delivered: delivered.delivery)
         else:
-            seat = HeldSeat(job, order, self._resources)
+            seat = HeldSeat(job, details, self._resources)
             task = asyncio.create_task(seat.hold())
             self._seats[job.key] = (seat, task)
             metrics.SEATS.inc()
