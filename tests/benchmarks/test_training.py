@@ -1,4 +1,4 @@
-import json
+import runpy
 import sys
 
 import numpy as np
@@ -10,22 +10,22 @@ from benchmarks.training.luck import Luck
 from benchmarks.training.play import features_in, play
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.naval.fleet import fleet_from_masks
-from fleetfire.strategies.naval.aim import WEIGHTS_FILE, worth
+from fleetfire.strategies.naval.aim import worth
+from fleetfire.strategies.naval.aim_weights import WEIGHTS as SHIPPED
 from fleetfire.strategies.naval.density import mask_of
 from tests.lib.strategies.conftest import no_habits  # noqa: F401
 from tests.lib.strategies.views import odds_in, view_of
 
-SHIPPED = json.loads(WEIGHTS_FILE.read_bytes())
 WEIGHTS = np.array([list(row.values()) for row in SHIPPED.values()])
 
 
 def test_seed_decides_the_weights_and_they_fit_the_file_that_expert_reads(tmp_path, monkeypatch):
     def trained(seed):
-        output = tmp_path / "weights.json"
+        output = tmp_path / "weights.py"
         options = f"train --rounds 7 --games 10 --seed {seed} --output".split()
         monkeypatch.setattr(sys, "argv", [*options, str(output)])
         main()
-        return json.loads(output.read_bytes())
+        return runpy.run_path(output)["WEIGHTS"]
 
     first = trained(1)
     assert first == trained(1) != trained(2)

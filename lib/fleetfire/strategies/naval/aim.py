@@ -1,18 +1,15 @@
 """What a shot at each cell is worth: its features, summed with the weights for this stage of the game."""
 
-import json
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
+from fleetfire.strategies.naval.aim_weights import WEIGHTS
 from fleetfire.strategies.naval.berth_chart import BerthChart, Indexes, sums
 from fleetfire.strategies.naval.density import Scores, flags_of
 from fleetfire.strategies.naval.features import Features, Ships, features_of
 
-# Written by `make train`. Only the ratios within a stage matter.
-WEIGHTS_FILE = Path(__file__).with_name("aim_weights.json")
 _STAGES = (
     ("hunting", "following up"),
     ("short target", "long target"),
@@ -58,8 +55,7 @@ def target_and_stage(chart: BerthChart, ships: Scores, struck: Scores) -> tuple[
 
 @cache
 def _weights() -> Scores:
-    by_stage = json.loads(WEIGHTS_FILE.read_bytes())
-    return np.array([[by_stage[stage][name] for name in Features._fields] for stage in STAGES])
+    return np.array([[WEIGHTS[stage][name] for name in Features._fields] for stage in STAGES])
 
 
 def _sweep(chart: BerthChart, untouched: Scores, struck: Scores) -> Scores:
