@@ -2,11 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 from fleetfire.server.broker import Entry, Stream, Unavailable
 from fleetfire_rooms.storage.cache import Stored
 from fleetfire_rooms.storage.records import Damaged, Record, decode_record, reading
+
+# With cold caches every room is asked for at once. All at once, the readings would time out together.
+READINGS_AT_ONCE = 8
 
 
 class Purged(Unavailable):
@@ -17,6 +21,16 @@ class History:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._readings = asyncio.Semaphore(READINGS_AT_ONCE)
+
+    @asynccontextmanager
+    async def turn(self, code: str) -> AsyncIterator[None]:
+        """To read a room's records, after looking whether the reader before has done it.
+
+        A slow answer brings retries. If each read the room again, they would make it slower still.
+        """
+        async with self._turns.setdefault(code, asyncio.Lock()), self._readings:
+            yield
 
     async def after(self, stored: Stored, since: int) -> list[str]:
         """The events from `since + 1` up to this state's head."""
@@ -24,8 +38,7 @@ class History:
         if since >= head:
             return []
         if since < kept.after:
-            # A slow answer brings retries. If each read the room again, they would make it slower still.
-            async with self._turns.setdefault(stored.room.setup.code, asyncio.Lock()):
+            async with self.turn(stored.room.setup.code):
                 if since < kept.after:
                     return await self._read_after(stored, since)
         return kept.texts[since - kept.after : head - kept.after]

@@ -64,7 +64,11 @@ class RoomLog:
                     if cached and (cached.seq, cached.data) == (entry.seq, entry.data):
                         cached.epoch = epoch
                         return cached
-                    return self.cache.remember(await self._read(entry), epoch, in_place_of=cached)
+                    async with self.history.turn(code):
+                        latest = self.cache.trusted(code)
+                        if latest and latest is not cached and latest.seq >= entry.seq:
+                            return latest
+                        return self.cache.remember(await self._read(entry), epoch, in_place_of=cached)
             self.cache.forget(code)
             return await self.packed.find(code)
         except Damaged as damage:

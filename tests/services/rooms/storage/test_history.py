@@ -61,3 +61,18 @@ async def test_piled_up_requests_read_a_room_once_though_another_replica_writes(
     await replica.change(chat("y"))
     assert numbers(await other.events_after(0)) == list(range(1, 105))
     assert len(reads) == 1
+
+
+async def test_piled_up_requests_load_a_room_that_is_in_no_cache_once(broker, replica, monkeypatch):
+    await replica.change(chat("x"))
+    log, reads = Replica(broker).log, []
+    read = log._read
+
+    async def read_slowly(entry):
+        reads.append(entry)
+        await asyncio.sleep(0.01)
+        return await read(entry)
+
+    monkeypatch.setattr(log, "_read", read_slowly)
+    assert [stored.room.head for stored in await asyncio.gather(*(log.load(CODE) for _ in range(10)))] == [4] * 10
+    assert len(reads) == 1
