@@ -22,7 +22,7 @@ from fleetfire.protocol.tournaments import MAX_ENTRANTS
 # Games still end while a fault holds up the opening of new ones.
 _SPARE_TABLES = 1.25
 # Pauses are required of signals alone, so only those need a load.
-_GAMES_UNDER_SIGNALS = 200
+_GAMES_UNDER_SIGNALS = 100
 _GAMES_OTHERWISE = 40
 
 

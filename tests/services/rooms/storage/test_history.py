@@ -74,5 +74,7 @@ async def test_piled_up_requests_load_a_room_that_is_in_no_cache_once(broker, re
         return await read(entry)
 
     monkeypatch.setattr(log, "_read", read_slowly)
-    assert [stored.room.head for stored in await asyncio.gather(*(log.load(CODE) for _ in range(10)))] == [4] * 10
+    assert [stored.room.head for stored in await asyncio.gather(*(log.load(CODE) for _ in range(10)))] == [
+        4
+    ] * 10
     assert len(reads) == 1
