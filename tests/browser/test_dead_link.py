@@ -69,7 +69,9 @@ def test_waiting_player_gets_past_a_frozen_gateway_behind_a_balancer(new_player,
         rival.answer("HIT")
         proxy.gateways = [doomed, doomed, doomed, cluster.url]
         proxy.restart()
-        rival.hears("BACK")
+        back = rival.hears("BACK")
+        # The rival can hear of it before the page does. Playwright gathers frames only during a call.
+        wait_until(lambda: player.page.title() and back in player.received)
         doomed.freeze()
         rival.fire("E5")
         rival.hears("REPORTED", seat="host")

@@ -14,6 +14,13 @@ WATCH_MENU = """() => new MutationObserver(() => {
   if (box) window.wasMenuLive ??= document.elementFromPoint(box.x + 9, box.y + 9) === menu;
 }).observe(document.body, { childList: true, subtree: true })"""
 
+COUNT_PRESSES = """() => {
+  window.presses = 0;
+  addEventListener("click", (click) => {
+    if (click.composedPath().some((node) => node.role === "grid")) presses++;
+  });
+}"""
+
 
 class Hands:
     def __init__(self, player):
@@ -52,16 +59,16 @@ def test_result_cannot_be_pressed_as_it_appears_and_a_double_tap_on_rematch_move
     player.page.evaluate(WATCH_MENU)
     rival.command("RESIGN")
     rival.command("REMATCH")
+    player.sees("Gull wants a rematch.")
     player.button("Rematch").click(trial=True)
     assert player.page.evaluate("wasMenuLive") is False
 
     rematch, hands = player.button("Rematch").bounding_box(), Hands(player)
     hands.click(rematch, at=0)
     player.waits_for("Place your fleet")
+    expect(player.button("Shuffle")).to_be_enabled()
     # Ships lie at random, so the press is watched for on the board itself.
-    player.page.get_by_role("grid").evaluate(
-        "grid => { window.presses = 0; grid.addEventListener('click', () => presses++); }"
-    )
+    player.page.evaluate(COUNT_PRESSES)
     hands.click(rematch, at=0.2)
     assert player.page.evaluate("presses") == 0
     hands.click(rematch, at=1)
