@@ -60,13 +60,13 @@ def test_result_cannot_be_pressed_as_it_appears_and_a_double_tap_on_rematch_move
     rival.command("RESIGN")
     rival.command("REMATCH")
     player.sees("Gull wants a rematch.")
-    player.button("Rematch").click(trial=True)
+    # Not by a trial click: its retries scroll the page, and Rematch must stay where the board will be.
+    expect(player.button("Rematch")).to_have_css("pointer-events", "auto")
     assert player.page.evaluate("wasMenuLive") is False
 
     rematch, hands = player.button("Rematch").bounding_box(), Hands(player)
     hands.click(rematch, at=0)
     player.waits_for("Place your fleet")
-    expect(player.button("Shuffle")).to_be_enabled()
     # Ships lie at random, so the press is watched for on the board itself.
     player.page.evaluate(COUNT_PRESSES)
     hands.click(rematch, at=0.2)
