@@ -11,10 +11,10 @@ from pathlib import Path
 
 from msgspec import json
 
-from benchmarks.chaos.evidence import Blow
+from benchmarks.chaos.evidence import Injection
 from benchmarks.chaos.report import judge
 from benchmarks.chaos.run import Plan, run
-from benchmarks.chaos.schedule import CALM, ROUND, SIGNALS, Fault, Kind
+from benchmarks.chaos.schedule import NO_FAULT, ROUND, SIGNALS, Fault, Kind
 from benchmarks.chaos.tally import Tally, tally
 from devtools.process import scratch_directory
 from fleetfire.protocol.tournaments import MAX_ENTRANTS
@@ -45,7 +45,7 @@ def _options() -> argparse.Namespace:
     add("--games", type=_count, help=f"({_GAMES_UNDER_SIGNALS} under signals, and else {_GAMES_OTHERWISE})")
     add("--bots", type=int, default=6, choices=range(2, MAX_ENTRANTS + 1), metavar="N", help="entrants (6)")
     add("--seed", type=int, default=1, help="orders the faults, and picks the rooms (1)")
-    add("--times", type=_count, default=1, help="how often each fault is dealt (1)")
+    add("--times", type=_count, default=1, help="how often each fault is injected (1)")
     names = sorted(set().union(*map(_names, ROUND)))
     add("--only", nargs="+", choices=names, metavar="WORD", help="such as rooms, cut or ai:SIGKILL")
     add("--save", type=Path, metavar="FOLDER", help="keep each run's figures there")
@@ -70,10 +70,10 @@ def _plans(options: argparse.Namespace) -> Iterator[Plan]:
     embedded = [fault for fault in faults if fault.kind is Kind.EMBEDDED_KILL]
     upgrades = [fault for fault in faults if fault.kind is Kind.UPGRADE]
     others = [fault for fault in faults if fault not in {*signals, *embedded, *upgrades}]
-    runs = [signals and [CALM, *signals], others, embedded, *([upgrade] for upgrade in upgrades)]
+    runs = [signals and [NO_FAULT, *signals], others, embedded, *([upgrade] for upgrade in upgrades)]
     for number, chosen in enumerate(runs):
         if chosen:
-            games = options.games or (_GAMES_UNDER_SIGNALS if CALM in chosen else _GAMES_OTHERWISE)
+            games = options.games or (_GAMES_UNDER_SIGNALS if NO_FAULT in chosen else _GAMES_OTHERWISE)
             yield Plan(math.ceil(games * _SPARE_TABLES), chosen, 100 * options.seed + number, options.bots)
 
 
@@ -91,11 +91,12 @@ def _run_and_save(plan: Plan, folder: Path | None) -> Tally:
     return figures
 
 
-def _show_progress(blow: Blow) -> None:
-    seconds = blow.until - blow.at
+def _show_progress(injection: Injection) -> None:
+    seconds = injection.until - injection.at
     # As the logs give it.
     began = time.strftime("%H:%M:%S", time.gmtime(time.time() - seconds))
-    print(f"{began} {blow.target}:{blow.kind} ({blow.detail}) was over in {seconds:.1f} s", file=sys.stderr)
+    fault = f"{injection.target}:{injection.kind} ({injection.detail})"
+    print(f"{began} {fault} was over in {seconds:.1f} s", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from benchmarks.chaos.evidence import Evidence, GameTape, Json, SocketTape
+from benchmarks.chaos.evidence import Evidence, Json, RecordedGame, RecordedSocket
 from benchmarks.chaos.harms import Finding, Findings, Harm
 from benchmarks.chaos.tournament_checker import check_tournament
 
@@ -45,7 +45,7 @@ def _doubled_rooms(rooms: dict[str, list[Json]], entrants: set[str]) -> list[Fin
     ]
 
 
-def _check_game(game: GameTape, records: list[Json]) -> Findings:
+def _check_game(game: RecordedGame, records: list[Json]) -> Findings:
     events = [event for record in records for event in record["events"]]
     yield from _check_count("stored record", [record["revision"] for record in records], after=0)
     yield from _check_count("stored event", [event["n"] for event in events], after=0)
@@ -65,7 +65,7 @@ def _check_count(what: str, numbers: list[int], *, after: int) -> Findings:
         after = max(after, number)
 
 
-def _check_ending(game: GameTape, events: list[Json]) -> Findings:
+def _check_ending(game: RecordedGame, events: list[Json]) -> Findings:
     """Every player is honest and prompt, so any other ending is the server's doing."""
     endings = [(e["type"], e["reason"]) for e in events if e["type"] in ("FINISHED", "CLOSED")]
     if game.in_tournament and endings[1:] == [("CLOSED", "expired")]:
@@ -85,7 +85,7 @@ def _check_ending(game: GameTape, events: list[Json]) -> Findings:
 
 
 def _check_stored_moves(events: list[Json]) -> Findings:
-    """What holds for the AI's seat too, whose frames are not on tape."""
+    """What holds for the AI's seat too, whose frames are not recorded."""
     moves = Counter((event["seat"], event["id"]) for event in events if "id" in event)
     for (seat, number), times in moves.items():
         if times > 1:
@@ -97,7 +97,7 @@ def _check_stored_moves(events: list[Json]) -> Findings:
             yield harm, f"events {before['n']} and {event['n']} are both {event['type']}"
 
 
-def _check_view(seat: str, sockets: list[SocketTape], events: list[Json]) -> Findings:
+def _check_view(seat: str, sockets: list[RecordedSocket], events: list[Json]) -> Findings:
     """Each socket must carry on from the `since` of its HELLO, and show exactly what is stored."""
     stored = {event["n"]: event for event in events}
     seen: set[int] = set()
@@ -118,7 +118,7 @@ def _check_view(seat: str, sockets: list[SocketTape], events: list[Json]) -> Fin
         yield Harm.GAP, f"{seat} never saw events {sorted(unseen)}"
 
 
-def _check_commands(seat: str, sockets: list[SocketTape], events: list[Json]) -> Findings:
+def _check_commands(seat: str, sockets: list[RecordedSocket], events: list[Json]) -> Findings:
     sent = {frame["id"]: frame for s in sockets for _, text in s.sent if "id" in (frame := json.loads(text))}
     notices = [json.loads(text) for s in sockets for _, text in s.received if '"n":' not in text]
     refused = {n.get("id") for n in notices if n["type"] == "ERROR" and n["code"] != "RATE_LIMITED"}

@@ -11,7 +11,7 @@ from devtools.relay import Relay
 ROOM_LOG = "fleetfire-stream-rooms"
 AI_QUEUE = "fleetfire-queue-ai_seats"
 
-# The whole crowd has one address. Every other limit and timeout is the default.
+# All the players have one address. Every other limit and timeout is the default.
 _SETTINGS = {
     "MAX_ROOMS": 10_000,
     "MAX_ROOMS_PER_ADDRESS": 10_000,

@@ -14,7 +14,7 @@ class Frame(NamedTuple):
 
 
 @dataclass
-class SocketTape:
+class RecordedSocket:
     """Every text frame of one socket, before the client has had a chance to drop any."""
 
     sent: list[Frame] = field(default_factory=list)
@@ -22,10 +22,10 @@ class SocketTape:
 
 
 @dataclass
-class GameTape:
+class RecordedGame:
     code: str
     # Each seat's sockets, oldest first. The AI's seat is played in another process, and is not here.
-    seats: dict[str, list[SocketTape]] = field(default_factory=dict)
+    seats: dict[str, list[RecordedSocket]] = field(default_factory=dict)
     began: float = 0
     ended: float | None = None
     # Why a client gave up, if one did.
@@ -35,8 +35,8 @@ class GameTape:
     in_tournament: bool = False
 
 
-class Blow(NamedTuple):
-    """A fault that was dealt, and the time up to the next one."""
+class Injection(NamedTuple):
+    """A fault that was injected, and the time up to the next one."""
 
     target: str
     kind: Kind
@@ -48,8 +48,8 @@ class Blow(NamedTuple):
 
 @dataclass
 class Evidence:
-    games: list[GameTape]
-    blows: list[Blow]
+    games: list[RecordedGame]
+    injections: list[Injection]
     # Each room's records in the order of the stream, by its code.
     log: dict[str, list[Json]]
     pause_seconds: float

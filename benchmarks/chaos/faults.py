@@ -1,4 +1,4 @@
-"""How each fault is dealt, and then undone."""
+"""How each fault is injected, and then undone."""
 
 import asyncio
 import sys
@@ -10,9 +10,9 @@ from random import Random
 
 import nats
 
-from benchmarks.chaos.crowd import Crowd
 from benchmarks.chaos.deployment import Deployment, Embedded, Replicated
-from benchmarks.chaos.evidence import Blow
+from benchmarks.chaos.evidence import Injection
+from benchmarks.chaos.players import Players
 from benchmarks.chaos.schedule import PARTITIONS, Fault, Kind
 from benchmarks.chaos.targets import links_of, victims_of
 from devtools import Fleetfire, NatsNode, Process, eventually, filling
@@ -24,7 +24,7 @@ HELD_SECONDS = (6, 12)
 # With one proxy there is no going on without it. To a room its absence looks like the players' own.
 PROXY_FREEZE_SECONDS = 2
 SETTLE_SECONDS = 60
-CALM_SECONDS = 5
+NO_FAULT_SECONDS = 5
 DELAYS_SECONDS = (0.1, 0.4, 0.9)
 SKEWS_SECONDS = (-3600, -30, -2, 2, 30, 3600)
 # Time for a closed room to be packed, and for the budget to notice that there is space again.
@@ -32,20 +32,20 @@ _TIDYING_SECONDS = 3
 _FILLING_PIECES = (900_000, 20_000, 200)
 
 
-class Dealer:
-    def __init__(self, deployment: Deployment, crowd: Crowd, rng: Random) -> None:
+class Injector:
+    def __init__(self, deployment: Deployment, players: Players, rng: Random) -> None:
         self._deployment = deployment
-        self._crowd = crowd
+        self._players = players
         self._rng = rng
         self._at = 0.0
         self._detail = ""
 
-    async def deal(self, fault: Fault) -> Blow:
+    async def inject(self, fault: Fault) -> Injection:
         """Return when all is in service again and every game has moved since."""
         deployment = self._deployment
         if fault.kind is Kind.NONE:
             self._begin("")
-            await asyncio.sleep(CALM_SECONDS)
+            await asyncio.sleep(NO_FAULT_SECONDS)
         elif isinstance(deployment, Embedded):
             await self._kill_serve(deployment.serve)
         elif fault.kind in PARTITIONS:
@@ -59,11 +59,11 @@ class Dealer:
             if fault.kind is Kind.SKEW:
                 await self._skew(victims[0])
             else:
-                await self._strike(victims, fault, can_go_on=deployment.proxy not in victims)
+                await self._signal_and_restore(victims, fault, can_go_on=deployment.proxy not in victims)
         if isinstance(deployment, Replicated) and not fault.for_good:
             await asyncio.to_thread(_wait_ready, [each for each in deployment.processes if each.running])
-        await self._crowd.play_on(within=SETTLE_SECONDS)
-        return Blow(fault.target, fault.kind, self._at, time.monotonic(), self._detail)
+        await self._players.play_on(within=SETTLE_SECONDS)
+        return Injection(fault.target, fault.kind, self._at, time.monotonic(), self._detail)
 
     def _begin(self, detail: str) -> None:
         self._at, self._detail = time.monotonic(), detail
@@ -71,9 +71,9 @@ class Dealer:
     async def _until_games_go_on(self) -> None:
         # Twice, since the first shot may have been on its way already.
         for _ in range(2):
-            await self._crowd.play_on(within=self._at + LONGEST_SECONDS - time.monotonic())
+            await self._players.play_on(within=self._at + LONGEST_SECONDS - time.monotonic())
 
-    async def _strike(self, victims: Sequence[Process], fault: Fault, *, can_go_on: bool) -> None:
+    async def _signal_and_restore(self, victims: Sequence[Process], fault: Fault, *, can_go_on: bool) -> None:
         self._begin(" ".join(victim.name for victim in victims))
         await asyncio.to_thread(_signal, victims, fault.kind)
         if can_go_on:
@@ -81,7 +81,7 @@ class Dealer:
         elif fault.kind is Kind.SIGSTOP:
             await asyncio.sleep(PROXY_FREEZE_SECONDS)
         if not fault.for_good:
-            await asyncio.to_thread(_revive, victims)
+            await asyncio.to_thread(_start_or_thaw, victims)
 
     async def _kill_serve(self, serve: Process) -> None:
         seconds = self._rng.choice((0, *HELD_SECONDS))
@@ -117,7 +117,7 @@ class Dealer:
 
     async def _fill_store(self, deployment: Replicated) -> None:
         """A full store drops closed rooms by design. So they are read first, and none closes meanwhile."""
-        async with self._crowd.keeping_rooms_open(), await nats.connect(deployment.nats.urls) as client:
+        async with self._players.keeping_rooms_open(), await nats.connect(deployment.nats.urls) as client:
             await asyncio.sleep(_TIDYING_SECONDS)
             await deployment.log.read()
             other_user, seconds = client.jetstream(), self._rng.choice(HELD_SECONDS)
@@ -133,7 +133,7 @@ class Dealer:
             with suppress(nats.js.errors.NotFoundError):
                 await eventually(lambda: other_user.delete_stream(filling.STREAM), ignoring=TimeoutError)
             await asyncio.to_thread(_wait_ready, deployment.cluster.rooms)
-            await self._crowd.play_on(within=SETTLE_SECONDS)
+            await self._players.play_on(within=SETTLE_SECONDS)
             await asyncio.sleep(_TIDYING_SECONDS)
 
     async def _upgrade(self, services: Sequence[Fleetfire]) -> None:
@@ -142,7 +142,7 @@ class Dealer:
         self._begin(" ".join(service.name for service in order))
         for service in order:
             await asyncio.to_thread(service.use_python(Path(sys.executable)).restart)
-            await self._crowd.play_on(within=LONGEST_SECONDS)
+            await self._players.play_on(within=LONGEST_SECONDS)
 
 
 def _refusals(deployment: Replicated) -> int:
@@ -162,7 +162,7 @@ def _signal(victims: Sequence[Process], kind: Kind) -> None:
             victim.wipe()
 
 
-def _revive(victims: Sequence[Process]) -> None:
+def _start_or_thaw(victims: Sequence[Process]) -> None:
     for victim in victims:
         if victim.running:
             victim.thaw()

@@ -63,8 +63,8 @@ def _count_harms(report: Report, tallies: Sequence[Tally]) -> None:
 
 def _time_recoveries(report: Report, tallies: Sequence[Tally]) -> None:
     by_fault: dict[Fault, list[list[Stall]]] = defaultdict(list)
-    for dealt in (fault for tally in tallies for fault in tally.faults):
-        by_fault[Fault(dealt.target, dealt.kind)].append(dealt.stalls)
+    for figures in (fault for tally in tallies for fault in tally.faults):
+        by_fault[Fault(figures.target, figures.kind)].append(figures.stalls)
     report.table("Target", "Fault", "Times", "Games affected", "p50 s", "p99 s", "Worst s", "p99 allowed")
     for fault in sorted(by_fault, key=_place):
         found = [stall for once in by_fault[fault] for stall in once]
@@ -73,9 +73,9 @@ def _time_recoveries(report: Report, tallies: Sequence[Tally]) -> None:
         ranked = seconds or sorted(stall.seconds for stall in found) or [math.inf]
         p50, p99, worst = (ranked[math.ceil(share * len(ranked)) - 1] for share in (0.5, 0.99, 1))
         allowed = _allowed_seconds(fault)
-        figures = (f"{figure:.2f}" for figure in (p50, p99, worst))
+        cells = (f"{figure:.2f}" for figure in (p50, p99, worst))
         times, affected = len(by_fault[fault]), f"{len(seconds)} of {len(found)}"
-        report.row(fault.target, fault.kind, times, affected, *figures, allowed or "")
+        report.row(fault.target, fault.kind, times, affected, *cells, allowed or "")
         if allowed and p99 > allowed:
             report.misses.append(f"{fault.kind} to {fault.target}: p99 {p99:.2f} s, over {allowed} s.")
 

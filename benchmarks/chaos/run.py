@@ -8,12 +8,12 @@ from random import Random
 
 import uvloop
 
-from benchmarks.chaos.crowd import Crowd
 from benchmarks.chaos.deployment import Deployment, Embedded, Replicated
-from benchmarks.chaos.evidence import Blow, Evidence
-from benchmarks.chaos.faults import SETTLE_SECONDS, Dealer
+from benchmarks.chaos.evidence import Evidence, Injection
+from benchmarks.chaos.faults import SETTLE_SECONDS, Injector
+from benchmarks.chaos.players import Players
+from benchmarks.chaos.recorder import recording_frames
 from benchmarks.chaos.schedule import PARTITIONS, Fault, Kind
-from benchmarks.chaos.tap import tapping
 from devtools.releases import RELEASES, install
 from fleetfire import Server
 
@@ -40,12 +40,12 @@ class Plan:
         return any(fault.kind in kinds for fault in self.faults)
 
 
-def run(plan: Plan, directory: Path, on_blow: Callable[[Blow], None] = lambda _: None) -> Evidence:
+def run(plan: Plan, directory: Path, on_injection: Callable[[Injection], None] = lambda _: None) -> Evidence:
     """Every process logs to `directory`."""
     evidence = None
     try:
-        with _deployment_for(plan, directory) as deployment, tapping():
-            evidence = uvloop.run(_play(plan, deployment, on_blow))
+        with _deployment_for(plan, directory) as deployment, recording_frames():
+            evidence = uvloop.run(_play(plan, deployment, on_injection))
     except AssertionError as error:
         if evidence is None:
             raise
@@ -71,27 +71,29 @@ def _deployment_for(plan: Plan, directory: Path) -> Deployment:
     return deployment
 
 
-async def _play(plan: Plan, deployment: Deployment, on_blow: Callable[[Blow], None]) -> Evidence:
+async def _play(plan: Plan, deployment: Deployment, on_injection: Callable[[Injection], None]) -> Evidence:
     rng = Random(plan.seed)
-    blows, complaints = [], []
+    injections, complaints = [], []
     # The release has neither relaxed rooms nor tournaments.
     is_current = not plan.has(Kind.UPGRADE)
     async with Server(deployment.url, direct=True) as server:
-        crowd = Crowd(
+        players = Players(
             server, seed=plan.seed, pause_seconds=plan.pause_seconds, clocks=plan.clocks, relaxed=is_current
         )
-        await crowd.arrive(plan.tables, plan.bots if is_current else 0)
+        await players.start(plan.tables, plan.bots if is_current else 0)
         await asyncio.sleep(plan.pause_seconds)
-        await crowd.play_on(within=SETTLE_SECONDS)
-        dealer = Dealer(deployment, crowd, rng)
+        await players.play_on(within=SETTLE_SECONDS)
+        injector = Injector(deployment, players, rng)
         for fault in rng.sample(plan.faults, len(plan.faults)):
             try:
-                blows.append(await dealer.deal(fault))
+                injections.append(await injector.inject(fault))
             except AssertionError as error:
                 # What has happened so far is still worth checking.
                 complaints.append(f"{fault.target}:{fault.kind} did not end as it should. {error}")
                 break
-            on_blow(blows[-1])
-        complaints += await crowd.go_home(within=SETTLE_SECONDS + 3 * plan.bots * plan.pause_seconds)
+            on_injection(injections[-1])
+        complaints += await players.finish(within=SETTLE_SECONDS + 3 * plan.bots * plan.pause_seconds)
     log = await deployment.log.read()
-    return Evidence(crowd.games, blows, log, plan.pause_seconds, crowd.tournaments, crowd.retries, complaints)
+    return Evidence(
+        players.games, injections, log, plan.pause_seconds, players.tournaments, players.retries, complaints
+    )

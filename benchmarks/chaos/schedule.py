@@ -26,11 +26,11 @@ PARTITIONS = (Kind.CUT, Kind.ONE_WAY, Kind.SLOW)
 class Fault(NamedTuple):
     target: str
     kind: Kind
-    # Saves the time of a start, in a run that strikes no other process of that kind.
+    # Saves the time of a start, in a run that signals no other process of that kind.
     for_good: bool = False
 
 
-CALM = Fault("nothing", Kind.NONE)
+NO_FAULT = Fault("nothing", Kind.NONE)
 
 _PROCESSES = ("gateway", "rooms", "ai", "nats-leader", "nats-other", "nginx")
 _LINKS = (

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from benchmarks.chaos.evidence import GameTape
-from benchmarks.chaos.tap import seat_tape
+from benchmarks.chaos.evidence import RecordedGame
+from benchmarks.chaos.recorder import seat_sockets
 from fleetfire import ClientError, Connection, Ended, Player, Refused, Server, Ticket, Unreachable
 from fleetfire.client.secret import Secret
 from fleetfire.games.moves import Move
@@ -19,56 +19,60 @@ class Break(Exception):
 
 
 @dataclass
-class Floor:
+class SharedState:
     """What all the seats of a run share."""
 
     server: Server
     pause_seconds: float
     players: set["PacedPlayer"] = field(default_factory=set)
-    going_home: bool = False
+    is_finishing: bool = False
     may_leave: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Seat:
-    """It outlasts its visits, as what a browser saves does."""
+    """It outlasts its connections, as what a browser saves does."""
 
     def __init__(
-        self, floor: Floor, game: GameTape, ticket: Ticket, wants_break: Callable[[], bool] = lambda: False
+        self,
+        shared: SharedState,
+        game: RecordedGame,
+        ticket: Ticket,
+        wants_break: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.floor = floor
+        self.shared = shared
         self.wants_break = wants_break
         self.secret: Secret | None = None
         self._game = game
         self._ticket = ticket
 
-    async def visit(self) -> None:
+    async def play(self) -> None:
         """Play until the room closes. Raises `Break`."""
-        seat_tape.set(self._game.seats.setdefault(self._ticket.seat, []))
+        seat_sockets.set(self._game.seats.setdefault(self._ticket.seat, []))
         try:
-            await self._play(await self._connect())
+            await self._play_on_socket(await self._connect())
         except ClientError as failure:
             self._game.failure = repr(failure)
 
-    async def _play(self, connection: Connection) -> None:
+    async def _play_on_socket(self, connection: Connection) -> None:
         player = PacedPlayer(connection, self)
-        self.floor.players.add(player)
+        self.shared.players.add(player)
         try:
             await player.play()
-            self.floor.players.discard(player)
+            self.shared.players.discard(player)
             if self._ticket.seat == "host":
-                await self.floor.may_leave.wait()
+                await self.shared.may_leave.wait()
                 with suppress(Ended, Refused):
                     await connection.leave()
             async for _ in connection:
                 pass
         finally:
-            self.floor.players.discard(player)
+            self.shared.players.discard(player)
             await connection.close()
 
     async def _connect(self) -> Connection:
         """A client that has never been welcomed soon reports the server unreachable. Its user tries again."""
         while True:
-            connection = self.floor.server.connect(self._ticket)
+            connection = self.shared.server.connect(self._ticket)
             with suppress(Unreachable):
                 await connection.open()
                 return connection
@@ -92,11 +96,11 @@ class PacedPlayer(Player):
         return self._own.secret
 
     async def move(self) -> Move:
-        floor = self._own.floor
-        due = time.monotonic() + floor.pause_seconds
+        shared = self._own.shared
+        due = time.monotonic() + shared.pause_seconds
         move = await super().move()
         await asyncio.sleep(due - time.monotonic())
-        if floor.going_home:
+        if shared.is_finishing:
             await self.connection.resign()
             # The end of the round cancels this.
             await asyncio.Future()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchmarks.chaos.evidence import Blow, Evidence, GameTape
+from benchmarks.chaos.evidence import Evidence, Injection, RecordedGame
 
 # A game that waited less than this, and kept its sockets, was not touched by the fault.
 NOTICEABLE_SECONDS = 0.1
@@ -21,32 +21,34 @@ class Stall(NamedTuple):
     room: str
 
 
-def stalls(evidence: Evidence) -> dict[Blow, list[Stall]]:
+def stalls(evidence: Evidence) -> dict[Injection, list[Stall]]:
     """For each fault, the longest wait of each game that moved between it and the next."""
-    found: dict[Blow, list[Stall]] = {blow: [] for blow in evidence.blows}
+    found: dict[Injection, list[Stall]] = {injection: [] for injection in evidence.injections}
     for game in evidence.games:
         waits = list(_waits(game, evidence.pause_seconds))
         hellos = [s.sent[0] for sockets in game.seats.values() for s in sockets if s.sent]
         reconnects = [at for at, hello in hellos if json.loads(hello).get("attempt", 1) > 1]
-        for blow in evidence.blows:
-            if during := [wait.seconds for wait in waits if blow.at <= wait.ended < blow.until]:
+        for injection in evidence.injections:
+            if during := [wait.seconds for wait in waits if injection.at <= wait.ended < injection.until]:
                 longest = max(*during, 0)
-                reconnected = any(blow.at <= at < blow.until for at in reconnects)
-                found[blow].append(Stall(longest, reconnected or longest >= NOTICEABLE_SECONDS, game.code))
+                reconnected = any(injection.at <= at < injection.until for at in reconnects)
+                found[injection].append(
+                    Stall(longest, reconnected or longest >= NOTICEABLE_SECONDS, game.code)
+                )
     return found
 
 
 def fewest_games(evidence: Evidence) -> int:
     """The fewest that were under way at any moment from the first fault to the end of the last."""
-    if not evidence.blows:
+    if not evidence.injections:
         return 0
-    start, end = evidence.blows[0].at, evidence.blows[-1].until
+    start, end = evidence.injections[0].at, evidence.injections[-1].until
     spans = [(game.began, game.ended or end + 1) for game in evidence.games]
     moments = [start, *(ended for _, ended in spans if start < ended <= end)]
     return min(sum(began <= moment < ended for began, ended in spans) for moment in moments)
 
 
-def _waits(game: GameTape, pause_seconds: float) -> Iterator[Wait]:
+def _waits(game: RecordedGame, pause_seconds: float) -> Iterator[Wait]:
     """From one move having reached every player until the next has, less the pause before a shot."""
     reached: dict[int, float] = {}
     shots: set[int] = set()

@@ -11,7 +11,7 @@ from benchmarks.chaos.schedule import Kind
 from benchmarks.chaos.stalls import Stall, fewest_games, stalls
 
 
-class Dealt(Struct):
+class FaultFigures(Struct):
     target: str
     kind: Kind
     detail: str
@@ -21,17 +21,19 @@ class Dealt(Struct):
 class Tally(Struct):
     counts: dict[str, int]
     fewest_games: int
-    faults: list[Dealt]
+    faults: list[FaultFigures]
     findings: list[Finding]
     complaints: list[str]
 
 
 def tally(evidence: Evidence) -> Tally:
-    games, blows = evidence.games, evidence.blows
+    games, injections = evidence.games, evidence.injections
     events = [e for game in games for record in evidence.log.get(game.code, []) for e in record["events"]]
     opened = [event for event in events if event["type"] == "OPENED"]
     counts = {
-        "Seconds from first fault to last": round(blows[-1].until - blows[0].at) if blows else 0,
+        "Seconds from first fault to last": round(injections[-1].until - injections[0].at)
+        if injections
+        else 0,
         "Games": len(games),
         "Against the AI": sum(len(game.seats) == 1 for game in games),
         "Relaxed": sum(event.get("pace") == "relaxed" for event in opened),
@@ -40,8 +42,11 @@ def tally(evidence: Evidence) -> Tally:
         "Tournaments": len(evidence.tournaments),
         "Played to the last ship": sum(e["type"] == "FINISHED" and e["reason"] == "sunk" for e in events),
         "Moves": sum("id" in event for event in events),
-        "Sockets": sum(bool(s.sent) for game in games for tape in game.seats.values() for s in tape),
+        "Sockets": sum(bool(s.sent) for game in games for seat in game.seats.values() for s in seat),
         "Requests that failed, and were made again": evidence.retries,
     }
-    faults = [Dealt(blow.target, blow.kind, blow.detail, found) for blow, found in stalls(evidence).items()]
+    faults = [
+        FaultFigures(injection.target, injection.kind, injection.detail, found)
+        for injection, found in stalls(evidence).items()
+    ]
     return Tally(counts, fewest_games(evidence), faults, check(evidence), evidence.complaints)

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from benchmarks.chaos.checker import check
-from benchmarks.chaos.evidence import Blow, Evidence, Frame, GameTape, SocketTape
+from benchmarks.chaos.evidence import Evidence, Frame, Injection, RecordedGame, RecordedSocket
 from benchmarks.chaos.harms import Harm
 from benchmarks.chaos.report import judge
 from benchmarks.chaos.run import Plan, run
@@ -60,7 +60,7 @@ def forgery(evidence):
 
 def test_no_game_and_no_move_is_lost_to_killed_processes(evidence):
     assert check(evidence) == evidence.complaints == []
-    assert len(evidence.blows) == len(FAULTS)
+    assert len(evidence.injections) == len(FAULTS)
     assert {len(game.seats) for game in evidence.games} == {1, 2}
     assert evidence.tournaments
     assert any(len(sockets) > 1 for game in evidence.games for sockets in game.seats.values())
@@ -141,17 +141,17 @@ def test_checker_catches_a_tournament_that_differs_from_its_rooms(evidence, plan
 
 
 def test_wait_lasts_until_the_slower_player_has_the_move_and_leaves_out_the_pause():
-    def tape(*times):
+    def recorded(*times):
         moves = [json.dumps({"type": "FIRED", "n": n, "id": n}) for n in (1, 2)]
-        return [SocketTape([Frame(0, "{}")], list(map(Frame, times, moves)))]
+        return [RecordedSocket([Frame(0, "{}")], list(map(Frame, times, moves)))]
 
-    game = GameTape("ABC234", {"host": tape(1, 2), "guest": tape(1, 5.5)}, ended=20)
-    figures = tally(Evidence([game], [Blow("rooms", Kind.SIGKILL, 1.5, 10)], {}, 1))
+    game = RecordedGame("ABC234", {"host": recorded(1, 2), "guest": recorded(1, 5.5)}, ended=20)
+    figures = tally(Evidence([game], [Injection("rooms", Kind.SIGKILL, 1.5, 10)], {}, 1))
     saved = msgspec.json.decode(msgspec.json.encode(figures), type=Tally)
     report = judge([figures, saved])
     assert "SIGKILL to rooms: p99 3.50 s, over 3 s." in report.misses
     assert "| Faults | 2 |" in report.lines
 
     game.returns.append(4)
-    [fault] = tally(Evidence([game], [Blow("rooms", Kind.SIGKILL, 1.5, 10)], {}, 1)).faults
+    [fault] = tally(Evidence([game], [Injection("rooms", Kind.SIGKILL, 1.5, 10)], {}, 1)).faults
     assert [stall.seconds for stall in fault.stalls] == [0.5]

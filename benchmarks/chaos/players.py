@@ -10,8 +10,8 @@ from functools import partial
 from random import Random
 from typing import TypeVar
 
-from benchmarks.chaos.evidence import GameTape, Json
-from benchmarks.chaos.seats import Break, Floor, Seat
+from benchmarks.chaos.evidence import Json, RecordedGame
+from benchmarks.chaos.seats import Break, Seat, SharedState
 from fleetfire import Entrant, Refused, Server, Ticket, Unreachable
 
 T = TypeVar("T")
@@ -29,16 +29,16 @@ _RETRY_SECONDS = 0.25
 _LOOK_SECONDS = 0.05
 
 
-class Crowd:
+class Players:
     def __init__(
         self, server: Server, *, seed: int, pause_seconds: float, clocks: tuple[float, ...], relaxed: bool
     ) -> None:
-        self.games: list[GameTape] = []
+        self.games: list[RecordedGame] = []
         # As the server described each at its end.
         self.tournaments: list[Json] = []
         self.retries = 0
-        self._floor = Floor(server, pause_seconds)
-        self._floor.may_leave.set()
+        self._shared = SharedState(server, pause_seconds)
+        self._shared.may_leave.set()
         self._server = server
         self._seed = seed
         self._clocks = clocks
@@ -47,54 +47,54 @@ class Crowd:
         # No two hosts share a name, so the store shows a request that has opened two rooms.
         self._names = (f"Player {number}" for number in itertools.count())
 
-    async def arrive(self, tables: int, bots: int) -> None:
+    async def start(self, tables: int, bots: int) -> None:
         """Over the length of a few pauses, so that the games do not move in step."""
         if bots:
-            self._tables.append(asyncio.create_task(self._hold_tournaments(bots)))
+            self._tables.append(asyncio.create_task(self._play_tournaments(bots)))
         for number in range(tables):
-            self._tables.append(asyncio.create_task(self._keep_table(Random(f"{self._seed}:{number}"))))
-            await asyncio.sleep(5 * self._floor.pause_seconds / tables)
+            self._tables.append(asyncio.create_task(self._play_games(Random(f"{self._seed}:{number}"))))
+            await asyncio.sleep(5 * self._shared.pause_seconds / tables)
 
     async def play_on(self, *, within: float) -> None:
         """Wait until each player has seen another shot. The checker will find any that never does."""
-        since, players = time.monotonic(), set(self._floor.players)
+        since, players = time.monotonic(), set(self._shared.players)
         while time.monotonic() < since + within:
-            if all(player.saw_shot_at > since for player in players & self._floor.players):
+            if all(player.saw_shot_at > since for player in players & self._shared.players):
                 return
             await asyncio.sleep(_LOOK_SECONDS)
 
     @asynccontextmanager
     async def keeping_rooms_open(self) -> AsyncIterator[None]:
-        self._floor.may_leave.clear()
+        self._shared.may_leave.clear()
         yield
-        self._floor.may_leave.set()
+        self._shared.may_leave.set()
 
-    async def go_home(self, *, within: float) -> list[str]:
+    async def finish(self, *, within: float) -> list[str]:
         """Whoever is next to fire resigns. Returns what went wrong outside any game."""
-        self._floor.going_home = True
+        self._shared.is_finishing = True
         done, stuck = await asyncio.wait(self._tables, timeout=within)
         for table in stuck:
             table.cancel()
         await asyncio.gather(*stuck, return_exceptions=True)
-        broken = [f"A table broke up: {error!r}" for table in done if (error := table.exception())]
+        broken = [f"A table failed: {error!r}" for table in done if (error := table.exception())]
         return broken + [f"{len(stuck)} tables never finished."] * bool(stuck)
 
-    async def _keep_table(self, rng: Random) -> None:
-        while not self._floor.going_home:
+    async def _play_games(self, rng: Random) -> None:
+        while not self._shared.is_finishing:
             is_relaxed = rng.random() < self._relaxed_share
             tickets = await self._open_room(rng, is_relaxed)
-            game = GameTape(tickets[0].room_code, began=time.monotonic())
+            game = RecordedGame(tickets[0].room_code, began=time.monotonic())
             self.games.append(game)
             wants_break = partial(_happens, rng, BREAK_CHANCE if is_relaxed else 0)
-            seats = [Seat(self._floor, game, ticket, wants_break) for ticket in tickets]
+            seats = [Seat(self._shared, game, ticket, wants_break) for ticket in tickets]
             while game.ended is None:
                 try:
-                    async with asyncio.TaskGroup() as visits:
+                    async with asyncio.TaskGroup() as playing:
                         for seat in seats:
-                            visits.create_task(seat.visit())
+                            playing.create_task(seat.play())
                     game.ended = time.monotonic()
                 except* Break:
-                    await asyncio.sleep(BREAK_LENGTH * self._floor.pause_seconds)
+                    await asyncio.sleep(BREAK_LENGTH * self._shared.pause_seconds)
                     game.returns.append(time.monotonic())
 
     async def _open_room(self, rng: Random, is_relaxed: bool) -> list[Ticket]:
@@ -111,37 +111,37 @@ class Crowd:
             pace="relaxed" if is_relaxed else "live",
             key=_new_key(),
         )
-        host = await self._insist(create)
+        host = await self._retry(create)
         if against_ai:
             return [host]
-        return [host, await self._insist(partial(self._server.join, host.room_code, key=_new_key()))]
+        return [host, await self._retry(partial(self._server.join, host.room_code, key=_new_key()))]
 
-    async def _hold_tournaments(self, bots: int) -> None:
-        while not self._floor.going_home:
+    async def _play_tournaments(self, bots: int) -> None:
+        while not self._shared.is_finishing:
             create = partial(
                 self._server.create_tournament, rules=SHORT, turn_seconds=max(self._clocks), key=_new_key()
             )
-            tournament = await self._insist(create)
+            tournament = await self._retry(create)
             entrants = [
-                await self._insist(partial(tournament.enter, next(self._names), bot=True, key=_new_key()))
+                await self._retry(partial(tournament.enter, next(self._names), bot=True, key=_new_key()))
                 for _ in range(bots)
             ]
-            await self._insist(tournament.start)
-            games: dict[str, GameTape] = {}
+            await self._retry(tournament.start)
+            games: dict[str, RecordedGame] = {}
             await asyncio.gather(*(self._play_matches(entrant, games) for entrant in entrants))
-            self.tournaments.append((await self._insist(tournament.look_up)).model_dump(mode="json"))
+            self.tournaments.append((await self._retry(tournament.look_up)).model_dump(mode="json"))
 
-    async def _play_matches(self, entrant: Entrant, games: dict[str, GameTape]) -> None:
+    async def _play_matches(self, entrant: Entrant, games: dict[str, RecordedGame]) -> None:
         async for ticket in entrant.games():
             if (game := games.get(ticket.room_code)) is None:
-                game = games[ticket.room_code] = GameTape(ticket.room_code, in_tournament=True)
+                game = games[ticket.room_code] = RecordedGame(ticket.room_code, in_tournament=True)
                 self.games.append(game)
             # Once both know of it.
             game.began = time.monotonic()
-            await Seat(self._floor, game, ticket).visit()
+            await Seat(self._shared, game, ticket).play()
             game.ended = time.monotonic()
 
-    async def _insist(self, request: Callable[[], Awaitable[T]]) -> T:
+    async def _retry(self, request: Callable[[], Awaitable[T]]) -> T:
         """As a user would who is told that the server is away, or full."""
         while True:
             try:
