@@ -15,7 +15,7 @@ from fleetfire.games.moves import Ready, Report
 from fleetfire.games.naval.fleet import Defence, Fleet
 from fleetfire.games.naval.referee import NavalReferee
 from fleetfire.games.seats import SEATS
-from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.budget import UNLIMITED, TimeBudget
 from fleetfire.strategies.levels import Strategy
 from fleetfire.strategies.naval.view import NavalView
 
@@ -46,7 +46,9 @@ def attack(
         if view.ammo == 0 or referee.verdict(position):
             return Attack(view, turns, times)
         began = time.thread_time()
-        move = strategy(view, rng, UNLIMITED if seconds == math.inf else Budget(seconds, time.thread_time))
+        move = strategy(
+            view, rng, UNLIMITED if seconds == math.inf else TimeBudget(seconds, time.thread_time)
+        )
         times.append(time.thread_time() - began)
         position, [fact] = referee.play(position, "host", move, rng)
         assert isinstance(fact, Fired)

@@ -26,7 +26,7 @@ MAX_ENTRANTS = 100
 _LONGEST_PATH = 1000
 
 
-class Entrant(NamedTuple):
+class ArenaEntrant(NamedTuple):
     name: str
     # A file, or the name of a level.
     player: Source | str
@@ -67,13 +67,13 @@ class Broken(BuiltIn):
         raise BotFault(self._reason)
 
 
-def enter(words: Sequence[str], *, move_seconds: float, show_output: bool) -> list[Entrant]:
+def enter(words: Sequence[str], *, move_seconds: float, show_output: bool) -> list[ArenaEntrant]:
     """Runs each file once, to learn its name and whether it loads."""
     found = list(islice((entrant for word in words for entrant in _named_by(word)), MAX_ENTRANTS + 1))
     if not 2 <= len(found) <= MAX_ENTRANTS:
         raise CommandError(f"Name 2 to {MAX_ENTRANTS} bots or levels, as in: fleetfire arena mybot.py hard")
     levels = {entrant.name for entrant in found if entrant.file is None}
-    entrants: list[Entrant] = []
+    entrants: list[ArenaEntrant] = []
     for entrant in found:
         name, broken = entrant.name, entrant.broken
         if isinstance(entrant.player, Source) and broken is None:
@@ -84,9 +84,9 @@ def enter(words: Sequence[str], *, move_seconds: float, show_output: bool) -> li
     return entrants
 
 
-def _named_by(word: str) -> Iterator[Entrant]:
+def _named_by(word: str) -> Iterator[ArenaEntrant]:
     if word.lower() in LEVELS:
-        yield Entrant(word.lower(), word.lower())
+        yield ArenaEntrant(word.lower(), word.lower())
     # Path's own tests raise on a very long name.
     elif os.path.isdir(folder := with_home(Path(word))):  # noqa: PTH112
         if not (files := list(islice(bots_in(folder), MAX_ENTRANTS + 1))):
@@ -98,7 +98,7 @@ def _named_by(word: str) -> Iterator[Entrant]:
         yield _file_entrant(Path(word), read_source(Path(word)))
 
 
-def _handed_in(file: Path) -> Entrant:
+def _handed_in(file: Path) -> ArenaEntrant:
     """One file that cannot be read must not stop a whole class."""
     try:
         return _file_entrant(file, read_source(file))
@@ -106,8 +106,8 @@ def _handed_in(file: Path) -> Entrant:
         return _file_entrant(file, Source(file, ""), str(error))
 
 
-def _file_entrant(file: Path, source: Source, broken: str | None = None) -> Entrant:
-    return Entrant(clean_text(file.stem, MAX_NAME), source, broken, clean_text(str(file), _LONGEST_PATH))
+def _file_entrant(file: Path, source: Source, broken: str | None = None) -> ArenaEntrant:
+    return ArenaEntrant(clean_text(file.stem, MAX_NAME), source, broken, clean_text(str(file), _LONGEST_PATH))
 
 
 def _try(source: Source, move_seconds: float, show_output: bool) -> tuple[str, str | None]:

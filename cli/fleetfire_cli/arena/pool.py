@@ -9,7 +9,7 @@ from queue import SimpleQueue
 
 from fleetfire_cli.arena.bench import Bench
 from fleetfire_cli.arena.game import GameResult
-from fleetfire_cli.arena.tournament import Fixture, Tournament
+from fleetfire_cli.arena.tournament import ArenaTournament, Fixture
 from fleetfire_cli.bots.child import Child, ChildEnded
 from fleetfire_cli.errors import CommandError
 
@@ -18,7 +18,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def play_all(tournament: Tournament, workers: int) -> Generator[tuple[Fixture, GameResult], None, None]:
+def play_all(tournament: ArenaTournament, workers: int) -> Generator[tuple[Fixture, GameResult], None, None]:
     """Each game as it ends, so in no fixed order. Closing the generator ends every process."""
     fixtures, bench, turn = tournament.fixtures(), Bench(), threading.Lock()
     played: SimpleQueue[tuple[Fixture, GameResult] | Exception] = SimpleQueue()

@@ -9,12 +9,12 @@ from fleetfire.protocol.features import required_by
 from fleetfire.protocol.room_code import room_code_for
 from fleetfire.protocol.text import clean_text
 from fleetfire_cli.arena.game import GameLog
-from fleetfire_cli.arena.tournament import Fixture, Tournament
+from fleetfire_cli.arena.tournament import ArenaTournament, Fixture
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.paths import with_home
 
 
-def replay_of(tournament: Tournament, fixture: Fixture, log: GameLog) -> str:
+def replay_of(tournament: ArenaTournament, fixture: Fixture, log: GameLog) -> str:
     """Every time in it is 0, so that the same game is the same file."""
     opened = Opened(
         format=REPLAY_FORMAT,
@@ -49,7 +49,7 @@ class ReplayFolder:
         if is_used:
             raise self._refusal("It has replays already. Choose another folder, or empty it")
 
-    def save(self, tournament: Tournament, fixture: Fixture, replay: str) -> None:
+    def save(self, tournament: ArenaTournament, fixture: Fixture, replay: str) -> None:
         host, guest = (_slug(tournament.entrants[index].name) for index in (fixture.host, fixture.guest))
         name = f"{fixture.number:0{len(str(tournament.games))}}-{host}-vs-{guest}.jsonl"
         try:

@@ -11,12 +11,12 @@ from fleetfire_cli.arena.pool import play_all
 from fleetfire_cli.arena.replays import ReplayFolder
 from fleetfire_cli.arena.reports import as_csv, as_json, as_table, forfeit_lines
 from fleetfire_cli.arena.standings import Results, Standings
-from fleetfire_cli.arena.tournament import Tournament
+from fleetfire_cli.arena.tournament import ArenaTournament
 
 Form = Literal["table", "json", "csv"]
 
 
-def run_tournament(tournament: Tournament, *, workers: int, replays: ReplayFolder | None) -> Results:
+def run_tournament(tournament: ArenaTournament, *, workers: int, replays: ReplayFolder | None) -> Results:
     """Ctrl-C ends it early, with the results so far."""
     for entrant in tournament.entrants:
         if entrant.broken is not None:

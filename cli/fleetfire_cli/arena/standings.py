@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from fleetfire.games.seats import Seat
-from fleetfire_cli.arena.entrants import Entrant
+from fleetfire_cli.arena.entrants import ArenaEntrant
 from fleetfire_cli.arena.game import GameResult
-from fleetfire_cli.arena.tournament import Fixture, Tournament
+from fleetfire_cli.arena.tournament import ArenaTournament, Fixture
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -117,7 +117,7 @@ class _Tally:
         """Below every other for a bot that has yet to play."""
         return (2 * self.wins + self.draws) / (2 * self.games) if self.games else -1
 
-    def row(self, bot: Entrant, opponent: str | None, rank: int) -> Row:
+    def row(self, bot: ArenaEntrant, opponent: str | None, rank: int) -> Row:
         counts = self.games, self.wins, self.draws, self.games - self.wins - self.draws, self.forfeits
         rate = share(self.wins + self.draws / 2, self.games)
         shots = mean(self.sunk, self.shots, self.squares)
@@ -125,7 +125,7 @@ class _Tally:
 
 
 class Standings:
-    def __init__(self, tournament: Tournament) -> None:
+    def __init__(self, tournament: ArenaTournament) -> None:
         self._tournament = tournament
         self._tallies: defaultdict[tuple[str, str | None], _Tally] = defaultdict(_Tally)
         self._forfeits: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -145,7 +145,7 @@ class Standings:
         rates = {entrant: self._tallies[entrant.name, None].rate for entrant in tournament.entrants}
         ranked = sorted(rates, key=lambda entrant: -rates[entrant])
 
-        def row(bot: Entrant, opponent: str | None) -> Row:
+        def row(bot: ArenaEntrant, opponent: str | None) -> Row:
             rank = 1 + sum(rate > rates[bot] for rate in rates.values())
             return self._tallies[bot.name, opponent].row(bot, opponent, rank)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fleetfire.games.catalog import Rules, resolve_rules
 from fleetfire.games.errors import RuleError
-from fleetfire_cli.arena.entrants import Entrant
+from fleetfire_cli.arena.entrants import ArenaEntrant
 from fleetfire_cli.errors import CommandError
 from fleetfire_cli.rule_flags import parse_rule_flags
 
@@ -25,10 +25,10 @@ class Fixture(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tournament:
+class ArenaTournament:
     game: str
     rules: Rules
-    entrants: list[Entrant]
+    entrants: list[ArenaEntrant]
     games_per_pair: int
     seed: int
     move_seconds: float

@@ -4,19 +4,19 @@ from fleetfire_cli.arena.bench import BENCHED
 from fleetfire_cli.arena.entrants import Broken, BuiltIn
 from fleetfire_cli.arena.game import ArenaGame, GameResult
 from fleetfire_cli.arena.replays import replay_of
-from fleetfire_cli.arena.tournament import Fixture, Tournament
+from fleetfire_cli.arena.tournament import ArenaTournament, Fixture
 from fleetfire_cli.bots.bot import Bot
 from fleetfire_cli.bots.child import serve
 
 
 class Worker:
     def __init__(self) -> None:
-        self._tournament: Tournament | None = None
+        self._tournament: ArenaTournament | None = None
         self._bots: dict[int, Bot | BuiltIn] = {}
 
-    def answer(self, request: Tournament | Fixture) -> GameResult:
+    def answer(self, request: ArenaTournament | Fixture) -> GameResult:
         """The tournament comes first, and once."""
-        if isinstance(request, Tournament):
+        if isinstance(request, ArenaTournament):
             self._tournament = request
             return GameResult()
         assert self._tournament is not None
@@ -26,7 +26,7 @@ class Worker:
         for bot in list(self._bots.values()):
             bot.close()
 
-    def _play(self, tournament: Tournament, fixture: Fixture) -> GameResult:
+    def _play(self, tournament: ArenaTournament, fixture: Fixture) -> GameResult:
         # A pair's games come together, so two processes at a time are enough.
         pair = {fixture.host, fixture.guest}
         for index in self._bots.keys() - pair:
@@ -42,7 +42,7 @@ class Worker:
         return result
 
 
-def _bot(tournament: Tournament, index: int) -> Bot | BuiltIn:
+def _bot(tournament: ArenaTournament, index: int) -> Bot | BuiltIn:
     _, player, broken, _ = tournament.entrants[index]
     if broken is not None:
         return Broken(broken)

@@ -92,13 +92,15 @@ def arena(
         from fleetfire_cli.arena.pool import usable_cores
         from fleetfire_cli.arena.replays import ReplayFolder
         from fleetfire_cli.arena.run import announce, run_tournament
-        from fleetfire_cli.arena.tournament import Tournament, rules_for
+        from fleetfire_cli.arena.tournament import ArenaTournament, rules_for
 
         game = (game or "classic").strip().lower()
         rules = rules_for(game, rule or ())
         entrants = enter(bots, move_seconds=move_seconds, show_output=show_output)
         folder = None if replays is None else ReplayFolder(replays)
-        tournament = Tournament(game, rules, entrants, games, seed, move_seconds, show_output, bool(folder))
+        tournament = ArenaTournament(
+            game, rules, entrants, games, seed, move_seconds, show_output, bool(folder)
+        )
         results = run_tournament(tournament, workers=workers or usable_cores(), replays=folder)
         announce(results, "json" if as_json else "csv" if as_csv else "table")
         if results.interrupted:

@@ -16,7 +16,7 @@ from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.protocol.events import Event, Restored
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.levels import Strategy, placement_for, strategy_for
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ class Player:
         chosen, view = self._strategy, self.table.view
         strategy = strategy_for(chosen, view.rules) if isinstance(chosen, str) else chosen
         return await asyncio.to_thread(
-            lambda: strategy(view, self._rng, Budget(_BUDGET_SECONDS, time.monotonic))
+            lambda: strategy(view, self._rng, TimeBudget(_BUDGET_SECONDS, time.monotonic))
         )
 
     async def again(self) -> bool:

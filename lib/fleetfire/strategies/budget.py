@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 
-class Budget:
-    """Runs from the moment it is made: `Budget(0.25, time.monotonic)`."""
+class TimeBudget:
+    """Runs from the moment it is made: `TimeBudget(0.25, time.monotonic)`."""
 
     def __init__(self, seconds: float, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -14,10 +14,10 @@ class Budget:
     def has_run_out(self) -> bool:
         return self._clock() >= self._deadline
 
-    def share(self, fraction: float) -> "Budget":
+    def share(self, fraction: float) -> "TimeBudget":
         """For one step: so much of the time that is left."""
-        return Budget(fraction * (self._deadline - self._clock()), self._clock)
+        return TimeBudget(fraction * (self._deadline - self._clock()), self._clock)
 
 
 # With this, a move depends on the view and the seed alone, however busy the machine is.
-UNLIMITED = Budget(math.inf, lambda: 0.0)
+UNLIMITED = TimeBudget(math.inf, lambda: 0.0)

@@ -14,7 +14,7 @@ from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.placement import IsLate, random_fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.seats import Seat
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.line.easy import easy as line_easy
 from fleetfire.strategies.line.expert import expert as line_expert
 from fleetfire.strategies.line.hard import hard as line_hard
@@ -31,7 +31,7 @@ View = NavalView | LineView
 
 # Called with its own kind of view, when that seat is to move. It keeps no state, so any process can take
 # over a game.
-Strategy = Callable[[Any, Random, Budget], Move]
+Strategy = Callable[[Any, Random, TimeBudget], Move]
 
 
 class Placement(Protocol):

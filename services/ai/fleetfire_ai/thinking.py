@@ -13,7 +13,7 @@ from fleetfire.games.naval.fleet import Fleet
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.server.lanes import Checkpoint, Lanes
 from fleetfire.settings import Settings
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.levels import View, placement_for, strategy_for
 from fleetfire_ai.metrics import THINKING_SECONDS
 
@@ -37,7 +37,7 @@ class Thinking:
     async def place(self, level: str, rules: NavalRules, forecast: Direction | None = None) -> Fleet:
         placement = placement_for(level, rules, forecast)
 
-        def hide(budget: Budget) -> Fleet:
+        def hide(budget: TimeBudget) -> Fleet:
             return unpredictable_fleet(rules, placement, budget.has_run_out)
 
         return await self._decide(hide, rules, _PLACING_SECONDS)
@@ -45,7 +45,7 @@ class Thinking:
     async def move(self, level: str, view: View) -> Move:
         strategy = strategy_for(level, view.rules)
 
-        def choose(budget: Budget) -> Move:
+        def choose(budget: TimeBudget) -> Move:
             # Seeded anew for each move, so that a replica which inherits the seat makes the same moves.
             rng = self._rng if self._seed is None else Random(f"{self._seed}:{view.progress}")
             return strategy(view, rng, budget)
@@ -56,7 +56,7 @@ class Thinking:
     def close(self) -> None:
         self._lanes.close()
 
-    async def _decide(self, decision: Callable[[Budget], T], rules: Rules, seconds: float) -> T:
+    async def _decide(self, decision: Callable[[TimeBudget], T], rules: Rules, seconds: float) -> T:
         start_by = time.monotonic() + _PATIENCE_SECONDS
 
         def briefly(checkpoint: Checkpoint) -> T:
@@ -64,11 +64,11 @@ class Thinking:
                 checkpoint()
                 return time.monotonic()
 
-            return decision(Budget(seconds, clock))
+            return decision(TimeBudget(seconds, clock))
 
         def in_full() -> T:
             lateness = max(0, time.monotonic() - start_by)
-            return decision(Budget(seconds - lateness, time.monotonic))
+            return decision(TimeBudget(seconds - lateness, time.monotonic))
 
         return await self._lanes.run(briefly, in_full, size=_size_of(rules))
 

@@ -6,10 +6,10 @@ from fleetfire import Table
 from fleetfire.games.catalog import PRESETS
 from fleetfire.games.naval.fleet import Defence
 from fleetfire.protocol.events import parse_server_frame
-from fleetfire_cli.arena.entrants import BuiltIn, Entrant, enter
+from fleetfire_cli.arena.entrants import ArenaEntrant, BuiltIn, enter
 from fleetfire_cli.arena.game import ArenaGame
 from fleetfire_cli.arena.replays import ReplayFolder, replay_of
-from fleetfire_cli.arena.tournament import Tournament, rules_for
+from fleetfire_cli.arena.tournament import ArenaTournament, rules_for
 from fleetfire_cli.errors import CommandError
 from tests.cli.bots.running import write
 
@@ -25,8 +25,8 @@ class Watched(BuiltIn):
 
 
 def tournament_of(game, *flags, levels=("hard", "easy"), seed=1):
-    entrants = [Entrant(level, level) for level in levels]
-    return Tournament(game, rules_for(game, flags), entrants, 4, seed, 5, False, True)
+    entrants = [ArenaEntrant(level, level) for level in levels]
+    return ArenaTournament(game, rules_for(game, flags), entrants, 4, seed, 5, False, True)
 
 
 def play(tournament):

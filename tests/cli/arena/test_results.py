@@ -4,18 +4,25 @@ import re
 
 import pytest
 
-from fleetfire_cli.arena.entrants import Entrant
+from fleetfire_cli.arena.entrants import ArenaEntrant
 from fleetfire_cli.arena.game import GameResult
 from fleetfire_cli.arena.reports import as_csv, as_json
 from fleetfire_cli.arena.standings import Standings, mean, share
-from fleetfire_cli.arena.tournament import Tournament, rules_for
+from fleetfire_cli.arena.tournament import ArenaTournament, rules_for
 from tests.cli.bots.running import ROOT
 
 
 def results_of(name):
     """It wins, draws, forfeits and wins."""
-    tournament = Tournament(
-        "xl", rules_for("xl", []), [Entrant(name, "easy"), Entrant("b", "easy")], 4, 1, 5, False, False
+    tournament = ArenaTournament(
+        "xl",
+        rules_for("xl", []),
+        [ArenaEntrant(name, "easy"), ArenaEntrant("b", "easy")],
+        4,
+        1,
+        5,
+        False,
+        False,
     )
     outcomes = [
         GameResult("host", {"host": 40, "guest": 90}),

@@ -11,7 +11,7 @@ from fleetfire.games.catalog import resolve_rules
 from fleetfire.games.facts import Gust, Reported, Result
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.naval.shapes import placements
-from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.budget import UNLIMITED, TimeBudget
 from fleetfire.strategies.levels import opening_view, strategy_for
 from fleetfire.strategies.naval.endgame import best_ending
 from tests.lib.games.examples import rules_with, ships
@@ -64,7 +64,7 @@ def test_search_finds_the_best_shot_as_the_plainest_search_does(length, missed, 
 
 def test_search_gives_up_when_its_time_is_up():
     view = ending(3, "A2 A5 B3 B4 B5 D2 E2 E3 E4 E5")
-    assert best_ending(view, odds_in(view), Budget(0, count().__next__)) is None
+    assert best_ending(view, odds_in(view), TimeBudget(0, count().__next__)) is None
 
 
 def test_search_leaves_out_the_berths_that_the_wind_has_emptied():

@@ -10,7 +10,7 @@ from benchmarks.strength.fleets import PLACEMENTS
 from benchmarks.strength.report import wins
 from benchmarks.strength.trial import Trial, play
 from fleetfire.games.catalog import PRESETS
-from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.budget import UNLIMITED, TimeBudget
 from fleetfire.strategies.levels import opening_view
 from fleetfire.strategies.naval import expert as expert_module
 from fleetfire.strategies.naval import explanations
@@ -79,7 +79,7 @@ def test_expert_leaves_hard_the_time_to_answer_when_explaining_takes_too_long(mo
     monkeypatch.setattr(expert_module, "odds_of", endless)
     view = view_after(CLASSIC, "A1 HIT, A2 HIT", salvo=2)
     # This clock ticks each time that it is read.
-    assert expert(view, Random(1), Budget(100, count().__next__)) == hard(view, Random(1), UNLIMITED)
+    assert expert(view, Random(1), TimeBudget(100, count().__next__)) == hard(view, Random(1), UNLIMITED)
 
 
 def test_memos_change_no_shot(monkeypatch):

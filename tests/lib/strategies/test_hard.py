@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.budget import UNLIMITED, TimeBudget
 from fleetfire.strategies.naval import hard as hard_module
 from fleetfire.strategies.naval.density import density, flags_of
 from fleetfire.strategies.naval.hard import hard
@@ -70,5 +70,5 @@ def test_hard_starts_no_count_after_its_time_is_up(seconds, monkeypatch):
 
     monkeypatch.setattr(hard_module, "density", taking_a_second)
     view = view_after(rules_with(size=26, fleet=ships(*range(1, 21))), "", salvo=20)
-    assert len(set(hard(view, Random(1), Budget(seconds, lambda: now)).cells)) == 20
+    assert len(set(hard(view, Random(1), TimeBudget(seconds, lambda: now)).cells)) == 20
     assert now == seconds

@@ -14,7 +14,7 @@ from fleetfire.games.naval.fleet import Defence
 from fleetfire.games.naval.placement import random_fleet
 from fleetfire.games.seats import SEATS, other
 from fleetfire.protocol.http import LEVELS
-from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.budget import UNLIMITED, TimeBudget
 from fleetfire.strategies.levels import opening_view, strategy_for
 from fleetfire.strategies.naval.view import NavalView
 from tests.lib.games.examples import ANGLE, playable_rules, rngs, rules_with, seeded, ships
@@ -78,7 +78,7 @@ def test_level_plays_legally_whenever_its_time_runs_out(level, ticks):
         rng,
         lambda seat, cells: table.defences[seat].answer(cells),
         # This clock ticks each time that it is read.
-        lambda: Budget(ticks, count().__next__),
+        lambda: TimeBudget(ticks, count().__next__),
     )
 
 

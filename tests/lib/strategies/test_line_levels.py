@@ -13,7 +13,7 @@ from fleetfire.games.line.referee import stroke_of
 from fleetfire.games.moves import Draw
 from fleetfire.games.seats import SEATS
 from fleetfire.protocol.http import LEVELS
-from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.budget import UNLIMITED, TimeBudget
 from fleetfire.strategies.levels import opening_view, strategy_for
 from fleetfire.strategies.line import expert, hard, search
 from fleetfire.strategies.line.opening_book import best_traps, winning_strokes
@@ -72,7 +72,7 @@ def test_view_shows_the_path_and_what_may_be_drawn():
 @pytest.mark.parametrize("ticks", [0, 3])
 def test_level_plays_any_board_legally_whenever_its_time_runs_out(level, size, ticks):
     # This clock ticks each time that it is read.
-    assert winner(size, (level, level), Random(1), lambda: Budget(ticks, count().__next__)) in SEATS
+    assert winner(size, (level, level), Random(1), lambda: TimeBudget(ticks, count().__next__)) in SEATS
 
 
 def test_easy_chooses_among_all_legal_lines():
@@ -164,7 +164,7 @@ def test_level_stops_before_its_time_runs_out(monkeypatch, level):
     solver = Solver(board_of(6))
     monkeypatch.setattr(search, "Solver", lambda size: solver)
     # This clock counts steps, and is read at least every 500.
-    choice(level, opening_view(rules_of(6), "host"), budget=Budget(4000, lambda: solver.steps))
+    choice(level, opening_view(rules_of(6), "host"), budget=TimeBudget(4000, lambda: solver.steps))
     assert 3000 < solver.steps < 4000
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from fleetfire.games.facts import Result
 from fleetfire.games.naval.fleet import Defence
 from fleetfire.games.naval.placement import random_fleet
-from fleetfire.strategies.budget import UNLIMITED, Budget
+from fleetfire.strategies.budget import UNLIMITED, TimeBudget
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.wrecks import MAX_STEPS, find_wrecks
 from tests.lib.games.examples import playable_rules, rngs, rules_with, seeded, ships
@@ -64,5 +64,5 @@ def test_crowd_of_unnamed_sinkings_takes_bounded_work():
         assert readings < 2 * MAX_STEPS
         return 0
 
-    wrecks = find_wrecks(view_after(rules, ",".join(shots)), Budget(1, clock))
+    wrecks = find_wrecks(view_after(rules, ",".join(shots)), TimeBudget(1, clock))
     assert set(rules.board.cells(wrecks.cells)) >= set(sinkings)

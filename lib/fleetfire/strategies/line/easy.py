@@ -3,9 +3,9 @@
 from random import Random
 
 from fleetfire.games.moves import Draw
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.line.view import LineView
 
 
-def easy(view: LineView, rng: Random, budget: Budget) -> Draw:
+def easy(view: LineView, rng: Random, budget: TimeBudget) -> Draw:
     return view.draw(rng.choice(view.strokes))

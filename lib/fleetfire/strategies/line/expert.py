@@ -6,7 +6,7 @@ from random import Random
 from fleetfire.games.board import Board
 from fleetfire.games.line.path import Path, Stroke, legal_strokes
 from fleetfire.games.moves import Draw
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.line.medium import best_in_sight
 from fleetfire.strategies.line.opening_book import best_traps, winning_strokes
 from fleetfire.strategies.line.search import Search
@@ -16,7 +16,7 @@ from fleetfire.strategies.line.view import LineView
 MAX_STEPS = 80_000
 
 
-def expert(view: LineView, rng: Random, budget: Budget) -> Draw:
+def expert(view: LineView, rng: Random, budget: TimeBudget) -> Draw:
     board, path = view.rules.board, view.path
     if known := winning_strokes(view.rules, path) or best_traps(view.rules, path):
         return view.draw(rng.choice(known))

@@ -3,7 +3,7 @@
 from random import Random
 
 from fleetfire.games.moves import Draw
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.line.medium import best_in_sight
 from fleetfire.strategies.line.opening_book import winning_strokes
 from fleetfire.strategies.line.search import Search
@@ -13,7 +13,7 @@ from fleetfire.strategies.line.view import LineView
 MAX_STEPS = 50_000
 
 
-def hard(view: LineView, rng: Random, budget: Budget) -> Draw:
+def hard(view: LineView, rng: Random, budget: TimeBudget) -> Draw:
     winners = winning_strokes(view.rules, view.path)
     if winners is not None:
         return view.draw(rng.choice(winners or view.strokes))

@@ -5,11 +5,11 @@ from random import Random
 from fleetfire.games.board import Board
 from fleetfire.games.line.path import Path, Stroke, legal_strokes
 from fleetfire.games.moves import Draw
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.line.view import LineView
 
 
-def medium(view: LineView, rng: Random, budget: Budget) -> Draw:
+def medium(view: LineView, rng: Random, budget: TimeBudget) -> Draw:
     return view.draw(rng.choice(best_in_sight(view.rules.board, view.path)))
 
 

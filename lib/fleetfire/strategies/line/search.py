@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from fleetfire.games.board import Board
 from fleetfire.games.line.path import Path, Stroke
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.line.solver import Solver
 
 K = TypeVar("K")
@@ -17,7 +17,7 @@ _SHARE_OF_BUDGET = 0.85
 
 
 class Search:
-    def __init__(self, board: Board, max_steps: int, budget: Budget) -> None:
+    def __init__(self, board: Board, max_steps: int, budget: TimeBudget) -> None:
         self._solver = Solver(board)
         self._max_steps = max_steps
         self._budget = budget.share(_SHARE_OF_BUDGET)

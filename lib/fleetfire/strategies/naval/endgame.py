@@ -9,7 +9,7 @@ import numpy as np
 
 from fleetfire.games.board import Mask, indexes
 from fleetfire.games.naval.fleet import claimed_by
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.naval.berth_chart import sums
 from fleetfire.strategies.naval.density import Flags
 from fleetfire.strategies.naval.odds import Odds
@@ -30,7 +30,7 @@ class _OutOfSteps(Exception):
     pass
 
 
-def best_ending(view: NavalView, odds: Odds, budget: Budget) -> int | None:
+def best_ending(view: NavalView, odds: Odds, budget: TimeBudget) -> int | None:
     """The cell to fire at, or None if the search is out of reach."""
     found = odds.explanations
     sizes = sums(found.claims, _is_reached(odds).astype(np.float64), found.claim_count)
@@ -71,7 +71,7 @@ def _fleets(view: NavalView, odds: Odds) -> dict[_Fleet, float]:
 
 
 class _Search:
-    def __init__(self, view: NavalView, odds: Odds, fleets: dict[_Fleet, float], budget: Budget) -> None:
+    def __init__(self, view: NavalView, odds: Odds, fleets: dict[_Fleet, float], budget: TimeBudget) -> None:
         self._budget = budget
         self._known: dict[tuple[_Fleets, Mask], tuple[float, int | None]] = {}
         self._weights = {0: 0.0} | {1 << at: weight for at, weight in enumerate(fleets.values())}

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from fleetfire.games.moves import Fire
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.naval.aim import worth
 from fleetfire.strategies.naval.density import Flags, Scores, flags_of
 from fleetfire.strategies.naval.endgame import best_ending
@@ -30,7 +30,7 @@ _OPENING_SHOTS = 14
 _OPENINGS = Memo[list[int]](25_000)
 
 
-def expert(view: NavalView, rng: Random, budget: Budget) -> Fire:
+def expert(view: NavalView, rng: Random, budget: TimeBudget) -> Fire:
     explaining, aiming = budget.share(_EXPLAINING), budget.share(_AIMING)
     try:
         if budget.has_run_out():
@@ -49,7 +49,7 @@ def expert(view: NavalView, rng: Random, budget: Budget) -> Fire:
         return hard(view, rng, budget)
 
 
-def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budget) -> list[int]:
+def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: TimeBudget) -> list[int]:
     """The best cells for one shot from the gun."""
     chart, unstruck = odds.chart, odds.explanations.unstruck
     targets = flags_of(evidence.unused, chart.board.area)
@@ -68,7 +68,7 @@ def _single_shots(view: NavalView, evidence: Evidence, odds: Odds, budget: Budge
     )
 
 
-def _salvo_or_weapon(view: NavalView, odds: Odds, rng: Random, budget: Budget) -> Fire:
+def _salvo_or_weapon(view: NavalView, odds: Odds, rng: Random, budget: TimeBudget) -> Fire:
     board, blaze = odds.chart.board, blaze_of(view)
     if blaze.ships:
         odds = odds._replace(berths=odds.berths * (odds.chart.cover.cells_among(blaze.ships) == 0))
@@ -77,7 +77,7 @@ def _salvo_or_weapon(view: NavalView, odds: Odds, rng: Random, budget: Budget) -
     return gun if view.ammo is None else expert_weapon(view, odds, targets, gun)
 
 
-def _salvo(view: NavalView, odds: Odds, targets: Flags, rng: Random, budget: Budget) -> list[int]:
+def _salvo(view: NavalView, odds: Odds, targets: Flags, rng: Random, budget: TimeBudget) -> list[int]:
     chart, unstruck = odds.chart, odds.explanations.unstruck
     untouched = odds.berths * (unstruck == chart.lengths)
     struck = odds.berths - untouched

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fleetfire.games.board import Mask, indexes
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.naval.berth_chart import BerthChart, Indexes
 from fleetfire.strategies.naval.density import Flags, Scores, flags_of
 from fleetfire.strategies.naval.evidence import Evidence
@@ -64,7 +64,7 @@ _Partial = tuple[float, Mask, tuple[int, ...], tuple[int, ...], int]
 _AT_LAST_HIT = Memo[Explanations](1_000_000)
 
 
-def explain(evidence: Evidence, budget: Budget) -> Explanations:
+def explain(evidence: Evidence, budget: TimeBudget) -> Explanations:
     """Raises `Unexplained`. A miss only rules out berths, so the list is made once for each hit."""
     chart, late = evidence.chart, evidence.late_misses
     at_last_hit = evidence._replace(misses=evidence.misses ^ late, late_misses=0)
@@ -79,7 +79,7 @@ def explain(evidence: Evidence, budget: Budget) -> Explanations:
     return found._replace(berths=found.berths[kept], claims=found.claims[kept], is_apart=found.is_apart[kept])
 
 
-def _list(evidence: Evidence, budget: Budget) -> Explanations:
+def _list(evidence: Evidence, budget: TimeBudget) -> Explanations:
     chart, hits = evidence.chart, evidence.hits
     board, kinds = chart.board, len(chart.ships)
     totals = chart.cover.by_berth(
@@ -152,7 +152,7 @@ def _plausible(evidence: Evidence, struck: Indexes) -> list[tuple[int, int, Mask
 
 
 def _combine(
-    chart: BerthChart, claims_at: dict[Mask, list[_Claim]], room: list[int], budget: Budget
+    chart: BerthChart, claims_at: dict[Mask, list[_Claim]], room: list[int], budget: TimeBudget
 ) -> tuple[list[_Partial], bool]:
     """Give each hit in turn a claim, unless it has one. Returns the likeliest ways, and if they are all."""
     # Each further hit that a claim explains spares the others a coincidence of about these odds.

@@ -7,7 +7,7 @@ import numpy as np
 from fleetfire.games.board import Cell
 from fleetfire.games.moves import Fire
 from fleetfire.games.naval.fleet import claimed_by
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.naval.density import Flags, Liking, Scores, density, flags_of, mask_of
 from fleetfire.strategies.naval.drift import as_liking
 from fleetfire.strategies.naval.medium import neighbours
@@ -16,7 +16,7 @@ from fleetfire.strategies.naval.weapons import best_weapon, blaze_of
 from fleetfire.strategies.naval.wrecks import find_wrecks
 
 
-def hard(view: NavalView, rng: Random, budget: Budget, liking: Liking | None = None) -> Fire:
+def hard(view: NavalView, rng: Random, budget: TimeBudget, liking: Liking | None = None) -> Fire:
     """`liking` tells it how the opponent places ships, to measure what knowing that is worth."""
     rules, board = view.rules, view.rules.board
     if view.gusts:

@@ -6,13 +6,13 @@ from fleetfire.games.board import Cell, Mask
 from fleetfire.games.moves import Fire
 from fleetfire.games.naval.rules import NavalRules
 from fleetfire.games.naval.shapes import is_straight
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.weapons import best_weapon, blaze_of
 from fleetfire.strategies.naval.wrecks import find_wrecks
 
 
-def medium(view: NavalView, rng: Random, budget: Budget) -> Fire:
+def medium(view: NavalView, rng: Random, budget: TimeBudget) -> Fire:
     board = view.rules.board
     blaze = blaze_of(view)
     open_hits = view.hit_mask & ~find_wrecks(view, budget).cells & ~blaze.ships

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.naval.berth_chart import BerthChart, Indexes, sums
 from fleetfire.strategies.naval.density import Scores
 from fleetfire.strategies.naval.drift import berth_weights
@@ -30,7 +30,7 @@ class Odds(NamedTuple):
     """For each habit, what multiplies those weights to give a whole fleet's."""
 
 
-def odds_of(view: NavalView, evidence: Evidence, budget: Budget) -> Odds:
+def odds_of(view: NavalView, evidence: Evidence, budget: TimeBudget) -> Odds:
     """`evidence` is that of the view's present round. Raises `Unexplained`."""
     if view.rules.wind:
         # Where ships were placed says little of where they are.
@@ -48,7 +48,7 @@ def odds_of(view: NavalView, evidence: Evidence, budget: Budget) -> Odds:
     return _weigh(evidence, habits, budget)
 
 
-def _weigh(evidence: Evidence, habits: Habits, budget: Budget) -> Odds:
+def _weigh(evidence: Evidence, habits: Habits, budget: TimeBudget) -> Odds:
     if budget.has_run_out():
         raise Unexplained
     chart, found = evidence.chart, explain(evidence, budget)

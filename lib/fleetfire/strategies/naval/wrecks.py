@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fleetfire.games.board import Mask
 from fleetfire.games.naval.fleet import claimed_by
 from fleetfire.games.naval.shapes import Shape, placements_over
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.naval.view import NavalView
 
 # Hulls tried for one decision. Only a crowd of touching ships that sink unnamed comes near it.
@@ -28,7 +28,7 @@ class _Hull(NamedTuple):
     cells: Mask
 
 
-def find_wrecks(view: NavalView, budget: Budget) -> Wrecks:
+def find_wrecks(view: NavalView, budget: TimeBudget) -> Wrecks:
     fleet = Counter(ship.shape for ship in view.rules.fleet)
     cells, afloat = view.hit_mask, Counter[Shape]()
     is_explained = False
@@ -39,7 +39,7 @@ def find_wrecks(view: NavalView, budget: Budget) -> Wrecks:
     return Wrecks(cells, afloat) if is_explained else _as_announced(view)
 
 
-def _hulls(view: NavalView, budget: Budget) -> Iterator[list[_Hull]]:
+def _hulls(view: NavalView, budget: TimeBudget) -> Iterator[list[_Hull]]:
     """For each sinking, the ships that its shot could have completed."""
     rules, board = view.rules, view.rules.board
     hits = 0
@@ -62,7 +62,7 @@ def _hulls(view: NavalView, budget: Budget) -> Iterator[list[_Hull]]:
             ]
 
 
-def _explanations(sinkings: list[list[_Hull]], fleet: Counter[Shape], budget: Budget) -> Iterator[Wrecks]:
+def _explanations(sinkings: list[list[_Hull]], fleet: Counter[Shape], budget: TimeBudget) -> Iterator[Wrecks]:
     """The ways to give each sinking a hull of its own, as far as steps and time allow."""
     afloat = fleet.copy()
     steps = 0

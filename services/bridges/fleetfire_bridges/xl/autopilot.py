@@ -9,7 +9,7 @@ from fleetfire.games.moves import Move
 from fleetfire.games.naval.presets import XL
 from fleetfire.games.naval.rules import Ship
 from fleetfire.games.naval.shapes import rotations
-from fleetfire.strategies.budget import Budget
+from fleetfire.strategies.budget import TimeBudget
 from fleetfire.strategies.levels import View, strategy_for
 from fleetfire.strategies.naval.view import NavalView
 
@@ -29,4 +29,6 @@ async def aim(view: View, level: str, budget_seconds: float) -> Move:
     assert isinstance(view, NavalView)
     wary = replace(view, rules=view.rules.model_copy(update={"fleet": _EITHER_HAND}))
     strategy = strategy_for(level, wary.rules)
-    return await asyncio.to_thread(lambda: strategy(wary, Random(), Budget(budget_seconds, time.monotonic)))
+    return await asyncio.to_thread(
+        lambda: strategy(wary, Random(), TimeBudget(budget_seconds, time.monotonic))
+    )

@@ -24,7 +24,7 @@ from fleetfire_rooms.storage.commit import Committer
 from fleetfire_rooms.storage.records import Damaged
 from fleetfire_rooms.storage.room_log import RoomLog
 from fleetfire_rooms.tournament import progress
-from fleetfire_rooms.tournament.state import Match, Moment, Tournament
+from fleetfire_rooms.tournament.state import Match, Moment, TournamentState
 from fleetfire_rooms.tournament.views import secret_of
 
 
@@ -47,7 +47,7 @@ class Games:
         self._archive = archive
         self._moment = moment
 
-    async def attend(self, tournament: Tournament, matches: Sequence[Match]) -> Tournament:
+    async def attend(self, tournament: TournamentState, matches: Sequence[Match]) -> TournamentState:
         """Bring these matches, which are under way, up to date with their rooms."""
         code = tournament.terms.code
         rooms = [(match, match.room) for match in matches if match.room]
@@ -65,7 +65,7 @@ class Games:
                     latest = await self._open(tournament, match)
         return latest
 
-    async def close_called_off(self, tournament: Tournament) -> None:
+    async def close_called_off(self, tournament: TournamentState) -> None:
         for room in tournament.to_close:
             with suppress(Refusal):
                 await self._committer.close(room)
@@ -73,7 +73,7 @@ class Games:
             note = partial(progress.note_closed, rooms=tournament.to_close)
             await self._tournaments.change(tournament.terms.code, note)
 
-    async def drop_all(self, tournament: Tournament) -> None:
+    async def drop_all(self, tournament: TournamentState) -> None:
         kept = self._rooms.packed.kept
         for room in {*tournament.to_close, *(room for match in tournament.matches for room in match.games)}:
             if await kept.last(room) is None:
@@ -83,7 +83,7 @@ class Games:
                     await self._archive.add(await self._rooms.load(room))
             await kept.purge(room)
 
-    async def _open(self, tournament: Tournament, match: Match) -> Tournament:
+    async def _open(self, tournament: TournamentState, match: Match) -> TournamentState:
         terms, now = tournament.terms, self._moment(tournament.terms.code).now
         players = {
             seat: newcomer(
@@ -101,7 +101,7 @@ class Games:
         return latest
 
     async def _result(
-        self, tournament: Tournament, match: Match, code: RoomCode
+        self, tournament: TournamentState, match: Match, code: RoomCode
     ) -> progress.GameResult | None:
         try:
             stored = await self._rooms.find(code)
@@ -114,7 +114,7 @@ class Games:
         await self._summon_ai(tournament, match, stored.room)
         return None
 
-    async def _summon_ai(self, tournament: Tournament, match: Match, room: Room) -> None:
+    async def _summon_ai(self, tournament: TournamentState, match: Match, room: Room) -> None:
         """Again and again until it has come, since the queue is in no backup and a replica may die here."""
         for seat, entrant in zip(SEATS, map(tournament.entrant, match.entrants), strict=True):
             if entrant.ai_level and entrant.ai_token and not room.player(seat).present:
@@ -125,7 +125,7 @@ class Games:
                 await self._ai_seats.put(job.key, json.encode(job))
 
 
-def _game_name(tournament: Tournament, match: Match) -> str:
+def _game_name(tournament: TournamentState, match: Match) -> str:
     return secret_of(tournament.terms, f"{tournament.terms.opened_at} {match.id} {match.attempt}")
 
 

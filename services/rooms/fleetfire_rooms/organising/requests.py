@@ -20,7 +20,7 @@ from fleetfire_rooms.organising.tournament_log import TournamentLog, no_such_tou
 from fleetfire_rooms.organising.upkeep import Followed, Upkeep
 from fleetfire_rooms.storage.records import Damaged
 from fleetfire_rooms.tournament.orders import obey
-from fleetfire_rooms.tournament.state import Terms, Tournament
+from fleetfire_rooms.tournament.state import Terms, TournamentState
 from fleetfire_rooms.tournament.views import describe, place_of, secret_of
 
 DEFAULT_TURN_SECONDS = 60
@@ -46,7 +46,7 @@ class TournamentRequests:
         self._followed = followed
         self._upkeep = upkeep
         self._limits = limits
-        self._described: dict[RoomCode, tuple[Tournament, str]] = {}
+        self._described: dict[RoomCode, tuple[TournamentState, str]] = {}
 
     async def open(self, request: OpenTournament) -> Told:
         """Tells its code. A repeat of a request gets the tournament that the first opened."""
@@ -55,7 +55,7 @@ class TournamentRequests:
             with suppress(Damaged):
                 if await self._log.find(code) is None:
                     with suppress(Conflict):
-                        await self._log.create(Tournament(await self._terms(code, request), [], []))
+                        await self._log.create(TournamentState(await self._terms(code, request), [], []))
                 found = await self._log.find(code)
                 if found and found.terms.organiser_hash == request.token_hash and not found.discarded:
                     return Told(code)
@@ -90,7 +90,7 @@ class TournamentRequests:
     async def remove(self, code: RoomCode) -> None:
         """It works on a damaged tournament and in a full store too."""
 
-        def discard(stored: Tournament) -> Tournament:
+        def discard(stored: TournamentState) -> TournamentState:
             return obey(stored, orders.Discard(), stored.terms.organiser_hash, self._followed.moment(code))
 
         try:
@@ -100,7 +100,7 @@ class TournamentRequests:
         except (Damaged, NoSpace):
             await self._upkeep.remove(code)
 
-    async def _load(self, request: AskTournament) -> Tournament:
+    async def _load(self, request: AskTournament) -> TournamentState:
         """A request without one of the tournament's tokens counts against its address, as a guess."""
         found = await self._log.find(request.code)
         if found is None or not (
@@ -115,7 +115,7 @@ class TournamentRequests:
             raise no_such_tournament()
         return found
 
-    def _description(self, tournament: Tournament) -> str:
+    def _description(self, tournament: TournamentState) -> str:
         code = tournament.terms.code
         known = self._described.pop(code, None)
         if known is None or known[0] is not tournament:

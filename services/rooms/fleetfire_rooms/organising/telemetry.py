@@ -8,7 +8,7 @@ import structlog
 from prometheus_client import Counter, Gauge
 
 from fleetfire.protocol.tournaments import Decision, Format, TournamentPhase
-from fleetfire_rooms.tournament.state import Tournament
+from fleetfire_rooms.tournament.state import TournamentState
 
 log = structlog.get_logger(__name__)
 
@@ -21,7 +21,7 @@ for _metric, _labels in ((_KEPT, TournamentPhase), (_OPENED, Format), (_DECIDED,
         _metric.labels(_label)
 
 
-def note_change(before: Tournament | None, after: Tournament) -> None:
+def note_change(before: TournamentState | None, after: TournamentState) -> None:
     code = after.terms.code
     if before is None:
         _OPENED.labels(after.terms.format).inc()
@@ -37,7 +37,7 @@ def note_change(before: Tournament | None, after: Tournament) -> None:
         log.info(f"tournament {after.phase}", tournament=code, entrants=len(after.entrants))
 
 
-def count_kept(tournaments: Iterable[Tournament]) -> None:
+def count_kept(tournaments: Iterable[TournamentState]) -> None:
     counts = Tally(tournament.phase for tournament in tournaments)
     for phase in get_args(TournamentPhase):
         _KEPT.labels(phase).set(counts[phase])

@@ -16,7 +16,7 @@ from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.organising.telemetry import note_change
 from fleetfire_rooms.storage.commit import MAX_ATTEMPTS
 from fleetfire_rooms.storage.records import Damaged, TooNew, reading
-from fleetfire_rooms.tournament.state import Tournament
+from fleetfire_rooms.tournament.state import TournamentState
 
 TOURNAMENT_VERSION = 1
 # Each record is the whole state, of 10 KB at most, so only the newest is kept.
@@ -26,7 +26,7 @@ TOURNAMENTS = StreamSpec("tournaments", latest_only=True)
 class _Record(NamedTuple):
     seq: int
     data: bytes
-    tournament: Tournament
+    tournament: TournamentState
 
 
 def no_such_tournament() -> Refusal:
@@ -45,17 +45,19 @@ class TournamentLog:
         self._decoded = {code: record for code, record in self._decoded.items() if code in codes}
         return codes
 
-    async def find(self, code: RoomCode) -> Tournament | None:
+    async def find(self, code: RoomCode) -> TournamentState | None:
         """The same object for as long as it has not changed. Raises `TooNew` or `Damaged`."""
         record = await self._read(code)
         return record.tournament if record else None
 
-    async def create(self, tournament: Tournament) -> None:
+    async def create(self, tournament: TournamentState) -> None:
         """Raises `Conflict` if its code is in use."""
         await self._stream.append(tournament.terms.code, _encode(tournament), after=0)
         note_change(None, tournament)
 
-    async def change(self, code: RoomCode, decide: Callable[[Tournament], Tournament]) -> Tournament:
+    async def change(
+        self, code: RoomCode, decide: Callable[[TournamentState], TournamentState]
+    ) -> TournamentState:
         """`decide` may run again. One replica's changes take turns, or 32 entrants would race each other."""
         async with self._turns.setdefault(code, asyncio.Lock()):
             for _ in range(MAX_ATTEMPTS):
@@ -85,17 +87,17 @@ class TournamentLog:
         return record
 
 
-def _encode(tournament: Tournament) -> bytes:
+def _encode(tournament: TournamentState) -> bytes:
     return msgpack.encode((TOURNAMENT_VERSION, zlib.compress(json.encode(tournament), 1)))
 
 
-def _decode(data: bytes) -> Tournament:
+def _decode(data: bytes) -> TournamentState:
     try:
         with reading():
             version, *fields = msgpack.decode(data)
             if version > TOURNAMENT_VERSION:
                 raise TooNew(f"tournament version {version}")
-            tournament = json.decode(zlib.decompress(fields[0]), type=Tournament)
+            tournament = json.decode(zlib.decompress(fields[0]), type=TournamentState)
             if tournament.terms.game not in PRESETS:
                 raise TooNew(f"game {tournament.terms.game}")
             if lacking := set(tournament.terms.requires) - FEATURES:

@@ -14,7 +14,7 @@ from fleetfire_rooms.organising.tournament_log import TournamentLog
 from fleetfire_rooms.room.context import Context
 from fleetfire_rooms.storage.records import Damaged, TooNew
 from fleetfire_rooms.tournament import progress
-from fleetfire_rooms.tournament.state import Moment, Tournament
+from fleetfire_rooms.tournament.state import Moment, TournamentState
 
 # An entrant who asks for its next game is served at once, so only the AI and the absent wait for this.
 TICK_SECONDS = 1
@@ -27,7 +27,7 @@ class Followed:
         self._context = context
         self.since: dict[RoomCode, Millis] = {}
 
-    def note(self, tournament: Tournament) -> None:
+    def note(self, tournament: TournamentState) -> None:
         now, code = self._context().now, tournament.terms.code
         if tournament.phase == "playing" or tournament.to_close or tournament.is_gone(now):
             self.since.setdefault(code, now)

@@ -10,13 +10,15 @@ from fleetfire.server.rpc import tournament_orders as orders
 from fleetfire_rooms.tournament import schedule
 from fleetfire_rooms.tournament.progress import call_off, decide, end_early, move_on
 from fleetfire_rooms.tournament.standings import statuses
-from fleetfire_rooms.tournament.state import Entrant, Match, Moment, Tournament
+from fleetfire_rooms.tournament.state import EntrantState, Match, Moment, TournamentState
 
 # Bounds the replays that one match can store.
 MOST_GAMES = 6
 
 
-def obey(tournament: Tournament, order: orders.Order, token_hash: str | None, moment: Moment) -> Tournament:
+def obey(
+    tournament: TournamentState, order: orders.Order, token_hash: str | None, moment: Moment
+) -> TournamentState:
     """Raises `Refusal`."""
     asker = tournament.holder_of(token_hash)
     if token_hash != tournament.terms.organiser_hash and not _is_open_to(order, asker):
@@ -48,7 +50,7 @@ def obey(tournament: Tournament, order: orders.Order, token_hash: str | None, mo
     return draft
 
 
-def _is_open_to(order: orders.Order, asker: Entrant | None) -> bool:
+def _is_open_to(order: orders.Order, asker: EntrantState | None) -> bool:
     match order:
         case orders.Admit():
             return order.kind != "ai"
@@ -57,7 +59,7 @@ def _is_open_to(order: orders.Order, asker: Entrant | None) -> bool:
     return isinstance(order, orders.Show | orders.SetReady)
 
 
-def _admit(draft: Tournament, order: orders.Admit) -> None:
+def _admit(draft: TournamentState, order: orders.Admit) -> None:
     if draft.holder_of(order.token_hash):
         return
     if draft.phase == "finished":
@@ -68,13 +70,13 @@ def _admit(draft: Tournament, order: orders.Admit) -> None:
         raise Refusal("not-now", f"This tournament is full: it has {MAX_ENTRANTS} entrants.")
     name = _own_name(draft, order)
     draft.entrants.append(
-        Entrant(draft.next_id(), order.token_hash, name, order.kind, order.level, order.token)
+        EntrantState(draft.next_id(), order.token_hash, name, order.kind, order.level, order.token)
     )
     if draft.phase == "playing":
         schedule.add_late_comer(draft)
 
 
-def _own_name(tournament: Tournament, order: orders.Admit) -> str:
+def _own_name(tournament: TournamentState, order: orders.Admit) -> str:
     """A person is asked for another name. A program, which cannot be asked, gets a number."""
     taken = {_as_read(entrant.name) for entrant in tournament.entrants}
     if _as_read(order.name) not in taken:
@@ -89,7 +91,7 @@ def _as_read(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _remove(draft: Tournament, entrant_id: int) -> None:
+def _remove(draft: TournamentState, entrant_id: int) -> None:
     entrant = next((entrant for entrant in draft.entrants if entrant.id == entrant_id), None)
     if entrant is None or entrant.withdrawn:
         return
@@ -103,7 +105,7 @@ def _remove(draft: Tournament, entrant_id: int) -> None:
         draft.matches = [match for match in draft.matches if entrant_id not in match.sides]
 
 
-def _start(draft: Tournament, moment: Moment) -> None:
+def _start(draft: TournamentState, moment: Moment) -> None:
     if draft.started_at is not None:
         return
     if draft.phase == "finished":
@@ -118,7 +120,7 @@ def _start(draft: Tournament, moment: Moment) -> None:
         schedule.plan_round_robin(draft)
 
 
-def _match(tournament: Tournament, match_id: int, moment: Moment) -> Match:
+def _match(tournament: TournamentState, match_id: int, moment: Moment) -> Match:
     """A match that the organiser may still change."""
     match = next((match for match in tournament.matches if match.id == match_id), None)
     if match is None:
@@ -130,7 +132,7 @@ def _match(tournament: Tournament, match_id: int, moment: Moment) -> Match:
     return match
 
 
-def _settle(draft: Tournament, match: Match, winner: int | None) -> None:
+def _settle(draft: TournamentState, match: Match, winner: int | None) -> None:
     if winner is None and draft.is_knockout:
         raise Refusal("bad-request", "A knockout's match needs a winner.")
     if winner is not None and winner not in match.sides:
@@ -140,7 +142,7 @@ def _settle(draft: Tournament, match: Match, winner: int | None) -> None:
         decide(draft, match, "draw" if winner is None else "settled", winner)
 
 
-def _replay(draft: Tournament, match: Match, key_hash: str) -> None:
+def _replay(draft: TournamentState, match: Match, key_hash: str) -> None:
     if match.replayed_by == key_hash or match.is_due:
         return
     if match.attempt >= MOST_GAMES:
@@ -151,7 +153,7 @@ def _replay(draft: Tournament, match: Match, key_hash: str) -> None:
     match.replayed_by = key_hash
 
 
-def _reopen(draft: Tournament, match: Match) -> None:
+def _reopen(draft: TournamentState, match: Match) -> None:
     if match.decision and (onward := schedule.following(draft, match)):
         later, line = onward
         if later.under_way or (later.games and later.decision):

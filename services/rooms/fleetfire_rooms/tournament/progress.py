@@ -7,7 +7,7 @@ from fleetfire.games.seats import SEATS, Seat
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.protocol.tournaments import Decision
 from fleetfire_rooms.tournament.schedule import first_in_draw, following, put_on_line
-from fleetfire_rooms.tournament.state import Match, Moment, Tournament
+from fleetfire_rooms.tournament.state import Match, Moment, TournamentState
 
 # Of a knockout's match. Then the draw decides it.
 MOST_DRAWS = 3
@@ -16,7 +16,7 @@ MOST_DRAWS = 3
 GameResult = Seat | Literal["draw", "void", "lost"]
 
 
-def tick(tournament: Tournament, moment: Moment) -> Tournament:
+def tick(tournament: TournamentState, moment: Moment) -> TournamentState:
     draft = tournament.draft()
     if draft.phase == "playing" and moment.now >= draft.expires_at:
         end_early(draft, moment.now)
@@ -24,7 +24,7 @@ def tick(tournament: Tournament, moment: Moment) -> Tournament:
     return draft
 
 
-def note_room(tournament: Tournament, match_id: int, attempt: int, room: RoomCode) -> Tournament:
+def note_room(tournament: TournamentState, match_id: int, attempt: int, room: RoomCode) -> TournamentState:
     """The room of a game is open. The organiser may have called that game off meanwhile."""
     draft = tournament.draft()
     match = next((match for match in draft.matches if match.id == match_id), None)
@@ -37,13 +37,15 @@ def note_room(tournament: Tournament, match_id: int, attempt: int, room: RoomCod
     return draft
 
 
-def note_closed(tournament: Tournament, rooms: tuple[RoomCode, ...]) -> Tournament:
+def note_closed(tournament: TournamentState, rooms: tuple[RoomCode, ...]) -> TournamentState:
     draft = tournament.draft()
     draft.to_close = tuple(room for room in draft.to_close if room not in rooms)
     return draft
 
 
-def note_results(tournament: Tournament, results: dict[RoomCode, GameResult], moment: Moment) -> Tournament:
+def note_results(
+    tournament: TournamentState, results: dict[RoomCode, GameResult], moment: Moment
+) -> TournamentState:
     """Only a match that still awaits that very room takes its result, so none can count twice."""
     draft = tournament.draft()
     for match in draft.under_way:
@@ -62,7 +64,7 @@ def note_results(tournament: Tournament, results: dict[RoomCode, GameResult], mo
     return draft
 
 
-def decide(draft: Tournament, match: Match, decision: Decision, winner: int | None) -> None:
+def decide(draft: TournamentState, match: Match, decision: Decision, winner: int | None) -> None:
     call_off(draft, match)
     if winner is None and draft.is_knockout:
         winner = first_in_draw(draft, match).id
@@ -74,19 +76,19 @@ def decide(draft: Tournament, match: Match, decision: Decision, winner: int | No
             draft.entrant(entrant).asked = False
 
 
-def call_off(draft: Tournament, match: Match) -> None:
+def call_off(draft: TournamentState, match: Match) -> None:
     if match.room:
         draft.to_close += (match.room,)
     match.under_way, match.room, match.called_at = False, None, None
 
 
-def end_early(draft: Tournament, now: Millis) -> None:
+def end_early(draft: TournamentState, now: Millis) -> None:
     for match in draft.matches:
         call_off(draft, match)
     draft.finished_at, draft.ended_early = now, True
 
 
-def move_on(draft: Tournament, moment: Moment) -> None:
+def move_on(draft: TournamentState, moment: Moment) -> None:
     if draft.phase != "playing":
         return
     _decide_without_games(draft, moment)
@@ -99,7 +101,7 @@ def move_on(draft: Tournament, moment: Moment) -> None:
         draft.finished_at = moment.now
 
 
-def _decide_without_games(draft: Tournament, moment: Moment) -> None:
+def _decide_without_games(draft: TournamentState, moment: Moment) -> None:
     withdrawn = {entrant.id for entrant in draft.entrants if entrant.withdrawn}
     ready = {entrant.id for entrant in draft.entrants if entrant.is_ready}
     # A knockout's matches come round by round, so one pass carries a winner all the way.
@@ -115,17 +117,17 @@ def _decide_without_games(draft: Tournament, moment: Moment) -> None:
             decide(draft, match, "no_show", _here_last(draft, match))
 
 
-def _here_last(tournament: Tournament, match: Match) -> int | None:
+def _here_last(tournament: TournamentState, match: Match) -> int | None:
     """A phone that has locked itself during the wait must not cost its owner the match."""
     last = max(map(tournament.entrant, match.entrants), key=lambda each: (each.is_ready, each.seen_at))
     return last.id if last.is_ready or last.seen_at else None
 
 
-def _is_overdue(tournament: Tournament, called_at: Millis, moment: Moment) -> bool:
+def _is_overdue(tournament: TournamentState, called_at: Millis, moment: Moment) -> bool:
     return moment.now >= max(called_at + tournament.terms.no_show_ms, moment.back_by)
 
 
-def _pair_the_ready(draft: Tournament) -> None:
+def _pair_the_ready(draft: TournamentState) -> None:
     free = {entrant.id: entrant for entrant in draft.entrants if entrant.is_ready}
     for match in draft.under_way:
         for entrant in match.entrants:

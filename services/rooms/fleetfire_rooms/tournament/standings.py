@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from fleetfire.protocol.tournaments import EntrantStatus, Standing
-from fleetfire_rooms.tournament.state import Match, Tournament
+from fleetfire_rooms.tournament.state import Match, TournamentState
 
 
-def statuses(tournament: Tournament) -> dict[int, EntrantStatus]:
+def statuses(tournament: TournamentState) -> dict[int, EntrantStatus]:
     undecided = [match for match in tournament.matches if match.decision is None]
     left = {side for match in undecided for side in match.sides}
     due = {side for match in undecided if match.is_due for side in match.sides}
@@ -26,7 +26,7 @@ def statuses(tournament: Tournament) -> dict[int, EntrantStatus]:
     return found
 
 
-def standings(tournament: Tournament) -> list[Standing]:
+def standings(tournament: TournamentState) -> list[Standing]:
     """Best first. Those whom nothing sets apart share a rank."""
     decided: dict[int, list[Match]] = defaultdict(list)
     for match in tournament.matches:

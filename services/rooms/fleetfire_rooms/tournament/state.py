@@ -41,7 +41,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     client: str | None = None
 
 
-class Entrant(Struct, omit_defaults=True):
+class EntrantState(Struct, omit_defaults=True):
     id: int
     token_hash: str
     name: str
@@ -92,12 +92,12 @@ class Match(Struct, omit_defaults=True):
         return self.decision is None and not self.under_way and None not in self.sides
 
 
-class Tournament(Struct, omit_defaults=True):
+class TournamentState(Struct, omit_defaults=True):
     """Only a `draft` is ever changed."""
 
     terms: Terms
     # From the start of a knockout, in the order of the draw.
-    entrants: list[Entrant]
+    entrants: list[EntrantState]
     matches: list[Match]
     last_id: int = 0
     started_at: Millis | None = None
@@ -108,7 +108,7 @@ class Tournament(Struct, omit_defaults=True):
     # It is gone for everyone, and what it has stored is being removed.
     discarded: bool = False
 
-    def draft(self) -> "Tournament":
+    def draft(self) -> "TournamentState":
         return replace(self, entrants=list(map(copy, self.entrants)), matches=list(map(copy, self.matches)))
 
     @property
@@ -137,10 +137,10 @@ class Tournament(Struct, omit_defaults=True):
         self.last_id += 1
         return self.last_id
 
-    def entrant(self, entrant_id: int) -> Entrant:
+    def entrant(self, entrant_id: int) -> EntrantState:
         return next(entrant for entrant in self.entrants if entrant.id == entrant_id)
 
-    def holder_of(self, token_hash: str | None) -> Entrant | None:
+    def holder_of(self, token_hash: str | None) -> EntrantState | None:
         return next((entrant for entrant in self.entrants if entrant.token_hash == token_hash), None)
 
     def game_of(self, entrant_id: int) -> Match | None:

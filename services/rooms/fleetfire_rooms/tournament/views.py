@@ -7,10 +7,10 @@ from fleetfire.games.seats import SEATS
 from fleetfire.protocol.tournaments import MatchInfo, Place, TournamentInfo
 from fleetfire_rooms.room.seating import seconds
 from fleetfire_rooms.tournament.standings import standings, statuses
-from fleetfire_rooms.tournament.state import Match, Terms, Tournament
+from fleetfire_rooms.tournament.state import Match, Terms, TournamentState
 
 
-def describe(tournament: Tournament) -> TournamentInfo:
+def describe(tournament: TournamentState) -> TournamentInfo:
     """The same for everyone who has the code."""
     terms = tournament.terms
     return TournamentInfo(
@@ -31,7 +31,7 @@ def describe(tournament: Tournament) -> TournamentInfo:
     )
 
 
-def place_of(tournament: Tournament, entrant_id: int) -> Place:
+def place_of(tournament: TournamentState, entrant_id: int) -> Place:
     match = tournament.game_of(entrant_id)
     return Place(
         id=entrant_id,

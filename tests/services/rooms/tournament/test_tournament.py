@@ -12,7 +12,7 @@ from fleetfire.server.rpc import tournament_orders as orders
 from fleetfire_rooms.tournament import progress
 from fleetfire_rooms.tournament.orders import obey
 from fleetfire_rooms.tournament.standings import standings
-from fleetfire_rooms.tournament.state import Moment, Terms, Tournament
+from fleetfire_rooms.tournament.state import Moment, Terms, TournamentState
 
 NO_SHOW_MS, KEPT_MS = 120_000, 10**9
 
@@ -21,7 +21,7 @@ class Club:
     def __init__(self, form, names, seed=0):
         rules = PRESETS["line"].model_dump_json()
         terms = Terms("ABCDEF", "organiser", 1, "Cup", "line", rules, form, 60_000, NO_SHOW_MS, KEPT_MS)
-        self.state, self.now, self.rng, self._rooms = Tournament(terms, [], []), 1, Random(seed), count()
+        self.state, self.now, self.rng, self._rooms = TournamentState(terms, [], []), 1, Random(seed), count()
         for name in names:
             self.enter(name)
         self.order(orders.Start())
