@@ -15,6 +15,7 @@ from fleetfire.server.admin.survey import Respondent
 from fleetfire.server.ai_jobs import AI_SEATS, JOB_VERSION, SeatJob
 from fleetfire.server.broker import Broker, Job
 from fleetfire.server.stagger import staggered
+from fleetfire.server.tasks import Tasks
 from fleetfire.settings import Settings
 from fleetfire_ai import metrics
 from fleetfire_ai.fleets import Fleets
@@ -58,27 +59,25 @@ class Ai:
         )
         self._seats: dict[str, tuple[HeldSeat, asyncio.Task[None]]] = {}
         self._vacancy = asyncio.Event()
-        self._chores: list[asyncio.Task[None]] = []
+        self._loops = (self._take_jobs, self._renew_leases, self._count_jobs)
+        self._tasks = Tasks()
         self._counted_at = -math.inf
         self._respondent = Respondent(broker, "ai", secrets.token_hex(6), lambda: list(self._seats))
         metrics.SEAT_CAP.set(self._most_seats)
 
     @property
     def ready(self) -> bool:
-        running = bool(self._chores) and not any(chore.done() for chore in self._chores)
+        running = len(self._tasks) == len(self._loops)
         has_queue = time.monotonic() - self._counted_at < _WITHOUT_QUEUE_SECONDS
         return running and self._broker.connected and has_queue
 
     async def start(self) -> None:
         await self._respondent.start()
-        chores = (self._take_jobs(), self._renew_leases(), self._count_jobs())
-        self._chores = [asyncio.create_task(chore) for chore in chores]
-        for chore in self._chores:
-            chore.add_done_callback(_report_failure)
+        for loop in self._loops:
+            self._tasks.spawn(loop())
 
     async def stop(self) -> None:
-        chores, self._chores = self._chores, []
-        await _cancel(chores)
+        await self._tasks.cancel()
         await self._respondent.stop()
         held = list(self._seats.values())
         async with asyncio.TaskGroup() as releases:
@@ -144,14 +143,3 @@ class Ai:
             metrics.JOBS.set(await until_answered(self._queue.size))
             self._counted_at = time.monotonic()
             await asyncio.sleep(_COUNT_SECONDS)
-
-
-async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
-
-
-def _report_failure(chore: asyncio.Task[None]) -> None:
-    if not chore.cancelled():
-        log.error("the AI takes no more seats", exc_info=chore.exception())

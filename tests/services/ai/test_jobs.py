@@ -120,6 +120,19 @@ async def test_it_is_unready_while_the_broker_is_away_and_then_plays_on(harbour)
     assert was_fair(await play_ai(harbour.server, rules=SMALL))
 
 
+async def test_it_is_unready_and_says_why_once_it_can_take_no_more_jobs(harbour, monkeypatch):
+    async def fail(ai, job):
+        raise ZeroDivisionError
+
+    monkeypatch.setattr(service.Ai, "_accept", fail)
+    ai = await harbour.start_ai()
+    await eventually(lambda: ai.ready)
+    with capture_logs() as logs:
+        await harbour.server.create(ai="easy")
+        await eventually(lambda: not ai.ready)
+    assert [type(entry["exc_info"]) for entry in logs if entry["log_level"] == "error"] == [ZeroDivisionError]
+
+
 async def test_it_resigns_rather_than_answer_from_another_fleet(harbour):
     ai = await harbour.start_ai()
     async with harbour.server.connect(await harbour.server.create(ai="easy")) as seat:
