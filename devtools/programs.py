@@ -1,8 +1,9 @@
 """Finding the programs that tests run."""
 
-import os
 import shutil
 from pathlib import Path
+
+from scripts.programs import SEARCH_PATH
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -14,8 +15,7 @@ class MissingProgram(RuntimeError):
 
 def find_program(*names: str) -> str:
     """The path of the first of these programs that is installed."""
-    path = os.pathsep.join([str(ROOT / ".tools" / "bin"), os.environ.get("PATH", os.defpath), "/usr/sbin"])
     for name in names:
-        if found := shutil.which(name, path=path):
+        if found := shutil.which(name, path=SEARCH_PATH):
             return found
     raise MissingProgram(names[-1])

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 TOOLS = Path(__file__).resolve().parent.parent / ".tools" / "bin"
 # Debian puts servers in /usr/sbin, which is not on an ordinary user's PATH.
-SEARCH_PATH = os.pathsep.join([str(TOOLS), os.environ.get("PATH", ""), "/usr/sbin"])
+SEARCH_PATH = os.pathsep.join([str(TOOLS), os.environ.get("PATH", os.defpath), "/usr/sbin"])
 
 
 class Release(NamedTuple):
