@@ -43,7 +43,8 @@ _OTHERS = {
         "A server without NATS loses its rooms when it restarts."
     ),
 }
-# The three limits on an address share one type of problem, so only their words tell them apart.
+# The three limits on an address share one type of problem, as do the room cap and a full store, so only their
+# words tell them apart. tests/cli/load/test_engine.py meets each on a real server, and so holds those words.
 _RATE_LIMITS = {
     "open rooms": "rooms-per-address",
     "many rooms": "creates-per-minute",
