@@ -13,7 +13,7 @@ from fleetfire.strategies.naval.drift import drifted_misses, known_water
 from fleetfire.strategies.naval.view import NavalView
 from fleetfire.strategies.naval.wrecks import Wrecks, find_wrecks
 from fleetfire_cli.play.notation import Notation
-from fleetfire_cli.play.text import GAP, StyledLine, beside
+from fleetfire_cli.play.text import GAP, StyledLine, beside, width_of
 
 MARKS = {
     "water": ".",
@@ -106,8 +106,16 @@ def sea(
     return heading + rows + (heading if board.rows > 16 else [])
 
 
-def legend(marks: Sequence[str]) -> StyledLine:
-    return [part for mark in marks for part in ((mark, MARKS[mark]), ("note", f" {mark}  "))]
+def legend(entries: Sequence[StyledLine], hint: str, width: int) -> list[StyledLine]:
+    """On as many lines as `width` calls for, with no entry split."""
+    lines = [entries[0]]
+    for gap, entry in [*(("  ", entry) for entry in entries[1:]), ("  |  ", [("note", hint)])]:
+        longer = [*lines[-1], ("note", gap), *entry]
+        if width_of([longer]) <= width:
+            lines[-1] = longer
+        else:
+            lines.append(entry)
+    return lines
 
 
 def ways(shape: Shape, width: int) -> list[StyledLine]:

@@ -151,10 +151,13 @@ class Scene:
 
     def help(self, width: int) -> list[StyledLine]:
         commands: list[StyledLine] = [[("", command)] for command in briefing.COMMANDS]
-        return [*self.rules(width), [], self._legend(), [], [("title", "Commands")], *commands]
+        return [*self.rules(width), [], *self._legend(width), [], [("title", "Commands")], *commands]
 
     def boards(self, width: int) -> list[StyledLine]:
-        """With the legend, and with the rules wherever a second board does not need the room."""
+        return [*self.boards_without_legend(width), *self._legend(width)]
+
+    def boards_without_legend(self, width: int) -> list[StyledLine]:
+        """With the rules wherever a second board does not need the room."""
         view = self.table.view
         if isinstance(view, LineView):
             left = pictures.path(view, self.notation, self.table.round.lines, self.seat)
@@ -165,13 +168,10 @@ class Scene:
             if len(self.table.round.placed) == 2:
                 shown = self.table.round.revealed.get(other(self.seat))
                 right = self._sea("Enemy waters", other(self.seat), view, shown.fleet if shown else (), width)
-                return [*beside(left, right, width), *pictures.forecast(view), self._legend()]
+                return [*beside(left, right, width), *pictures.forecast(view)]
             left += pictures.forecast(view)
         room = width - width_of(left) - GAP
-        return [
-            *beside(left, self._advice(room if room >= _NARROWEST_PROSE else width), width),
-            self._legend(),
-        ]
+        return beside(left, self._advice(room if room >= _NARROWEST_PROSE else width), width)
 
     def _advice(self, width: int) -> list[StyledLine]:
         lines = self.rules(width)
@@ -197,13 +197,13 @@ class Scene:
             return [[("title", title), ("", f"  {facts}")], *picture]
         return [[("title", title)], *picture, [("", facts)]]
 
-    def _legend(self) -> StyledLine:
+    def _legend(self, width: int) -> list[StyledLine]:
         rules = self.table.rules
         if not isinstance(rules, NavalRules):
-            marks = [("", "o"), ("note", " free  "), ("", "*"), ("note", " used  ")]
-            marks += [("aimed", "@"), ("note", " end of the path  ")]
+            marks = [("", "o", "free"), ("", "*", "used"), ("aimed", "@", "end of the path")]
         else:
             extras = ["burning"] * bool(rules.ammo) + ["aimed"] * (rules.salvo != 1)
             extras += ["island"] * bool(rules.islands) + ["drifted", "empty"] * bool(rules.wind)
-            marks = pictures.legend(["ship", "miss", "hit", "sunk", *extras])
-        return [*marks, ("note", "|  say, end, quit, help")]
+            marks = [(name, pictures.MARKS[name], name) for name in ("ship", "miss", "hit", "sunk", *extras)]
+        entries = [[(style, sign), ("note", f" {meaning}")] for style, sign, meaning in marks]
+        return pictures.legend(entries, "say, end, quit, help", width)

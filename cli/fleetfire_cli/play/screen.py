@@ -104,7 +104,7 @@ class Screen:
 
     def keep_last_sight(self) -> None:
         width = self._app.output.get_size().columns
-        lines = [*self._scene.boards(width)[:-1], *self._message_rows(width, 3)]
+        lines = [*self._scene.boards_without_legend(width), *self._message_rows(width, 3)]
         print_formatted_text(_formatted(lines), style=_STYLE)
 
     async def _run(self) -> None:

@@ -105,3 +105,16 @@ def test_sea_of_16_with_ammunition_fits_and_termination_gives_the_terminal_back(
 
     terminal.process.send_signal(signal.SIGTERM)
     assert terminal.ends() == (1, [KEPT, "fleetfire: Stopped by a signal."])
+
+
+def test_legend_with_wind_and_islands_fits_and_goes_with_the_screen(play):
+    terminal = play("--game", "storm", "--rule", 'islands=["E5"]')
+    legend = "^# ship  o miss  X hit  @ sunk  % island  : drifted  - empty\nsay, end, quit, help$"
+    terminal.sees(legend)
+    terminal.type("coast", "")
+    terminal.sees("Enemy waters")
+    terminal.sees(legend)
+
+    terminal.press("\x03")
+    terminal.ends()
+    assert not re.search("# ship|say, end", terminal.text)
