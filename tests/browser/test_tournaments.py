@@ -177,3 +177,23 @@ def test_no_show_clock_ignores_the_devices_and_one_who_goes_to_the_menu_is_given
     wait_until(lambda: own_status() == "ready")
     page.get_by_role("banner").get_by_role("link").first.click()
     wait_until(lambda: own_status() == "wanted")
+
+
+def test_wall_shortens_a_long_name_and_not_what_follows_it(new_player):
+    wall = new_player()
+    page, api = wall.page, f"{wall.url}/api/v2/tournaments"
+    cup = page.request.post(api).json()
+    api += f"/{cup['code']}"
+    names = ["Wilhelmina Montgomery-Wimbledon", "Ben"]
+    entrants = [page.request.post(f"{api}/entrants", data={"name": n, "bot": True}).json() for n in names]
+    page.request.post(f"{api}/start", headers={"Authorization": f"Bearer {cup['token']}"})
+    for entrant in entrants:
+        page.request.put(f"{api}/ready", headers={"Authorization": f"Bearer {entrant['token']}"})
+
+    wall.visit(f"/t/{cup['code']}/screen")
+    cell = page.get_by_role("rowheader").filter(has_text=names[0])
+    expect(cell).to_contain_text("playing")
+    look(wall, "wall-long-name")
+    for word in ("bot", "playing"):
+        expect(cell.get_by_text(word)).to_be_in_viewport(ratio=0.99)
+    assert cell.locator("bdi").evaluate("name => name.scrollWidth > name.clientWidth")

@@ -35,7 +35,9 @@ export function Standings({ info, rows = info.standings, ownId }: StandingsProps
           <tr key={row.id} class={row.id === ownId ? "is-own" : undefined}>
             <td>{row.rank}</td>
             <th scope="row">
-              <EntrantName row={row} /> <small class="muted">{STATUSES[row.status]}</small>
+              <div>
+                <EntrantName row={row} /> <small class="muted">{STATUSES[row.status]}</small>
+              </div>
             </th>
             <td>{row.played}</td>
             <td>{row.won}</td>
