@@ -7,8 +7,9 @@ import pytest
 
 from devtools import eventually
 from fleetfire.server.rpc.client import FIRST_WAIT_SECONDS
+from fleetfire.server.rpc.messages import Attach
 from fleetfire_rooms.requests.handlers import Handlers
-from tests.resilience.scenes import statuses
+from tests.resilience.scenes import statuses, until_past
 
 
 def by_both_gateways(table, method, path, count):
@@ -65,6 +66,22 @@ async def test_request_that_is_answered_slowly_is_not_counted_twice(serve, monke
         patch.setattr(Handlers, "answer", answer_slowly)
         await table.look_up(code)
     assert await statuses(by_both_gateways(table, "GET", f"/api/rooms/{code}", 2)) == {200: 1, 429: 1}
+
+
+async def test_player_whom_the_server_is_slow_to_seat_again_does_not_lose_on_time(serve, monkeypatch):
+    table = await serve()
+    host, guest = await table.battle(turnSeconds=4)
+    deadline, answer = guest.events[-1]["next"]["deadline"], Handlers.answer
+
+    async def seat_late(handlers, gateway, request):
+        if isinstance(request, Attach):
+            await until_past(deadline + 2000)
+        return await answer(handlers, gateway, request)
+
+    monkeypatch.setattr(Handlers, "answer", seat_late)
+    host.drop()
+    resumed = await table.resume(host)
+    assert await table.shoot(resumed, guest, "A1") == {"outcome": "HIT"}
 
 
 async def test_late_move_and_close_from_a_frozen_gateway_leave_the_resumed_seat_alone(deployment, table):

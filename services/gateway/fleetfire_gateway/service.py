@@ -27,7 +27,8 @@ class Gateway:
     ) -> None:
         self._tasks = Tasks()
         self._uplink = uplink = Uplink(broker)
-        self._sockets = SocketRegistry(Backend(settings, uplink.rooms, uplink.feeds, uplink.clock.now))
+        backend = Backend(settings, uplink.rooms, uplink.feeds, uplink.clock.now, uplink.arrivals)
+        self._sockets = SocketRegistry(backend)
         self._respondent = Respondent(broker, "gateway", uplink.rooms.id, self._sockets.sessions)
         app = create_app(settings, RoomsApi(settings, broker, uplink.rooms), lan_url)
         self._server = HttpServer(app, listener, self._sockets.new_socket)

@@ -12,6 +12,7 @@ from fleetfire.server.rpc.messages import BEAT_SECONDS, GATEWAY_BEATS, Beat
 from fleetfire.server.rpc.shared_clock import ROUND_SECONDS, SharedClock
 from fleetfire.server.tasks import Tasks
 from fleetfire_gateway.metrics import REPLICAS
+from fleetfire_gateway.sockets.admission import AdmissionQueue
 from fleetfire_gateway.sockets.feeds import Feeds
 
 TICK_SECONDS = 0.25
@@ -36,6 +37,7 @@ class Uplink:
         self._loop = asyncio.get_running_loop()
         self.rooms = RoomsClient(broker, on_push=lambda push: self.feeds.receive(push))
         self.feeds: Feeds = Feeds(self.rooms, self._tasks)
+        self.arrivals = AdmissionQueue()
         self.clock = SharedClock(broker, self.rooms.id, wall)
         # The clock's offset as sockets have been told of it, and when it was last near that.
         self._told_offset: Millis | None = None
@@ -77,7 +79,12 @@ class Uplink:
         await self.rooms.stop()
 
     async def _beat(self, sockets: int | None) -> None:
-        beat = Beat(self.rooms.id, heard=self.rooms.replicas.last_beats, sockets=sockets)
+        beat = Beat(
+            self.rooms.id,
+            heard=self.rooms.replicas.last_beats,
+            sockets=sockets,
+            is_slow_to_seat=self.arrivals.is_slow,
+        )
         await self._broker.publish(GATEWAY_BEATS, msgpack.encode(beat))
 
     async def _tick(self) -> None:

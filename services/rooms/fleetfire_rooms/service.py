@@ -180,7 +180,8 @@ class Rooms:
 
     def _hear_gateway(self, data: bytes) -> None:
         beat = msgpack.decode(data, type=Beat)
-        self._outages.heard_gateway(beat.sender, None if beat.heard is None else beat.heard.get(self.id, 0))
+        has_heard = None if beat.heard is None else beat.heard.get(self.id, 0)
+        self._outages.heard_gateway(beat.sender, has_heard, is_slow=beat.is_slow_to_seat)
 
     async def _probe(self) -> None:
         if self._generation != self._broker.generation:

@@ -56,6 +56,8 @@ class Beat(Struct, array_like=True):
     heard: dict[str, Millis] | None = None
     # Of a gateway: how many sockets it holds. None while it would take no more, and from release 0.1.
     sockets: int | None = None
+    # Of a gateway: a socket has been waiting long for its place in a room.
+    is_slow_to_seat: bool = False
 
 
 class TimeQuestion(Struct, array_like=True):

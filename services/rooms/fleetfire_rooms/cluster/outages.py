@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from fleetfire.clock import MINUTE_MS, Clock, Millis
-from fleetfire_rooms.room.context import Contact, Context, Policy
+from fleetfire_rooms.room.context import DOUBTFUL_MS, Contact, Context, Policy
 
 # Signs of life come at least every second. A longer gap is an outage: a gateway's, the broker's or ours.
 GAP_MS = 3000
@@ -65,11 +65,13 @@ class OutageTracker:
     def lost_broker(self) -> None:
         self._broker = None
 
-    def heard_gateway(self, gateway: str, has_heard: Millis | None = None) -> None:
+    def heard_gateway(self, gateway: str, has_heard: Millis | None = None, *, is_slow: bool = False) -> None:
         """`has_heard` is from its beat: the time of our last beat that had reached it, or 0 for none."""
-        now = self._clock()
+        now, before = self._clock(), self._gateways.get(gateway)
         self._any_gateway = _renewed(self._any_gateway, now)
-        contact = _renewed(self._gateways.get(gateway), now)
+        is_slow = is_slow or (before is not None and now - before.last > DOUBTFUL_MS)
+        slow_at = now if is_slow else min(before.slow_at, now) if before else 0
+        contact = Contact(_renewed(before, now).since, now, slow_at=slow_at)
         link = self._links.get(gateway)
         if has_heard is not None:
             link = self._links[gateway] = self._link_after(link, contact, has_heard)

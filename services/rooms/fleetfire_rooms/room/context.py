@@ -15,6 +15,10 @@ MAX_CONNECTS = 500
 CONNECTS_PER_MOVE = 10
 # Past this many events a rematch is refused. A round that has begun is never stopped.
 MAX_EVENTS_FOR_REMATCH = 10_000
+# A gateway that has been quiet this long is the likely reason that a player went elsewhere, or came late.
+DOUBTFUL_MS = 2000
+# Long enough for a gateway to reconnect to the broker, since its v1 seats end if it is given up.
+GATEWAY_SILENT_MS = 10_000
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Contact(NamedTuple):
     last: Millis
     # Of a gateway: how long an event may have taken to reach it, and the answering move to come back.
     lag: Millis = 0
+    # Of a gateway: when it was last slow to seat someone, or was heard again after missing its heartbeats.
+    slow_at: Millis = 0
 
 
 class Context(NamedTuple):
@@ -63,3 +69,11 @@ class Context(NamedTuple):
         """How long the gateway has said nothing while we were there to hear it."""
         contact = self.gateways.get(gateway)
         return self.now - max(self.steady_since, contact.last if contact else 0)
+
+    def may_have_kept_out(self, since: Millis) -> bool:
+        """Whether any gateway has been slow or out of reach since then. A returning player may meet any."""
+        return any(
+            contact.slow_at > since
+            or (self.quiet_for(gateway) > DOUBTFUL_MS and contact.last + GATEWAY_SILENT_MS > since)
+            for gateway, contact in self.gateways.items()
+        )

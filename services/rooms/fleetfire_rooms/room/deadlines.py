@@ -8,15 +8,12 @@ from fleetfire.clock import Millis
 from fleetfire.games.seats import SEATS, other
 from fleetfire.protocol.events import Extended, TimeLimit
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
-from fleetfire_rooms.room.context import Context, Policy
+from fleetfire_rooms.room.context import GATEWAY_SILENT_MS, Context, Policy
 from fleetfire_rooms.room.endings import close, depart, end_round, fail_claimants
-from fleetfire_rooms.room.presence import lose_socket
+from fleetfire_rooms.room.presence import lose_socket, was_kept_out
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.room.timeouts import Kind, timeouts
 from fleetfire_rooms.room.waits import is_automatic, time_used, with_clock_restarted
-
-# Long enough for a gateway to reconnect to the broker, since its v1 seats end if it is given up.
-GATEWAY_SILENT_MS = 10_000
 
 
 class Deadline(NamedTuple):
@@ -49,8 +46,7 @@ def expire(room: Room, context: Context) -> Outcome:
     if deadline.due > context.now:
         return unchanged(room)
     steady_since = context.steady_since
-    if deadline.is_clock and _awaits_our_ai(room):
-        # The AI moves in time whenever it is running, so this is an outage of ours.
+    if deadline.is_clock and _is_late_through_us(room, context):
         change.room = with_clock_restarted(
             room, context.now, not_before=context.now + context.policy.recovery
         )
@@ -95,9 +91,10 @@ def _deadlines(room: Room, policy: Policy) -> Iterator[Deadline]:
             yield Deadline(due, since, _AT_TIMEOUT[kind])
 
 
-def _awaits_our_ai(room: Room) -> bool:
+def _is_late_through_us(room: Room, context: Context) -> bool:
+    """Our AI moves in time whenever it is running, so it is late only in an outage."""
     assert room.wait is not None
-    return any(room.player(seat).bot for seat in room.wait.seats)
+    return any(room.player(seat).bot or was_kept_out(room, seat, context) for seat in room.wait.seats)
 
 
 def _awaited_gateways(room: Room) -> list[str]:

@@ -9,7 +9,7 @@ from fleetfire.protocol.events import Away, Back, Extended, Left
 from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.messages import Attach, Detach, Sync
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
-from fleetfire_rooms.room.context import MAX_CONNECTS, Context
+from fleetfire_rooms.room.context import DOUBTFUL_MS, MAX_CONNECTS, Context
 from fleetfire_rooms.room.endings import depart
 from fleetfire_rooms.room.seating import require_open
 from fleetfire_rooms.room.state import Connection, Player, Room
@@ -17,8 +17,6 @@ from fleetfire_rooms.room.waits import with_clock_restarted
 
 # A connection that is dated further ahead than this was dated by another clock than ours.
 AHEAD_MS = 1000
-# A gateway that has missed this many heartbeats is the likely reason that its player went elsewhere.
-DOUBTFUL_MS = 2000
 # An event that a gateway has not had after this long was lost, and is not merely on its way.
 LATE_MS = 1000
 
@@ -45,6 +43,8 @@ def attach(room: Room, seat: Seat, gateway: str, hello: Attach, context: Context
     )
     was_told_away = held or (room.setup.has_visiting_ai and not player.bot)
     if was_told_away and not player.present:
+        if was_kept_out(room, seat, context):
+            _restart_clock(change, seat)
         change.tell(Back(seat=seat))
     elif held and _has_faltered(held.gateway, room, context) and _restart_clock(change, seat):
         change.tell(Extended())
@@ -130,6 +130,14 @@ def lose_socket(change: Change, seat: Seat, *, our_fault: bool) -> None:
         # Noticing, and finding a gateway that works, may take longer than a short clock.
         _restart_clock(change, seat, least=change.context.policy.recovery)
     change.tell(Away(seat=seat))
+
+
+def was_kept_out(room: Room, seat: Seat, context: Context) -> bool:
+    """Whether the seat is away with its clock running, and we may be why it has not come back sooner."""
+    wait, left_at = room.wait, room.player(seat).absent_since
+    if wait is None or wait.deadline is None or seat not in wait.seats or left_at is None:
+        return False
+    return context.may_have_kept_out(max(left_at, wait.since))
 
 
 def _has_faltered(gateway: str, room: Room, context: Context) -> bool:

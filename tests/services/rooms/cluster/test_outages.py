@@ -41,3 +41,18 @@ def test_clock_that_jumps_is_an_outage(jump):
     assert not replica.tracker.is_steady
     assert replica.run(1) == 100
     assert replica.tracker.context().steady_since == replica.now - 500
+
+
+@pytest.mark.parametrize(
+    ("pause", "is_slow", "kept_out"), [(500, False, False), (500, True, True), (2500, False, True)]
+)
+def test_gateway_that_was_slow_or_missed_its_beats_may_have_kept_a_player_out(pause, is_slow, kept_out):
+    replica = Replica()
+    replica.run(5)
+    left_at = replica.now
+    replica.now += pause
+    replica.tracker.heard_gateway("east", is_slow=is_slow)
+    replica.run(5)
+    context = replica.tracker.context()
+    assert context.may_have_kept_out(left_at) == kept_out
+    assert not context.may_have_kept_out(left_at + pause)

@@ -29,6 +29,7 @@ class Playroom:
         self.steady_since = 0
         self.silent_since = {}
         self.woke_at = {}
+        self.slow_at = {}
         self.rules = resolve_rules("classic", rules)
         self.events = []
         self.connections = {}
@@ -42,7 +43,11 @@ class Playroom:
     @property
     def context(self):
         gateways = {
-            name: Contact(self.woke_at.get(name, 0), self.silent_since.get(name, self.now))
+            name: Contact(
+                self.woke_at.get(name, 0),
+                self.silent_since.get(name, self.now),
+                slow_at=self.slow_at.get(name, 0),
+            )
             for name in ("east", "west")
         }
         return Context(self.now, self.rng, self.policy, self.steady_since, gateways)

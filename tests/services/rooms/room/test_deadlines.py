@@ -129,6 +129,48 @@ def test_leaving_a_gateway_that_has_just_woken_restarts_the_clock_once():
     assert room.wait(1) == ["FINISHED"]
 
 
+def away_on_its_turn():
+    room = Playroom(turn_ms=5 * SECOND).battle()
+    room.hang_up("host")
+    room.wait(1)
+    return room
+
+
+def test_seat_that_any_gateway_may_have_kept_out_gets_the_grace_once():
+    room = away_on_its_turn()
+    room.slow_at["west"] = room.now
+    assert room.wait(4) == ["EXTENDED"]
+    assert room.next["deadline"] == room.now + room.policy.recovery
+    assert room.wait(room.policy.recovery / SECOND) == ["FINISHED"]
+
+
+def test_seat_that_may_be_knocking_at_a_frozen_gateway_is_waited_for_but_not_for_ever():
+    room = away_on_its_turn()
+    room.silent_since["west"] = room.now
+    assert room.wait(4) == ["EXTENDED"]
+    room.wait(2 * room.policy.recovery / SECOND)
+    assert room.result() == ("guest", "timed_out")
+
+
+def test_seat_that_was_let_in_late_has_its_clock_started_again():
+    room = away_on_its_turn()
+    room.wait(3)
+    room.slow_at["west"] = room.now
+    assert room.connect("host", "west") == ["BACK"]
+    assert room.next["deadline"] == room.now + 5 * SECOND
+
+
+def test_slow_seating_gives_no_time_to_a_seat_that_was_connected_meanwhile():
+    room = Playroom(turn_ms=5 * SECOND).battle()
+    room.wait(1)
+    room.slow_at["west"] = room.now
+    room.wait(1)
+    room.hang_up("host")
+    room.connect("host")
+    room.slow_at["west"] = room.now + SECOND
+    assert room.wait(3) == ["FINISHED"]
+
+
 def test_our_ai_never_loses_on_the_clock_but_its_opponent_can():
     room = Playroom(turn_ms=5 * SECOND).battle()
     room.room = replace(room.room, guest=replace(room.room.guest, bot=True))
