@@ -1,4 +1,5 @@
 import asyncio
+import gc
 
 import pytest
 import uvloop
@@ -142,3 +143,17 @@ async def test_waiting_for_a_server_can_be_cancelled_at_any_moment(nats_node):
             await asyncio.sleep(0)
         connecting.cancel()
         await eventually(connecting.cancelled, timeout=5)
+
+
+async def test_batch_that_is_given_up_leaves_no_error_to_be_logged(nats_node, connect, caplog):
+    broker = await connect(nats_node.urls)
+    log = broker.stream(StreamSpec("log"))
+    await log.append("a", b"")
+    nats_node.freeze()
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(log.append_all([(key, b"", None) for key in "abc"]), 0.1)
+    nats_node.kill()
+    await eventually(lambda: not broker.connected)
+    await broker.close()
+    gc.collect()
+    assert "never retrieved" not in caplog.text

@@ -135,10 +135,14 @@ class OneConnectionClient(Client):
             return False
         try:
             async with asyncio.timeout(_HANDSHAKE_SECONDS):
-                _, writer = await asyncio.open_connection(address.host, address.port, ssl=True)
+                # In two steps: uvloop logs an error if a connection with TLS is given up before it is made.
+                _, writer = await asyncio.open_connection(address.host, address.port)
+                try:
+                    await writer.start_tls(ssl.create_default_context(), server_hostname=address.host)
+                finally:
+                    writer.transport.abort()
         except OSError as error:
             return isinstance(error, ssl.SSLCertVerificationError)
-        writer.transport.abort()
         return True
 
     def _explain(self, error: Exception, address: ServerUrl) -> Misconfigured | Unavailable:

@@ -1,5 +1,6 @@
 """A stream on JetStream. Reads go through the stream's leader, since direct gets can be seconds stale."""
 
+import asyncio
 from base64 import b64decode
 from collections.abc import Container, Sequence
 
@@ -80,6 +81,11 @@ class NatsStream:
                     self._space.note_write()
                 except NoResponders:
                     continue
+                except asyncio.CancelledError:
+                    # Or each that fails from now on would be logged as an error that nobody has read.
+                    for unread in replies.values():
+                        unread.cancel()
+                    raise
                 except Unavailable as error:
                     if isinstance(error, JetStreamFull) and error.is_servers:
                         self._space.note_refusal()
