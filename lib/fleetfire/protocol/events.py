@@ -1,5 +1,6 @@
 """Protocol v2: a room's events. The same text is stored, sent to both seats and written to a replay."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from msgspec import Struct, json
@@ -213,7 +214,13 @@ def parse_server_frame(text: str) -> Event | Notice | None:
 
 
 def stamp(
-    fact: Fact, *, n: int, at: int, awaited: Next | None, deadline: int | None = None, **extra: object
+    fact: Fact,
+    *,
+    n: int,
+    at: int,
+    awaited: Next | None,
+    deadline: int | None = None,
+    extra: Mapping[str, object] = {},
 ) -> str:
     """A fact as the text of an event. `extra` is further fields of its envelope."""
     follows = awaited and awaited.json_fields

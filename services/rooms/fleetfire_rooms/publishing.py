@@ -1,6 +1,6 @@
 """Making a stored change known: to the room's gateways, the log and the metrics."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from fleetfire.server.rpc.batcher import Batcher
 from fleetfire.server.rpc.messages import Push, Unseat, inbox_of
@@ -9,7 +9,7 @@ from fleetfire_rooms.room.change import Outcome
 from fleetfire_rooms.room.state import Room
 
 
-class Asker(NamedTuple):
+class Asker(Struct, frozen=True, gc=False):
     """A gateway that waits for an answer, and the number that it gave its request."""
 
     gateway: str

@@ -6,7 +6,7 @@ from fleetfire.games.board import Direction, Mask
 from fleetfire.games.seats import Seat
 
 
-class Sea(Struct, frozen=True, omit_defaults=True):
+class Sea(Struct, frozen=True, omit_defaults=True, gc=False):
     """One seat's own sea, as its answers have shown it."""
 
     ready: bool = False
@@ -37,7 +37,7 @@ class Sea(Struct, frozen=True, omit_defaults=True):
         return len({name or index for index, name in self.sinkings})
 
 
-class NavalPosition(Struct, frozen=True, omit_defaults=True, tag="naval"):
+class NavalPosition(Struct, frozen=True, omit_defaults=True, tag="naval", gc=False):
     shooter: Seat
     host: Sea = Sea()
     guest: Sea = Sea()

@@ -46,6 +46,8 @@ WAIT_AFTER_DECLINE_SECONDS = 0.3
 # Each copy of some requests counts against its client's limits, so a replica that is merely slow gets longer
 # for those. One that has died falls silent sooner than this, and that brings a retry at once.
 COUNTED_WAIT_SECONDS = 2.5
+# An answer to a copy that is older than so many is ignored.
+_COPIES_HEEDED = 8
 
 _decode_delivery = msgpack.Decoder(messages.Delivery).decode
 
@@ -77,6 +79,7 @@ class RoomsClient:
         self._numbers = itertools.count(1)
         # How long an answer takes, as a moving average.
         self._usual_seconds = 0.0
+        self._quick_wait = QUICK_WAIT_SECONDS
         # Oldest first, so that retries keep their order.
         self._open: dict[_Question, None] = {}
         self._by_number: dict[int, _Question] = {}
@@ -118,7 +121,7 @@ class RoomsClient:
         """
         now = self._loop.time()
         # Only these are repeated early: a second copy of any other request would count against a limit.
-        is_quick = isinstance(request, (Act, Sync)) and self._quick_wait() < FIRST_WAIT_SECONDS
+        is_quick = isinstance(request, (Act, Sync)) and self._quick_wait < FIRST_WAIT_SECONDS
         give_up_at, quick_retries = patience and now + patience, QUICK_RETRIES if is_quick else 0
         question = _Question(
             request, self._loop.create_future(), give_up_at, now, quick_retries, self.outages
@@ -130,32 +133,30 @@ class RoomsClient:
             self._send(question, now)
         return question.answer
 
-    def _quick_wait(self) -> float:
-        return max(QUICK_WAIT_SECONDS, USUAL_ANSWERS_PER_WAIT * self._usual_seconds)
-
     def _send(self, question: _Question, now: float) -> None:
-        request = question.request
-        if question.attempts and isinstance(request, Act):
+        request, attempts = question.request, question.attempts
+        if attempts and isinstance(request, Act):
             request = replace(request, is_retry=True)
         # A replica that has gone is no longer in the list, so its rooms' first choice has changed.
-        step = question.attempts if question.attempts and question.subject in self.replicas else 0
+        step = attempts if attempts and question.subject in self.replicas else 0
         question.subject = self.replicas.subject_for(request.code or "", step)
-        slow_retries = question.attempts - question.quick_retries
-        wait = (
-            self._quick_wait()
-            if slow_retries < 0
-            else FIRST_WAIT_SECONDS * 2 ** min(max(slow_retries - 1, 0), 8)
-        )
-        if _is_counted(request) and question.subject in self.replicas:
-            wait = max(wait, COUNTED_WAIT_SECONDS)
+        is_quick = attempts < question.quick_retries
+        wait = self._quick_wait if is_quick else self._slow_wait(question)
         question.retry_at = now + min(wait, LONGEST_WAIT_SECONDS)
         question.attempts += 1
         number = next(self._numbers)
         question.numbers.append(number)
         self._by_number[number] = question
-        if len(question.numbers) > 8:
+        if attempts >= _COPIES_HEEDED:
             self._forget(question.numbers.pop(0))
         self._batcher.send(question.subject, request, number)
+
+    def _slow_wait(self, question: _Question) -> float:
+        doublings = min(max(question.attempts - question.quick_retries - 1, 0), 8)
+        wait: float = FIRST_WAIT_SECONDS * 2**doublings
+        if _is_counted(question.request) and question.subject in self.replicas:
+            return max(wait, COUNTED_WAIT_SECONDS)
+        return wait
 
     async def _tick(self) -> None:
         now = self._loop.time()
@@ -207,6 +208,7 @@ class RoomsClient:
             # The answer to a later copy tells of a loss or an outage, and not of how busy the replicas are.
             if number == question.numbers[0]:
                 self._usual_seconds += (self._loop.time() - question.asked_at - self._usual_seconds) / 200
+                self._quick_wait = max(QUICK_WAIT_SECONDS, USUAL_ANSWERS_PER_WAIT * self._usual_seconds)
             self._close(question)
             if not question.answer.done():
                 question.answer.set_result(reply)

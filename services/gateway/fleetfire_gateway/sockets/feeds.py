@@ -121,12 +121,12 @@ class Feeds:
                 self._sync_soon(feed)
 
     async def check(self, code: RoomCode, subscriber: Subscriber) -> None:
-        """Return once the room is known to be as the subscriber saw it. Raises `Refusal` if it is not."""
-        while subscriber.checked != (outages := self._rooms.outages):
-            [place] = places = _places_of([subscriber])
-            if refusal := _fault(place, await self._rooms.ask(_sync_from(code, places), Synced), outages):
-                raise refusal
-            subscriber.checked = outages
+        """Make sure that the room is as the subscriber saw it. Raises `Refusal` if it is not."""
+        outages = self._rooms.outages
+        [place] = places = _places_of([subscriber])
+        if refusal := _fault(place, await self._rooms.ask(_sync_from(code, places), Synced), outages):
+            raise refusal
+        subscriber.checked = outages
 
     def sync(self, code: RoomCode) -> None:
         if feed := self._feeds.get(code):

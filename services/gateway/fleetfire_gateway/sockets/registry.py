@@ -143,17 +143,14 @@ class SocketRegistry:
                 self._before_hello_count[client] += 1
                 session.on_hello = self._stop_awaiting_hello
             session.on_open()
-            self._tasks.spawn(self._serve(session))
+            self._tasks.spawn(session.run()).add_done_callback(lambda _: self._forget(session))
             return session
         return None
 
-    async def _serve(self, session: Session) -> None:
-        try:
-            await session.run()
-        finally:
-            del self._sessions[session]
-            if isinstance(session, V2Session):
-                self._stop_awaiting_hello(session)
+    def _forget(self, session: Session) -> None:
+        del self._sessions[session]
+        if isinstance(session, V2Session):
+            self._stop_awaiting_hello(session)
 
     def _stop_awaiting_hello(self, session: V2Session) -> None:
         if session in self._before_hello:

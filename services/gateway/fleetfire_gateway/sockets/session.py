@@ -231,8 +231,8 @@ class Session(ABC):
         """Through any outage, unless it leaves the room other than the player saw it."""
         rooms = self._backend.rooms
         while True:
-            await self._backend.feeds.check(request.code, self)
-            outages = rooms.outages
+            while self.checked != (outages := rooms.outages):
+                await self._backend.feeds.check(request.code, self)
             try:
                 return await rooms.ask(request, Done)
             except Refusal as refusal:

@@ -1,5 +1,6 @@
 """One step in a room's life, while it is being worked out."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -16,7 +17,7 @@ from fleetfire_rooms.room.waits import awaited_in, with_wait
 _LEAVE_TIMEOUTS_ALONE = frozenset({"READIED", "FIRED", "REPORTED", "GUST", "DREW", "CHATTED", "RELAYED"})
 
 
-class Outcome(Struct, frozen=True):
+class Outcome(Struct, frozen=True, gc=False):
     room: Room
     events: list[str]
     # The same events before they were written out, for logs and metrics.
@@ -28,13 +29,13 @@ def unchanged(room: Room) -> Outcome:
 
 
 class Change:
-    def __init__(self, room: Room, context: Context, **cause: object) -> None:
+    def __init__(self, room: Room, context: Context, cause: Mapping[str, object] | None = None) -> None:
         """`cause` is further fields for the first event, which tell what command it answers."""
         self.room = room
         self.context = context
         self.now = context.now
         self._facts: list[Fact] = []
-        self._cause = cause
+        self._cause = cause or {}
 
     def update(self, **fields: Any) -> None:
         self.room = replace(self.room, **fields)
@@ -46,24 +47,22 @@ class Change:
         self._facts += facts
 
     def outcome(self) -> Outcome:
-        if not self._facts:
+        facts = self._facts
+        if not facts:
             return unchanged(self.room)
         awaited = awaited_in(self.room)
         room = with_wait(self.room, awaited, self.now)
-        head = room.head + len(self._facts)
-        last: dict[str, object] = {}
-        if not (room.closed or all(fact.type in _LEAVE_TIMEOUTS_ALONE for fact in self._facts)):
-            last["expires"] = expiries(room, self.context.policy)
-        events = [
-            stamp(
-                fact,
-                n=n,
-                at=self.now,
-                awaited=awaited if n == head else None,
-                deadline=room.wait.deadline if room.wait else None,
-                **(self._cause if n == room.head + 1 else {}),
-                **(last if n == head else {}),
-            )
-            for n, fact in enumerate(self._facts, room.head + 1)
-        ]
-        return Outcome(replace(room, head=head), events, self._facts)
+        deadline = room.wait.deadline if room.wait else None
+        head, extra = room.head + len(facts), self._cause
+        events = []
+        for n, fact in enumerate(facts, room.head + 1):
+            if n == head and not room.closed and _may_move_timeouts(facts):
+                extra = {**extra, "expires": expiries(room, self.context.policy)}
+            follows = awaited if n == head else None
+            events.append(stamp(fact, n=n, at=self.now, awaited=follows, deadline=deadline, extra=extra))
+            extra = {}
+        return Outcome(replace(room, head=head), events, facts)
+
+
+def _may_move_timeouts(facts: list[Fact]) -> bool:
+    return not _LEAVE_TIMEOUTS_ALONE.issuperset([fact.type for fact in facts])

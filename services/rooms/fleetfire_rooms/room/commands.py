@@ -15,27 +15,27 @@ from fleetfire_rooms.room.context import CONNECTS_PER_MOVE, MAX_CHATS, MAX_EVENT
 from fleetfire_rooms.room.endings import depart, end_round, review_claim
 from fleetfire_rooms.room.presence import holder, note_presence
 from fleetfire_rooms.room.seating import require_open, start_next_round
-from fleetfire_rooms.room.state import Room
+from fleetfire_rooms.room.state import Connection, Room
 from fleetfire_rooms.room.v1_seats import Relayed, has_v1_seat, is_v1_only
 from fleetfire_rooms.room.waits import unproven_claimants
 
 
 def act(room: Room, gateway: str, request: Act, command: frames.Command | None, context: Context) -> Outcome:
     seat = request.seat
-    if was_applied(room, gateway, request):
+    player = holder(room, seat, gateway, request.connection)
+    connection = player.connection if player else None
+    if _has_applied(connection, request):
         return unchanged(room)
     require_open(room)
-    player = holder(room, seat, gateway, request.connection)
-    if player is None or player.connection is None:
+    if player is None or connection is None:
         raise Refusal("replaced", "Another connection holds this seat.")
-    connection = player.connection
     if request.serial <= connection.serial:
         raise Refusal("not-now", "That came at the wrong moment.")
 
     cause: dict[str, object] = {"id": command.id} if command else {}
     if request.v1_frame and is_v1_only(room):
         cause["v1"] = Raw(request.v1_frame)
-    change = Change(room, context, **cause)
+    change = Change(room, context, cause)
     change.update_player(
         seat,
         connection=replace(connection, serial=request.serial, refused=False),
@@ -49,7 +49,7 @@ def act(room: Room, gateway: str, request: Act, command: frames.Command | None, 
         _apply(change, seat, command, concedes=request.concedes)
     except RuleError as error:
         raise Refusal("bad-request" if isinstance(error, Malformed) else "not-now", str(error)) from None
-    if not change.room.closed:
+    if not (player.present or change.room.closed):
         # A command proves that the seat is here, even if its gateway's silence had marked it away.
         note_presence(change, seat)
     outcome = change.outcome()
@@ -58,7 +58,10 @@ def act(room: Room, gateway: str, request: Act, command: frames.Command | None, 
 
 def was_applied(room: Room, gateway: str, request: Act) -> bool:
     player = holder(room, request.seat, gateway, request.connection)
-    held = player.connection if player else None
+    return _has_applied(player.connection if player else None, request)
+
+
+def _has_applied(held: Connection | None, request: Act) -> bool:
     return held is not None and held.serial == request.serial and not held.refused
 
 

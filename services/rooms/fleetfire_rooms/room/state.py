@@ -1,4 +1,7 @@
-"""All that a room remembers. It is stored: read docs/reference/formats.md before changing it."""
+"""All that a room remembers. It is stored: read docs/reference/formats.md before changing it.
+
+Each move copies several of these. They cannot form cycles, so `gc=False` spares them the garbage collector.
+"""
 
 from typing import Any
 
@@ -15,7 +18,7 @@ from fleetfire.protocol.http import Phase
 from fleetfire.protocol.room_code import RoomCode
 
 
-class Connection(Struct, frozen=True, omit_defaults=True):
+class Connection(Struct, frozen=True, omit_defaults=True, gc=False):
     gateway: str
     number: int
     at: Millis
@@ -31,7 +34,7 @@ class Connection(Struct, frozen=True, omit_defaults=True):
         return self.number == number and self.gateway == gateway
 
 
-class Player(Struct, frozen=True, omit_defaults=True):
+class Player(Struct, frozen=True, omit_defaults=True, gc=False):
     # None for a v1 seat, which ends with its socket.
     token_hash: str | None
     seated_at: Millis
@@ -76,7 +79,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
         return self.absent_since is None
 
 
-class Wait(Struct, frozen=True, omit_defaults=True):
+class Wait(Struct, frozen=True, omit_defaults=True, gc=False):
     action: Action
     seats: list[Seat]
     since: Millis
@@ -85,14 +88,14 @@ class Wait(Struct, frozen=True, omit_defaults=True):
     paused: Millis | None = None
 
 
-class Result(Struct, frozen=True, omit_defaults=True):
+class Result(Struct, frozen=True, omit_defaults=True, gc=False):
     winner: Seat | None
     reason: Ending
     since: Millis
     limit: TimeLimit | None = None
 
 
-class Setup(Struct, frozen=True, omit_defaults=True):
+class Setup(Struct, frozen=True, omit_defaults=True, gc=False):
     """What is fixed when the room opens."""
 
     code: RoomCode
@@ -127,7 +130,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
         return self.relaxed and self.ai_job is not None
 
 
-class Room(Struct, frozen=True, omit_defaults=True):
+class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     setup: Setup
     position: AnyPosition
     started_at: Millis

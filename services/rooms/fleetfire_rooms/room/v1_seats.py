@@ -28,7 +28,7 @@ def attach_v1(room: Room, seat: Seat, gateway: str, number: int, context: Contex
         raise Refusal("bad-request", "This room needs protocol v2.")
     require_free(room, seat)
     # An empty `v1` field on JOINED tells a gateway that the seat speaks v1.
-    change = Change(room, context, v1={})
+    change = Change(room, context, {"v1": {}})
     seat_player(change, seat, Player(None, context.now, connection=Connection(gateway, number, context.now)))
     return change.outcome()
 

@@ -13,14 +13,14 @@ from fleetfire_rooms.room.state import Room
 MAX_KEPT_EVENTS = 100_000
 
 
-class KeptEvents(Struct):
+class KeptEvents(Struct, gc=False):
     """A room's events from `n` = `after` + 1 on. Each of its states hands this same object to the next."""
 
     after: int
     texts: list[str]
 
 
-class Stored(Struct):
+class Stored(Struct, gc=False):
     """A room, and its last record. A room from the archive has none."""
 
     room: Room

@@ -32,7 +32,7 @@ class Snapshot(Struct, frozen=True, array_like=True):
     bytes_before: int
 
 
-class Record(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Record(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     version: int
     # 1 for a room's first record, and one more for each after it.
     revision: int

@@ -88,21 +88,21 @@ class RoomLog:
 
         Where that is no longer the room's last record, the result is a `Conflict`.
         """
-        records = [_record(previous, outcome) for previous, outcome in steps]
+        drafts = [_draft(previous, outcome) for previous, outcome in steps]
         appends = [
-            (outcome.room.setup.code, encode_record(record), previous.seq if previous else 0)
-            for (previous, outcome), record in zip(steps, records, strict=True)
+            (draft.room.setup.code, draft.data, previous.seq if previous else 0)
+            for (previous, _), draft in zip(steps, drafts, strict=True)
         ]
         began, epoch = perf_counter(), self.cache.epoch
         seqs = await self._stream.append_all(appends)
         seconds = perf_counter() - began
         results: list[Stored | BrokerError] = []
-        for seq, (previous, outcome), record, (_, data, _) in zip(seqs, steps, records, appends, strict=True):
+        for seq, (previous, outcome), draft in zip(seqs, steps, drafts, strict=True):
             if isinstance(seq, int):
                 metrics.COMMIT_SECONDS.observe(seconds)
                 self._highest_seq = max(self._highest_seq, seq)
-                stored = _appended(previous, outcome, record, seq, data)
-                results.append(self.cache.remember(stored, epoch, in_place_of=previous))
+                _complete(draft, seq, outcome.events)
+                results.append(self.cache.remember(draft, epoch, in_place_of=previous))
             else:
                 if isinstance(seq, Unavailable):
                     self.needs_trial_write = True
@@ -202,16 +202,15 @@ def _record(previous: Stored | None, outcome: Outcome) -> Record:
     return Record(RECORD_VERSION, previous.revision + 1, trail, events, state, snapshot)
 
 
-def _appended(previous: Stored | None, outcome: Outcome, record: Record, seq: int, data: bytes) -> Stored:
-    previous = previous or Stored(outcome.room, KeptEvents(0, []), setup_seq=seq)
-    kept, head_before = previous.events, outcome.room.head - len(outcome.events)
-    if kept.after + len(kept.texts) != head_before:
-        kept = KeptEvents(head_before, [])
-    kept.texts += outcome.events
+def _draft(previous: Stored | None, outcome: Outcome) -> Stored:
+    """The room as it will be stored, but for its place in the stream and its new events."""
+    record = _record(previous, outcome)
+    data = encode_record(record)
+    previous = previous or Stored(outcome.room, KeptEvents(0, []))
     return Stored(
         outcome.room,
-        kept,
-        seq,
+        previous.events,
+        0,
         data,
         record.revision,
         record.trail,
@@ -219,6 +218,14 @@ def _appended(previous: Stored | None, outcome: Outcome, record: Record, seq: in
         previous.size + len(data),
         _next_snapshot(record.snapshot, data) if record.snapshot else previous.snapshot_at,
     )
+
+
+def _complete(draft: Stored, seq: int, events: list[str]) -> None:
+    draft.seq, draft.setup_seq = seq, draft.setup_seq or seq
+    head_before = draft.room.head - len(events)
+    if draft.events.after + len(draft.events.texts) != head_before:
+        draft.events = KeptEvents(head_before, [])
+    draft.events.texts += events
 
 
 def _next_snapshot(snapshot: Snapshot, data: bytes) -> int:

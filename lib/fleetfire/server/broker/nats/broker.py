@@ -43,7 +43,7 @@ class NatsBroker:
 
     @property
     def generation(self) -> int:
-        return max(self._connection.sockets_made - 1, 0)
+        return self._connection.generation
 
     async def connect(self) -> None:
         await self._connection.open()

@@ -31,7 +31,9 @@ class NatsConnection:
     def __init__(
         self, servers: Sequence[str], replicas: int, access: NatsAccess, names: Names, max_bytes: int | None
     ) -> None:
-        self.sockets_made = 0
+        # How many sockets came before the present one.
+        self.generation = 0
+        self._has_connected = False
         self._servers = servers
         self._replicas = replicas
         self._access = access
@@ -145,7 +147,8 @@ class NatsConnection:
             await socket.close()
             raise
         self._socket = socket
-        self.sockets_made += 1
+        self.generation += self._has_connected
+        self._has_connected = True
         if (fault := known_fault(socket)) and fault not in self._faults_told:
             self._faults_told.add(fault)
             log.warning("old NATS", reason=fault)
