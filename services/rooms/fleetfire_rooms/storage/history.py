@@ -2,15 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from weakref import WeakValueDictionary
 
 from fleetfire.server.broker import Entry, Stream, Unavailable
 from fleetfire_rooms.storage.cache import Stored
+from fleetfire_rooms.storage.readings import Readings
 from fleetfire_rooms.storage.records import Damaged, Record, decode_record, reading
-
-# With cold caches every room is asked for at once. All at once, the readings would time out together.
-READINGS_AT_ONCE = 8
 
 
 class Purged(Unavailable):
@@ -20,28 +16,17 @@ class Purged(Unavailable):
 class History:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._readings = asyncio.Semaphore(READINGS_AT_ONCE)
-
-    @asynccontextmanager
-    async def turn(self, code: str) -> AsyncIterator[None]:
-        """To read a room's records, after looking whether the reader before has done it.
-
-        A slow answer brings retries. If each read the room again, they would make it slower still.
-        """
-        async with self._turns.setdefault(code, asyncio.Lock()), self._readings:
-            yield
+        self._readings = Readings()
 
     async def after(self, stored: Stored, since: int) -> list[str]:
         """The events from `since + 1` up to this state's head."""
-        head, kept = stored.room.head, stored.events
-        if since >= head:
-            return []
-        if since < kept.after:
-            async with self.turn(stored.room.setup.code):
-                if since < kept.after:
-                    return await self._read_after(stored, since)
-        return kept.texts[since - kept.after : head - kept.after]
+        if (kept := _kept_after(stored, since)) is not None:
+            return kept
+        return await self._readings.once(
+            stored.room.setup.code,
+            lambda: _kept_after(stored, since),
+            lambda: self._read_after(stored, since),
+        )
 
     async def _read_after(self, stored: Stored, since: int) -> list[str]:
         head, kept = stored.room.head, stored.events
@@ -82,3 +67,10 @@ class History:
         if b'"type":"CLOSED"' not in last.data and await self._stream.get(last.seq) == last:
             raise Damaged(f"A record before {last.seq} is missing.")
         raise Purged(f"Room {last.key} was purged while it was being read.")
+
+
+def _kept_after(stored: Stored, since: int) -> list[str] | None:
+    head, kept = stored.room.head, stored.events
+    if since >= head:
+        return []
+    return kept.texts[since - kept.after : head - kept.after] if since >= kept.after else None

@@ -19,6 +19,7 @@ from fleetfire_rooms.storage.changes import changes
 from fleetfire_rooms.storage.damage import DamageList
 from fleetfire_rooms.storage.history import History, Purged
 from fleetfire_rooms.storage.packed import PackedRooms, split_events
+from fleetfire_rooms.storage.readings import Readings
 from fleetfire_rooms.storage.records import (
     RECORD_VERSION,
     ROOM_LOG,
@@ -54,6 +55,8 @@ class RoomLog:
         # Nothing has been stored since the start, or since a write failed.
         self.needs_trial_write = True
         self._highest_seq = 0
+        # Apart from the history's, so that no move waits behind a spectator's long reading.
+        self._readings = Readings()
 
     async def find(self, code: RoomCode) -> Stored | None:
         """The room as the broker has it now, open or closed. Raises `TooNew` or `Damaged`."""
@@ -64,11 +67,7 @@ class RoomLog:
                     if cached and (cached.seq, cached.data) == (entry.seq, entry.data):
                         cached.epoch = epoch
                         return cached
-                    async with self.history.turn(code):
-                        latest = self.cache.trusted(code)
-                        if latest and latest is not cached and latest.seq >= entry.seq:
-                            return latest
-                        return self.cache.remember(await self._read(entry), epoch, in_place_of=cached)
+                    return await self._catch_up(entry, cached, epoch)
             self.cache.forget(code)
             return await self.packed.find(code)
         except Damaged as damage:
@@ -156,6 +155,16 @@ class RoomLog:
         except Unavailable:
             self.needs_trial_write = True
             raise
+
+    async def _catch_up(self, last: Entry, cached: Stored | None, epoch: int) -> Stored:
+        def newly_cached() -> Stored | None:
+            latest = self.cache.trusted(RoomCode(last.key))
+            return latest if latest and latest is not cached and latest.seq >= last.seq else None
+
+        async def read() -> Stored:
+            return self.cache.remember(await self._read(last), epoch, in_place_of=cached)
+
+        return await self._readings.once(last.key, newly_cached, read)
 
     async def _read(self, last: Entry) -> Stored:
         entries: list[Entry] = []

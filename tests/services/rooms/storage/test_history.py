@@ -78,3 +78,21 @@ async def test_piled_up_requests_load_a_room_that_is_in_no_cache_once(broker, re
         4
     ] * 10
     assert len(reads) == 1
+
+
+async def test_room_is_loaded_while_its_past_is_being_read(broker, replica, monkeypatch):
+    for _ in range(100):
+        await replica.change(chat("x"))
+    other, began = Replica(broker), asyncio.Event()
+
+    async def read_for_ever(*_):
+        began.set()
+        await asyncio.Future()
+
+    monkeypatch.setattr(other.log.history, "_read_after", read_for_ever)
+    reading = asyncio.create_task(other.events_after(0))
+    await began.wait()
+    await replica.change(chat("y"))
+    async with asyncio.timeout(10):
+        assert (await other.log.load(CODE)).room.head == 104
+    reading.cancel()
