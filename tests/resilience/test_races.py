@@ -69,13 +69,13 @@ async def test_request_that_is_answered_slowly_is_not_counted_twice(serve, monke
 
 
 async def test_player_whom_the_server_is_slow_to_seat_again_does_not_lose_on_time(serve, monkeypatch):
-    table = await serve()
-    host, guest = await table.battle(turnSeconds=4)
+    table = await serve(recovery_grace_seconds=4)
+    host, guest = await table.battle(turnSeconds=5)
     deadline, answer = guest.events[-1]["next"]["deadline"], Handlers.answer
 
     async def seat_late(handlers, gateway, request):
         if isinstance(request, Attach):
-            await until_past(deadline + 2000)
+            await until_past(deadline + 1000)
         return await answer(handlers, gateway, request)
 
     monkeypatch.setattr(Handlers, "answer", seat_late)

@@ -47,7 +47,9 @@ class SimulatedGateway:
     def __init__(self, settings, network):
         self.network = network
         self.uplink = Uplink(network, virtual_now)
-        self._backend = Backend(settings, self.uplink.rooms, self.uplink.feeds, self.uplink.clock.now)
+        self._backend = Backend(
+            settings, self.uplink.rooms, self.uplink.feeds, self.uplink.arrivals, self.uplink.clock.now
+        )
         self._numbers = itertools.count(1)
         self._sessions = {}
 

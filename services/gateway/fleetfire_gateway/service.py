@@ -27,7 +27,7 @@ class Gateway:
     ) -> None:
         self._tasks = Tasks()
         self._uplink = uplink = Uplink(broker)
-        backend = Backend(settings, uplink.rooms, uplink.feeds, uplink.clock.now, uplink.arrivals)
+        backend = Backend(settings, uplink.rooms, uplink.feeds, uplink.arrivals, uplink.clock.now)
         self._sockets = SocketRegistry(backend)
         self._respondent = Respondent(broker, "gateway", uplink.rooms.id, self._sockets.sessions)
         app = create_app(settings, RoomsApi(settings, broker, uplink.rooms), lan_url)

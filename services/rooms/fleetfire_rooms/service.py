@@ -116,7 +116,9 @@ class Rooms:
             self._upkeep.sweep,
         )
         self._sleep = sleep.SleepWatcher(broker, log, limits.quota, clock)
-        self._alarm_clock = alarm_clock.AlarmClock(alarms, committer, limits.quota, outages, peers, clock)
+        self._alarm_clock = alarm_clock.AlarmClock(
+            alarms, committer, log.damage, limits.quota, outages, peers, clock
+        )
         self._live_rooms = metrics.LiveRooms(self._own_rooms, clock)
         self._respondent = Respondent(
             broker, "rooms", self.id, self._own_rooms, lambda room: report(room, clock(), self.id)
@@ -181,7 +183,7 @@ class Rooms:
     def _hear_gateway(self, data: bytes) -> None:
         beat = msgpack.decode(data, type=Beat)
         has_heard = None if beat.heard is None else beat.heard.get(self.id, 0)
-        self._outages.heard_gateway(beat.sender, has_heard, is_slow=beat.is_slow_to_seat)
+        self._outages.heard_beat(beat.sender, has_heard, is_slow=beat.is_slow_to_seat)
 
     async def _probe(self) -> None:
         if self._generation != self._broker.generation:

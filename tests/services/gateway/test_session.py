@@ -8,6 +8,7 @@ from fleetfire.server.refusal import Refusal
 from fleetfire.server.rpc.client import unavailable
 from fleetfire.server.rpc.messages import Attached, Detach, Done, Push, Synced
 from fleetfire.settings import Settings
+from fleetfire_gateway.sockets.admission import AdmissionQueue
 from fleetfire_gateway.sockets.session import Backend
 from fleetfire_gateway.sockets.v2_session import V2Session
 from tests.services.gateway.scripted_rooms import CODE, events, settle
@@ -20,7 +21,7 @@ class Peer:
 
     def __init__(self, rooms):
         self.is_open, self.closed_with, self.got = True, None, []
-        backend = Backend(Settings(), rooms, rooms.feeds)
+        backend = Backend(Settings(), rooms, rooms.feeds, AdmissionQueue())
         self.session = V2Session(backend, self, 7, ip_address("::1"), CODE)
         self.session.on_hello = lambda _: None
         self.session.on_open()

@@ -52,8 +52,8 @@ class Backend:
     settings: Settings
     rooms: RoomsClient
     feeds: Feeds
+    arrivals: AdmissionQueue
     clock: Clock = now
-    arrivals: AdmissionQueue = field(default_factory=AdmissionQueue)
     departures: AdmissionQueue = field(default_factory=AdmissionQueue)
 
 

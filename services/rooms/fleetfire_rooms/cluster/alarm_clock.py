@@ -4,8 +4,6 @@ import asyncio
 from dataclasses import dataclass, field
 from itertools import compress
 
-import structlog
-
 from fleetfire.clock import MINUTE_MS, Clock, Millis
 from fleetfire.protocol.room_code import RoomCode
 from fleetfire.server.broker import Unavailable
@@ -16,9 +14,8 @@ from fleetfire_rooms.limits.quota import RoomQuota
 from fleetfire_rooms.room.deadlines import expire, next_deadline
 from fleetfire_rooms.storage.alarms import Alarm, Alarms
 from fleetfire_rooms.storage.commit import Committer
+from fleetfire_rooms.storage.damage import DamageList
 from fleetfire_rooms.storage.records import Damaged, TooNew
-
-log = structlog.get_logger(__name__)
 
 TICK_SECONDS = 1
 # Few enough that the reads never hold up a move.
@@ -38,6 +35,7 @@ class AlarmClock:
         self,
         alarms: Alarms,
         committer: Committer,
+        damage: DamageList,
         quota: RoomQuota,
         outages: OutageTracker,
         peers: Peers,
@@ -45,6 +43,7 @@ class AlarmClock:
     ) -> None:
         self._alarms = alarms
         self._committer = committer
+        self._damage = damage
         self._awake = quota.awake
         self._outages = outages
         self._peers = peers
@@ -96,7 +95,7 @@ class AlarmClock:
         except Exception as error:
             # A state that makes no sense must not stop the other rooms' clocks.
             if not isinstance(error, TooNew):
-                log.exception("a room's deadline failed", room=alarm.code)
+                self._damage.note_room(alarm.code, repr(error))
             due = self._clock() + MINUTE_MS
         if due is not None:
             await self._alarms.set(alarm.code, due)

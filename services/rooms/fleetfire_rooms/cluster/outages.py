@@ -31,6 +31,10 @@ class _Link(NamedTuple):
     slowest_at: Millis = 0
 
 
+def _lag_of(link: _Link | None, now: Millis) -> Millis:
+    return max(now - link.heard, link.slowest) if link else 0
+
+
 class OutageTracker:
     def __init__(self, policy: Policy, clock: Clock, rng: Random) -> None:
         self.policy = policy
@@ -65,19 +69,26 @@ class OutageTracker:
     def lost_broker(self) -> None:
         self._broker = None
 
-    def heard_gateway(self, gateway: str, has_heard: Millis | None = None, *, is_slow: bool = False) -> None:
-        """`has_heard` is from its beat: the time of our last beat that had reached it, or 0 for none."""
+    def heard_gateway(self, gateway: str) -> Contact:
         now, before = self._clock(), self._gateways.get(gateway)
         self._any_gateway = _renewed(self._any_gateway, now)
-        is_slow = is_slow or (before is not None and now - before.last > DOUBTFUL_MS)
-        slow_at = now if is_slow else min(before.slow_at, now) if before else 0
-        contact = Contact(_renewed(before, now).since, now, slow_at=slow_at)
-        link = self._links.get(gateway)
-        if has_heard is not None:
-            link = self._links[gateway] = self._link_after(link, contact, has_heard)
-        if link is not None:
-            contact = contact._replace(lag=max(now - link.heard, link.slowest))
+        since, lag = _renewed(before, now).since, _lag_of(self._links.get(gateway), now)
+        if before is None:
+            contact = Contact(since, now, lag, beats=False)
+        else:
+            slow_at = now if now - before.last > DOUBTFUL_MS else min(before.slow_at, now)
+            contact = Contact(since, now, lag, slow_at, before.beats)
         self._gateways[gateway] = contact
+        return contact
+
+    def heard_beat(self, gateway: str, has_heard: Millis | None, *, is_slow: bool = False) -> None:
+        """`has_heard` is the time of our last beat that had reached it, or 0 for none."""
+        contact = self.heard_gateway(gateway)
+        if has_heard is not None:
+            self._links[gateway] = self._link_after(self._links.get(gateway), contact, has_heard)
+        lag = _lag_of(self._links.get(gateway), contact.last)
+        slow_at = contact.last if is_slow else contact.slow_at
+        self._gateways[gateway] = contact._replace(lag=lag, slow_at=slow_at, beats=True)
 
     def _link_after(self, link: _Link | None, contact: Contact, heard: Millis) -> _Link:
         """A link that has been slow held up a player's events, so it counts as slow for another minute."""

@@ -55,6 +55,8 @@ class Contact(NamedTuple):
     lag: Millis = 0
     # Of a gateway: when it was last slow to seat someone, or was heard again after missing its heartbeats.
     slow_at: Millis = 0
+    # An operator's command asks as a gateway does, but sends no heartbeats and seats nobody.
+    beats: bool = True
 
 
 class Context(NamedTuple):
@@ -76,4 +78,5 @@ class Context(NamedTuple):
             contact.slow_at > since
             or (self.quiet_for(gateway) > DOUBTFUL_MS and contact.last + GATEWAY_SILENT_MS > since)
             for gateway, contact in self.gateways.items()
+            if contact.beats
         )

@@ -4,16 +4,21 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from fleetfire.clock import Millis
 from fleetfire.games.seats import SEATS, other
 from fleetfire.protocol.events import Extended, TimeLimit
 from fleetfire_rooms.room.change import Change, Outcome, unchanged
 from fleetfire_rooms.room.context import GATEWAY_SILENT_MS, Context, Policy
 from fleetfire_rooms.room.endings import close, depart, end_round, fail_claimants
-from fleetfire_rooms.room.presence import lose_socket, was_kept_out
+from fleetfire_rooms.room.presence import lose_socket
 from fleetfire_rooms.room.state import Room
 from fleetfire_rooms.room.timeouts import Kind, timeouts
-from fleetfire_rooms.room.waits import is_automatic, time_used, with_clock_restarted
+from fleetfire_rooms.room.waits import allowance, is_automatic, time_used, with_clock_restarted
+
+# The most that slow seating adds to one wait. A player can slow a server down, and must not gain much by it.
+MOST_EXTRA_MS = 60_000
 
 
 class Deadline(NamedTuple):
@@ -46,7 +51,8 @@ def expire(room: Room, context: Context) -> Outcome:
     if deadline.due > context.now:
         return unchanged(room)
     steady_since = context.steady_since
-    if deadline.is_clock and _is_late_through_us(room, context):
+    if deadline.is_clock and _awaits_our_ai(room):
+        # The AI moves in time whenever it is running, so this is an outage of ours.
         change.room = with_clock_restarted(
             room, context.now, not_before=context.now + context.policy.recovery
         )
@@ -61,13 +67,16 @@ def expire(room: Room, context: Context) -> Outcome:
             steady_since = max(steady_since, contact.since)
     # A wait that an outage interrupted is not over until players have had time to come back.
     back_by = steady_since + context.policy.recovery
-    if deadline.since >= steady_since or deadline.due >= back_by:
-        deadline.fire(change)
-    elif deadline.is_clock:
+    is_interrupted = deadline.since < steady_since and deadline.due < back_by
+    if deadline.is_clock and is_interrupted:
         change.room = with_clock_restarted(room, context.now, not_before=back_by)
-        change.tell(Extended())
-    else:
+    elif deadline.is_clock:
+        change.room = _with_time_to_get_in(room, context)
+    elif is_interrupted:
         change.update(reprieved_at=max(context.now, back_by))
+    if change.room is room:
+        deadline.fire(change)
+    else:
         change.tell(Extended())
     return change.outcome()
 
@@ -91,10 +100,19 @@ def _deadlines(room: Room, policy: Policy) -> Iterator[Deadline]:
             yield Deadline(due, since, _AT_TIMEOUT[kind])
 
 
-def _is_late_through_us(room: Room, context: Context) -> bool:
-    """Our AI moves in time whenever it is running, so it is late only in an outage."""
+def _awaits_our_ai(room: Room) -> bool:
     assert room.wait is not None
-    return any(room.player(seat).bot or was_kept_out(room, seat, context) for seat in room.wait.seats)
+    return any(room.player(seat).bot for seat in room.wait.seats)
+
+
+def _with_time_to_get_in(room: Room, context: Context) -> Room:
+    """The awaited seat may be trying to connect again, and we may be too slow to let it in."""
+    wait, now, grace = room.wait, context.now, context.policy.recovery
+    assert wait is not None
+    deadline = min(now + grace, wait.since + (allowance(room, wait.action) or 0) + MOST_EXTRA_MS)
+    if deadline > now and context.may_have_kept_out(max(wait.since, now - grace)):
+        return replace(room, wait=replace(wait, deadline=deadline))
+    return room
 
 
 def _awaited_gateways(room: Room) -> list[str]:

@@ -43,8 +43,6 @@ def attach(room: Room, seat: Seat, gateway: str, hello: Attach, context: Context
     )
     was_told_away = held or (room.setup.has_visiting_ai and not player.bot)
     if was_told_away and not player.present:
-        if was_kept_out(room, seat, context):
-            _restart_clock(change, seat)
         change.tell(Back(seat=seat))
     elif held and _has_faltered(held.gateway, room, context) and _restart_clock(change, seat):
         change.tell(Extended())
@@ -130,14 +128,6 @@ def lose_socket(change: Change, seat: Seat, *, our_fault: bool) -> None:
         # Noticing, and finding a gateway that works, may take longer than a short clock.
         _restart_clock(change, seat, least=change.context.policy.recovery)
     change.tell(Away(seat=seat))
-
-
-def was_kept_out(room: Room, seat: Seat, context: Context) -> bool:
-    """Whether the seat is away with its clock running, and we may be why it has not come back sooner."""
-    wait, left_at = room.wait, room.player(seat).absent_since
-    if wait is None or wait.deadline is None or seat not in wait.seats or left_at is None:
-        return False
-    return context.may_have_kept_out(max(left_at, wait.since))
 
 
 def _has_faltered(gateway: str, room: Room, context: Context) -> bool:

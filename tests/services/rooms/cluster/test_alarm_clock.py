@@ -9,13 +9,14 @@ from fleetfire.server.broker.embedded import EmbeddedBroker
 from fleetfire.server.refusal import Refusal
 from fleetfire_rooms.cluster.alarm_clock import RINGING_AT_ONCE, AlarmClock
 from fleetfire_rooms.storage.alarms import Alarms
+from fleetfire_rooms.storage.damage import DamageList
 from fleetfire_rooms.storage.records import TooNew
 
 NOW = 1000 * MINUTE_MS + 30_000
 CODES = [f"AAAAA{letter}" for letter in "ABCDEFGHJKMNPQRSTUVW"]
 
 
-async def ringing(errors):
+async def ringing(errors, damage=None):
     """Every room's alarm is due, and its change fails with its next error. With none left, it is gone."""
     alarms, rings = Alarms(EmbeddedBroker()), Counter()
     for code in CODES:
@@ -28,6 +29,7 @@ async def ringing(errors):
     clock = AlarmClock(
         alarms,
         SimpleNamespace(change=change),
+        damage or DamageList(),
         SimpleNamespace(awake=None),
         SimpleNamespace(is_steady=True, epoch=0),
         SimpleNamespace(owns=lambda _: True),
@@ -38,8 +40,9 @@ async def ringing(errors):
 
 async def test_room_that_makes_no_sense_holds_up_no_other_and_is_tried_again_in_a_minute():
     assert len(CODES) > RINGING_AT_ONCE
-    clock, alarms, rings = await ringing({CODES[0]: [AssertionError()]})
+    clock, alarms, rings = await ringing({CODES[0]: [AssertionError()]}, damage := DamageList())
     await clock.tick()
+    assert list(damage.rooms) == [CODES[0]]
     assert rings == dict.fromkeys(CODES, 1)
     assert (await alarms.read(1001, 1))[0] == [(NOW + MINUTE_MS, CODES[0])]
 

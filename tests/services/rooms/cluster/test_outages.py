@@ -17,7 +17,7 @@ class Replica:
         for _ in range(seconds * 2):
             self.now += 500
             self.tracker.heard_broker()
-            self.tracker.heard_gateway("east", has_heard(self.now))
+            self.tracker.heard_beat("east", has_heard(self.now))
         return self.tracker.context().gateways["east"].lag
 
 
@@ -51,8 +51,16 @@ def test_gateway_that_was_slow_or_missed_its_beats_may_have_kept_a_player_out(pa
     replica.run(5)
     left_at = replica.now
     replica.now += pause
-    replica.tracker.heard_gateway("east", is_slow=is_slow)
+    replica.tracker.heard_beat("east", None, is_slow=is_slow)
     replica.run(5)
     context = replica.tracker.context()
     assert context.may_have_kept_out(left_at) == kept_out
     assert not context.may_have_kept_out(left_at + pause)
+
+
+def test_operators_command_is_not_taken_for_a_gateway_that_has_fallen_silent():
+    replica = Replica()
+    replica.run(5)
+    replica.tracker.heard_gateway("admin")
+    replica.run(5)
+    assert not replica.tracker.context().may_have_kept_out(replica.now - 5000)

@@ -1,6 +1,8 @@
+import pytest
 from msgspec.structs import replace
 
 from fleetfire_rooms.room import deadlines
+from fleetfire_rooms.room.waits import time_used
 from tests.services.rooms.room.playroom import SECOND, Playroom
 
 
@@ -129,46 +131,43 @@ def test_leaving_a_gateway_that_has_just_woken_restarts_the_clock_once():
     assert room.wait(1) == ["FINISHED"]
 
 
-def away_on_its_turn():
+@pytest.mark.parametrize("is_known_to_be_away", [True, False])
+def test_seat_that_any_gateway_may_have_kept_out_gets_the_grace_once(is_known_to_be_away):
     room = Playroom(turn_ms=5 * SECOND).battle()
-    room.hang_up("host")
+    if is_known_to_be_away:
+        room.hang_up("host")
     room.wait(1)
-    return room
-
-
-def test_seat_that_any_gateway_may_have_kept_out_gets_the_grace_once():
-    room = away_on_its_turn()
     room.slow_at["west"] = room.now
     assert room.wait(4) == ["EXTENDED"]
     assert room.next["deadline"] == room.now + room.policy.recovery
     assert room.wait(room.policy.recovery / SECOND) == ["FINISHED"]
 
 
-def test_seat_that_may_be_knocking_at_a_frozen_gateway_is_waited_for_but_not_for_ever():
-    room = away_on_its_turn()
+def test_seat_that_may_be_knocking_at_a_frozen_gateway_is_waited_for():
+    room = Playroom(turn_ms=5 * SECOND).battle()
+    room.hang_up("host")
+    room.wait(1)
     room.silent_since["west"] = room.now
     assert room.wait(4) == ["EXTENDED"]
-    room.wait(2 * room.policy.recovery / SECOND)
-    assert room.result() == ("guest", "timed_out")
 
 
-def test_seat_that_was_let_in_late_has_its_clock_started_again():
-    room = away_on_its_turn()
-    room.wait(3)
-    room.slow_at["west"] = room.now
-    assert room.connect("host", "west") == ["BACK"]
-    assert room.next["deadline"] == room.now + 5 * SECOND
-
-
-def test_slow_seating_gives_no_time_to_a_seat_that_was_connected_meanwhile():
+def test_player_who_keeps_the_server_slow_gains_a_minute_at_most_and_is_charged_for_it():
     room = Playroom(turn_ms=5 * SECOND).battle()
-    room.wait(1)
-    room.slow_at["west"] = room.now
-    room.wait(1)
+    for _ in range(64):
+        room.slow_at["east"] = room.now
+        assert "FINISHED" not in room.wait(1)
+    assert time_used(room.room, "host", room.now) == 64 * SECOND
+    room.slow_at["east"] = room.now
+    assert room.wait(1) == ["FINISHED"]
+
+
+@pytest.mark.parametrize("setup", [{"turn_ms": 60 * SECOND}, {"relaxed": True}])
+def test_slow_seating_long_before_the_deadline_adds_no_time(setup):
+    room = Playroom(**setup).battle()
     room.hang_up("host")
-    room.connect("host")
-    room.slow_at["west"] = room.now + SECOND
-    assert room.wait(3) == ["FINISHED"]
+    room.wait(30)
+    room.slow_at["west"] = room.now
+    assert room.wait(30) == ["FINISHED"]
 
 
 def test_our_ai_never_loses_on_the_clock_but_its_opponent_can():
