@@ -60,11 +60,12 @@ def with_wait(room: Room, awaited: Next | None, now: Millis) -> Room:
 
 
 def with_clock_restarted(room: Room, now: Millis, *, not_before: Millis = 0) -> Room:
-    """For time lost through our fault. Nobody is charged for the wait so far."""
+    """For time lost through our fault. Nobody is charged for the wait so far, or loses a grace."""
     wait = room.wait
     if wait is None or (limit := allowance(room, wait.action)) is None:
         return room
-    return replace(room, wait=Wait(wait.action, wait.seats, now, max(now + limit, not_before)))
+    deadline = max(now + limit, not_before, wait.deadline or 0)
+    return replace(room, wait=Wait(wait.action, wait.seats, now, deadline))
 
 
 def time_used(room: Room, seat: Seat, now: Millis) -> Millis:

@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from fleetfire_rooms.room import deadlines
+from fleetfire_rooms.room.presence import make_up_for_delay
 from fleetfire_rooms.room.waits import time_used
 from tests.services.rooms.room.playroom import SECOND, Playroom
 
@@ -111,6 +112,15 @@ def test_turn_does_not_time_out_while_its_gateway_may_be_dead():
     room.silent_since["east"] = room.now
     assert room.wait(10) == ["AWAY"]
     assert room.next["deadline"] == room.now + room.policy.recovery
+
+
+def test_late_word_that_a_seat_had_missed_an_event_does_not_take_its_grace_away():
+    room = Playroom(turn_ms=5 * SECOND).battle()
+    room.hang_up("host", our_fault=True)
+    promised = room.next["deadline"]
+    room.wait(2)
+    room.keep(make_up_for_delay(room.room, ["host"], room.context))
+    assert room.next["deadline"] == promised == room.now + 18 * SECOND
 
 
 def test_socket_given_up_while_its_gateway_was_frozen_costs_no_time():
