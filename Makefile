@@ -3,10 +3,10 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help setup run dev test test-quick test-install test-releases test-browsers lint format types lock wheel clean
-.PHONY: test-chromium chaos
+.PHONY: test-long test-chromium chaos
 .PHONY: bench profile scale strength train cluster dashboards
 .PHONY: check-deploy check-image check-pods manifests
-.PHONY: web web-packages programs
+.PHONY: web web-packages programs compiled
 
 BIN := .venv/bin
 RUNTIME := .venv/.runtime-installed
@@ -15,7 +15,9 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 NPM := npm --prefix web run --silent
 BIOME_PEERS := cd benchmarks/peers/node && ../../../web/node_modules/.bin/biome check
 # Debian keeps nats-server in /usr/sbin.
-PYTEST := PATH="$(CURDIR)/.tools/bin:$$PATH:/usr/sbin" $(BIN)/python -m pytest
+# NumPy's threads would spin in each of the tests' many processes.
+PYTEST := OPENBLAS_NUM_THREADS=1 PATH="$(CURDIR)/.tools/bin:$$PATH:/usr/sbin" $(BIN)/python -m pytest
+LONG_TESTS := tests/resilience tests/simulation tests/monitoring tests/benchmarks
 LOCK := .tools/uv/bin/uv pip compile pyproject.toml --quiet --universal --generate-hashes \
 	--python-version 3.11 --custom-compile-command "make lock"
 
@@ -43,13 +45,14 @@ cluster: $(RUNTIME) web ## Run NATS, nginx, two of each service and Prometheus (
 	@exec $(BIN)/python -m scripts.cluster $(if $(PORT),--port $(PORT)) \
 		$(if $(PROMETHEUS_PORT),--prometheus-port $(PROMETHEUS_PORT))
 
-test: setup ## Run all tests but those in a browser (ARGS="-k name" goes to pytest)
+test: compiled ## Run all tests but the long ones and those in a browser (ARGS="-k name" goes to pytest)
 	$(NPM) test
-	@# The tests start hundreds of processes, which some environments forbid to keep what they compile.
-	@$(BIN)/python -m compileall -q lib services cli
-	$(PYTEST) -n $(WORKERS) --dist loadfile --ignore tests/browser $(ARGS)
+	$(PYTEST) -n $(WORKERS) --dist loadfile $(addprefix --ignore ,$(LONG_TESTS) tests/browser) $(ARGS)
 
-test-chromium: setup ## Play the web app in Chromium
+test-long: compiled ## Test faults, the dashboards on a real Prometheus, and the benchmarks
+	$(PYTEST) -n $(WORKERS) --dist loadfile $(LONG_TESTS) $(ARGS)
+
+test-chromium: compiled ## Play the web app in Chromium
 	$(PYTEST) -n $(WORKERS) --dist loadfile tests/browser $(ARGS)
 
 test-quick: $(DEVELOPMENT) ## Run the tests of the library and the services that start no process, in under a minute
@@ -155,3 +158,7 @@ web-packages: $(BIN)/pip
 
 programs: $(DEVELOPMENT)
 	@$(BIN)/python scripts/programs.py
+
+# The tests start hundreds of processes, which some environments forbid to keep what they compile.
+compiled: setup
+	@$(BIN)/python -m compileall -q lib services cli devtools

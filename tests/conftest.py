@@ -1,3 +1,4 @@
+import gc
 import sys
 import uuid
 
@@ -18,6 +19,8 @@ def pytest_collection_finish(session):
 
     if session.config.getoption("no_processes"):
         sys.addaudithook(skip_at_a_process)
+    # Or each full collection would walk every module and every collected test.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

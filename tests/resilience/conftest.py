@@ -7,7 +7,7 @@ from tests.system.conftest import logged_errors, serve, serve_twice, servers  # 
 from tests.wire import Table
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def _deployment(tmp_path_factory):
     settings = RAISED_LIMITS | {"RECOVERY_GRACE_SECONDS": 1}
     directory = tmp_path_factory.mktemp("deployment")

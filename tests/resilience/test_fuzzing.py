@@ -1,6 +1,6 @@
 """Seeded bad input for a real gateway, beside a game that must not notice.
 
-`FUZZ_ROUNDS=200 make test ARGS="-k fuzzing"` runs longer, and `FUZZ_SEED` picks other input.
+`FUZZ_ROUNDS=200 make test-long ARGS="-k fuzzing"` runs longer, and `FUZZ_SEED` picks other input.
 """
 
 import asyncio

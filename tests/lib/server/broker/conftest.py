@@ -14,7 +14,7 @@ def shared_node(tmp_path_factory):
         yield node
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def shared_cluster(tmp_path_factory):
     with NatsCluster(directory=tmp_path_factory.mktemp("nats")) as cluster:
         yield cluster

@@ -7,13 +7,13 @@ from tests.services.bridges.xl.user import ALICE, Bridge
 ROOMY = {"XL_MAX_GAMES": 200}
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def alice(cluster):
     with Bridge(cluster, "xl-alice", *ALICE, **ROOMY) as bridge:
         yield bridge
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def robot(cluster):
     with Bridge(cluster, "xl-robot", **ROOMY) as bridge:
         yield bridge
