@@ -23,6 +23,14 @@ def pytest_collection_finish(session):
     gc.freeze()
 
 
+@pytest.fixture(autouse=True, scope="module")
+def tidy_heap():
+    """A solved game tree takes seconds to collect, which would stall the servers of some later test."""
+    yield
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def data_home(tmp_path_factory, monkeypatch):
     """No test's games end up in the developer's data folder, or in another test's."""
