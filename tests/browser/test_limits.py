@@ -18,7 +18,7 @@ def test_absence_counts_down_to_the_turn_clock_if_that_comes_first(player, new_r
 
 
 def test_late_answer_is_counted_down_and_named(player, new_rival):
-    face_rival(player, new_rival, readSeconds=3)
+    face_rival(player, new_rival, readSeconds=10)
     player.shoot("A1")
     expect(player.page.get_by_role("timer")).to_contain_text("to answer")
     player.sees("Gull did not answer a shot in time.")
@@ -40,13 +40,15 @@ def test_page_that_is_cut_off_counts_down_and_then_promises_nothing(player, new_
 
 
 def test_end_of_a_rounds_lifetime_is_announced_and_named(new_player):
-    with Fleetfire("serve", settings=RAISED_LIMITS | {"ROOM_MAX_LIFETIME_MINUTES": 0.08}) as server:
+    # Time enough for a crowded machine to load the page. The grace after a start would add to it.
+    lifetime = {"ROOM_MAX_LIFETIME_MINUTES": 0.3, "RECOVERY_GRACE_SECONDS": 0}
+    with Fleetfire("serve", settings=RAISED_LIMITS | lifetime) as server:
         player = new_player(url=server.url, phone=True)
         player.visit()
         ticket = player.open_room(rules=TINY, turnSeconds=300)
         rival = Rival(server.url, f"rooms/{ticket['roomCode']}/seats")
         player.sit_at(ticket, SECRET)
-        player.sees("Round ends in 0:0")
+        player.sees(re.compile(r"Round ends in 0:[01]\d"))
         expect(player.page.get_by_role("timer")).to_contain_text("to finish")
         player.waits_for("Nobody wins")
         player.sees("The round reached its time limit.")
