@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from benchmarks.chaos.evidence import Json, RecordedGame
 from benchmarks.chaos.seats import Break, Seat, SharedState
+from devtools import eventually
 from fleetfire import Entrant, Refused, Server, Ticket, Unreachable
 
 T = TypeVar("T")
@@ -27,6 +28,7 @@ BREAK_CHANCE = 0.1
 BREAK_LENGTH = 3
 _RETRY_SECONDS = 0.25
 _LOOK_SECONDS = 0.05
+_SEATING_SECONDS = 90
 
 
 class Players:
@@ -54,6 +56,12 @@ class Players:
         for number in range(tables):
             self._tables.append(asyncio.create_task(self._play_games(Random(f"{self._seed}:{number}"))))
             await asyncio.sleep(5 * self._shared.pause_seconds / tables)
+        # On a crowded machine the faults could otherwise be over before anyone has sat down.
+        await eventually(
+            lambda: sum(player.saw_shot_at > 0 for player in self._shared.players) >= tables,
+            timeout=_SEATING_SECONDS,
+            what="the tables to begin",
+        )
 
     async def play_on(self, *, within: float) -> None:
         """Wait until each player has seen another shot. The checker will find any that never does."""
