@@ -4,6 +4,7 @@ import traceback
 from contextlib import ExitStack
 
 import pytest
+from nats.aio.transport import TcpTransport
 
 from devtools import NatsNode
 from fleetfire.server.broker import Misconfigured, StreamSpec
@@ -98,6 +99,23 @@ async def test_tls_first_must_be_set_as_the_server_has_it(server, works, tmp_pat
     assert "set FLEETFIRE_NATS_TLS_FIRST=true" in await refusal(url, ca_file=cert)
     usual = server(f"tls {{ {files} }}", name="usual").url
     assert "unset FLEETFIRE_NATS_TLS_FIRST" in await refusal(usual, ca_file=cert, tls_first=True)
+
+
+async def test_greeting_that_comes_before_our_handshake_begins_is_explained_too(
+    server, tmp_path, monkeypatch
+):
+    cert, key = identities.certificate(tmp_path, "server")
+    url, connect_tls = (
+        server(f'tls {{ cert_file: "{cert}", key_file: "{key}" }}').url,
+        TcpTransport.connect_tls,
+    )
+
+    async def after_the_greeting(transport, *arguments):
+        await transport.readline()
+        await connect_tls(transport, *arguments)
+
+    monkeypatch.setattr(TcpTransport, "connect_tls", after_the_greeting)
+    assert "unset FLEETFIRE_NATS_TLS_FIRST" in await refusal(url, ca_file=cert, tls_first=True)
 
 
 async def test_mutual_tls_checks_the_client(server, works, tmp_path):

@@ -155,7 +155,7 @@ class OneConnectionClient(Client):
             return Misconfigured(
                 f"NATS at {address} does not offer TLS: turn it on there, or use nats:// with no TLS files."
             )
-        if address.access.tls_first and isinstance(error, ssl.SSLError) and "WRONG_VERSION" in str(error):
+        if address.access.tls_first and self._greeted_before_tls(error):
             return Misconfigured(
                 f"NATS at {address} greets before TLS: "
                 "set handshake_first in its tls block, or unset FLEETFIRE_NATS_TLS_FIRST."
@@ -172,6 +172,12 @@ class OneConnectionClient(Client):
                 "check the certificate and key files."
             )
         return Unavailable(f"{address}: {str(error) or 'no answer'}")
+
+    def _greeted_before_tls(self, error: Exception) -> bool:
+        """Its greeting spoils our handshake or, if it came before that began, is lost and never repeated."""
+        if isinstance(error, ssl.SSLError):
+            return "WRONG_VERSION" in str(error)
+        return isinstance(error, TimeoutError) and self._transport_encrypted and not self.greeting
 
     async def _note_fault(self, error: Exception) -> None:
         self.last_fault = error
