@@ -55,7 +55,7 @@ test-long: compiled ## Test faults, the dashboards on a real Prometheus, and the
 test-chromium: compiled ## Play the web app in Chromium
 	$(PYTEST) -n $(WORKERS) --dist loadfile tests/browser $(ARGS)
 
-test-quick: $(DEVELOPMENT) ## Run the tests of the library and the services that start no process, in under a minute
+test-quick: $(DEVELOPMENT) ## Run the tests of the library and the services that start no process
 	$(PYTEST) -q -n 2 --no-processes -m 'not slow' tests/lib tests/services tests/simulation tests/vectors $(ARGS)
 
 test-install: setup ## Install from a wheel and from the last commit, and play on each
