@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from prometheus_client.parser import text_string_to_metric_families
+
 from devtools import skewed
 from devtools.ports import free_port
 from devtools.probes import fetch
@@ -73,6 +75,17 @@ class Fleetfire(Process):
         status, text = fetch(self.ops_port, "/metrics")
         assert status == 200, f"{self.name} answered {status} for /metrics."
         return text
+
+    def metric(self, name: str, **labels: str) -> float:
+        """The sum of the samples that have this name and these labels."""
+        values = [
+            sample.value
+            for family in text_string_to_metric_families(self.metrics())
+            for sample in family.samples
+            if sample.name == name and labels.items() <= sample.labels.items()
+        ]
+        assert values, f"{self.name} has no {name} with {labels}."
+        return sum(values)
 
     def environment(self) -> dict[str, str]:
         # A developer's own settings must not change what a test means.

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from prometheus_client.parser import text_string_to_metric_families
-
 from benchmarks.chaos.deployment import AI_QUEUE, ROOM_LOG, Replicated
 from devtools import Fleetfire, NatsNode, Process
 from devtools.relay import Relay, Way
@@ -64,7 +62,4 @@ def links_of(target: str, deployment: Replicated, rng: Random) -> tuple[Process,
 
 def _seats_held(ai: Fleetfire) -> float:
     """A replica that has just come back holds next to none, and its death would prove little."""
-    if not ai.running:
-        return 0
-    families = {family.name: family for family in text_string_to_metric_families(ai.metrics())}
-    return families["fleetfire_ai_seats"].samples[0].value
+    return ai.metric("fleetfire_ai_seats") if ai.running else 0

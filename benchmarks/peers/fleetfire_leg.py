@@ -8,8 +8,6 @@ from pathlib import Path
 from random import Random
 from time import perf_counter
 
-from prometheus_client.parser import text_string_to_metric_families
-
 from benchmarks.peers.games import GAMES
 from benchmarks.peers.leg import Leg, StartLeg, Unsound
 from devtools import RAISED_LIMITS, Cluster, Fleetfire, Process, eventually
@@ -100,17 +98,8 @@ async def _players(
             await tasks.cancel()
 
 
-def _count(service: Fleetfire, metric: str, **labels: str) -> int:
-    return sum(
-        int(sample.value)
-        for family in text_string_to_metric_families(service.metrics())
-        for sample in family.samples
-        if sample.name == metric and labels.items() <= sample.labels.items()
-    )
-
-
 def _answered(gateway: Fleetfire, records: int) -> int:
-    reports = _count(gateway, "fleetfire_frames_received_total", type="REPORT")
+    reports = int(gateway.metric("fleetfire_frames_received_total", type="REPORT"))
     if records < 2 * reports:
         raise Unsound("The store has not taken two records into its files for each shot.")
     return reports
@@ -136,7 +125,7 @@ async def _embedded(directory: Path) -> AsyncIterator[Leg]:
     with Fleetfire("serve", settings=RAISED_LIMITS, flags=flags, directory=directory) as serve:
 
         def answered() -> int:
-            return _answered(serve, _count(serve, "fleetfire_commit_duration_seconds_count"))
+            return _answered(serve, int(serve.metric("fleetfire_commit_duration_seconds_count")))
 
         async with _players(serve.url, {"serve": serve}, answered) as leg:
             yield leg

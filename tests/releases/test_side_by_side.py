@@ -4,9 +4,8 @@ import asyncio
 import secrets
 
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
-from devtools import RAISED_LIMITS, Cluster, wait_until
+from devtools import RAISED_LIMITS, Cluster, Fleetfire, wait_until
 from devtools.releases import TODAY
 from fleetfire import Server
 from tests.releases.endings import assert_plays_every_game
@@ -15,11 +14,6 @@ pytestmark = [pytest.mark.releases, pytest.mark.timeout(600)]
 
 COMMITS = "fleetfire_commit_duration_seconds_count"
 AI_MOVES = "fleetfire_ai_thinking_duration_seconds_count"
-
-
-def total(service, name):
-    families = text_string_to_metric_families(service.metrics())
-    return sum(sample.value for family in families for sample in family.samples if sample.name == name)
 
 
 def test_old_and_new_services_play_together_in_every_pairing(release, tmp_path):
@@ -31,7 +25,7 @@ def test_old_and_new_services_play_together_in_every_pairing(release, tmp_path):
 
     def play(*rooms):
         """Each gateway opens rooms and holds seats, and each game between two seats spans both."""
-        wait_until(lambda: all(total(g, "fleetfire_rooms_replicas") == len(rooms) for g in cluster.gateways))
+        wait_until(lambda: all(g.metric("fleetfire_rooms_replicas") == len(rooms) for g in cluster.gateways))
         assert_plays_every_game(release, new_gateway.url, old_gateway.url, ["classic", "line"])
         assert_plays_every_game(TODAY, old_gateway.url, new_gateway.url, ["line"])
 
@@ -42,11 +36,13 @@ def test_old_and_new_services_play_together_in_every_pairing(release, tmp_path):
         new_rooms = cluster.add("rooms").start()
         old_ai = cluster.add("ai", server=new_gateway.url).use_python(release.python).start()
         counters = [(old_rooms, COMMITS), (new_rooms, COMMITS), (old_ai, AI_MOVES), (new_ai, AI_MOVES)]
-        idle = {counter: total(*counter) for counter in counters}
+        idle = {counter: Fleetfire.metric(*counter) for counter in counters}
         # Chance decides which replica gets a room, so play until each has had one.
         for _ in range(10):
             play(old_rooms, new_rooms)
-            idle = {counter: before for counter, before in idle.items() if total(*counter) == before}
+            idle = {
+                counter: before for counter, before in idle.items() if Fleetfire.metric(*counter) == before
+            }
             if not idle:
                 break
         assert [service.name for service, _ in idle] == []
@@ -74,7 +70,7 @@ async def test_strangers_meet_across_releases(release, tmp_path):
             assert await new.quick_match(key=key) == host
 
             new_rooms = await asyncio.to_thread(cluster.add("rooms").start)
-            wait_until(lambda: all(total(g, "fleetfire_rooms_replicas") == 2 for g in cluster.gateways))
+            wait_until(lambda: all(g.metric("fleetfire_rooms_replicas") == 2 for g in cluster.gateways))
             assert await new.quick_match(key=key) == host
             await meet(old, new)
             await meet(new, old)

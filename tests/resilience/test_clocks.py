@@ -1,7 +1,6 @@
 """Hosts whose clocks are wrong, and a gateway whose link to NATS is slow."""
 
 import asyncio
-import re
 from contextlib import AsyncExitStack, closing
 
 import pytest
@@ -18,7 +17,7 @@ WARNING = "clock differs from the others'"
 
 
 def skew_of(process):
-    return float(re.search(r"^fleetfire_clock_skew_seconds (.+)", process.metrics(), re.MULTILINE)[1])
+    return process.metric("fleetfire_clock_skew_seconds")
 
 
 async def test_wrong_clocks_are_reported_and_cost_no_game_when_replicas_stop_or_die(tmp_path):

@@ -38,10 +38,6 @@ async def jetstream(cluster):
         yield client.jetstream()
 
 
-def metric(service, name):
-    return next(float(line.split()[-1]) for line in service.metrics().splitlines() if line.startswith(name))
-
-
 async def test_store_that_fills_raises_its_alert_before_anyone_is_refused(small, table):
     def shown(query):
         return [value for _, value in prometheus.query(query)]
@@ -90,7 +86,7 @@ async def test_store_that_another_user_has_filled_is_our_outage_and_heals(small,
         assert await filling.fill(other_user)
         await mover.send("FIRE", id=2, cells=["A1"])
         await eventually(lambda: not rooms.ready and not gateway.ready)
-        assert metric(rooms, "fleetfire_store_writable") == 0
+        assert rooms.metric("fleetfire_store_writable") == 0
         assert rooms.alive and fetch(rooms.ops_port, "/readyz")[0] == 503
 
         code, out, _ = await admin("close", doomed.code, "--nats", small.nats.url)
@@ -105,7 +101,7 @@ async def test_store_that_another_user_has_filled_is_our_outage_and_heals(small,
     await waiter.defend("A1")
     assert await mover.result() == {"outcome": "HIT"}
     await asyncio.to_thread(small.wait_ready)
-    assert metric(rooms, "fleetfire_store_writable") == 1
+    assert rooms.metric("fleetfire_store_writable") == 1
 
 
 async def test_bad_entries_harm_their_own_rooms_alone(small, table):
@@ -134,7 +130,7 @@ async def test_bad_entries_harm_their_own_rooms_alone(small, table):
     await late.find("FINISHED", reason="timed_out")
     await late.command("LEAVE")
     assert (await table.http.post("/api/v2/matches", json={"game": "line"})).status_code == 201
-    await eventually(lambda: metric(rooms, "fleetfire_rooms_damaged") == 2)
+    await eventually(lambda: rooms.metric("fleetfire_rooms_damaged") == 2)
     assert "damaged" in (await table.http.get(f"/api/v2/rooms/{cut.code}")).json()["detail"]
 
     code, out, err = await admin("list", "--json", *url)
@@ -143,5 +139,5 @@ async def test_bad_entries_harm_their_own_rooms_alone(small, table):
     assert rooms.log.count("a room is damaged") == 2
     for room in damaged:
         assert (await admin("close", room, *url))[0] == 0
-    await eventually(lambda: metric(rooms, "fleetfire_rooms_damaged") == 0)
+    await eventually(lambda: rooms.metric("fleetfire_rooms_damaged") == 0)
     assert small.nats.streams()["fleetfire-stream-closed"]["state"]["messages"] == 0

@@ -4,7 +4,6 @@ import pytest
 
 from devtools import RAISED_LIMITS, Cluster, eventually
 from fleetfire import Player, Server
-from tests.resilience.test_store import metric
 from tests.wire import problem
 
 TINY = {"size": 5, "fleet": [{"ship": "BOAT", "shape": ["**"]}]}
@@ -43,7 +42,7 @@ async def test_ai_leaves_a_sleeping_room_and_comes_back_with_the_same_fleet_afte
     with Cluster(ai=1, settings=RAISED_LIMITS | {"AI_MOVE_DELAY_MS": 0}, directory=tmp_path) as cluster:
 
         def is_asleep():
-            held = metric(cluster.ai[0], "fleetfire_ai_seats "), entries(cluster, "stream-awake")
+            held = cluster.ai[0].metric("fleetfire_ai_seats"), entries(cluster, "stream-awake")
             return held == (0, 0) and entries(cluster, "queue-ai_seats") == 0
 
         async with Server(cluster.url) as server:
