@@ -42,9 +42,8 @@ def run(load: "Load") -> LoadReport:
 
     SIGINT or SIGTERM ends the run early, and a second one gives up leaving the rooms.
     """
-    thresholds = gc.get_threshold()
-    # A full collection would walk every seat, and the pause would pass for the server's.
-    gc.set_threshold(thresholds[0], thresholds[1], 1_000_000)
+    # Left to itself, the collector pauses for up to a tenth of a second, which would pass for the server's.
+    gc.disable()
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         with runner_for_many_sockets() as runner:
@@ -52,7 +51,7 @@ def run(load: "Load") -> LoadReport:
                 signal.signal(number, lambda *_: load.interrupt())
             return runner.run(load.run())
     finally:
-        gc.set_threshold(*thresholds)
+        gc.enable()
         for number, handler in handlers.items():
             signal.signal(number, handler)
 
@@ -202,6 +201,8 @@ class Load:
                 now = perf_counter()
                 if self.tally.measures(due):
                     self.tally.lag.add(now - due)
+                # So often that there is little to look at.
+                gc.collect(0)
                 if now >= next_second:
                     next_second = now + 1
                     self.on_second(self)
