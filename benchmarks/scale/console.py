@@ -1,7 +1,6 @@
 """What the console costs among many rooms: while nobody looks, while somebody does, and for a backup."""
 
 import os
-import re
 import secrets
 import statistics
 import subprocess
@@ -18,6 +17,7 @@ from benchmarks.meter import Meter, Reading
 from benchmarks.scale.figures import Figure, all_of, at_most, faults
 from benchmarks.scale.rig import deployment, play
 from devtools import Cluster, NatsNode
+from devtools.nats import SHIPPED_VERSION
 from devtools.services import Fleetfire
 from fleetfire_cli.load.engine import Load
 from fleetfire_cli.load.plan import Plan
@@ -93,11 +93,8 @@ class _Operator:
 
     def _commands(self) -> tuple[float, float]:
         """The seconds that players' commands have taken so far, and their number."""
-        page = self._cluster.gateways[0].metrics()
-        total, count = (
-            re.findall(rf"^{_COMMANDS}_{end} (.+)", page, re.MULTILINE)[0] for end in ("sum", "count")
-        )
-        return float(total), float(count)
+        gateway = self._cluster.gateways[0]
+        return gateway.metric(f"{_COMMANDS}_sum"), gateway.metric(f"{_COMMANDS}_count")
 
     def _messages(self) -> int:
         [own] = self._cluster.nats_nodes[0].monitor(f"/connz?cid={self._connection}")["connections"]
@@ -138,6 +135,6 @@ def console_costs(rooms: int, interval: float, seconds: float) -> Iterator[Figur
             report = play(Load(plan, on_begin=begin))
             yield from faults(report)
             yield from work[0].result()
-    with NatsNode() as empty:
+    with NatsNode(version=SHIPPED_VERSION) as empty:
         yield Figure("Restoring it", f"{_admin('restore', backup, empty.url):.1f} s")
         yield all_of("Rooms restored", empty.streams()["fleetfire-stream-cap"]["state"]["messages"], rooms)

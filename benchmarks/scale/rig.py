@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.meter import Meter, Reading
-from devtools import Cluster, wait_until
+from devtools import Cluster, NatsNode, wait_until
+from devtools.nats import SHIPPED_VERSION
 from fleetfire_cli.load.display import Progress
 from fleetfire_cli.load.engine import Load, run
 from fleetfire_cli.load.plan import Plan
@@ -22,8 +23,11 @@ _LAG = "fleetfire_event_loop_lag_seconds"
 Samples = Counter[tuple[str, str]]
 
 
-def deployment(*, gateways: int = 1, rooms: int = 1, ai: int = 0) -> Cluster:
-    return Cluster(gateways=gateways, rooms=rooms, ai=ai, settings=_RAISED)
+def deployment(
+    *, gateways: int = 1, rooms: int = 1, ai: int = 0, settings: Mapping[str, object] = _RAISED
+) -> Cluster:
+    nats = NatsNode(version=SHIPPED_VERSION)
+    return Cluster(gateways=gateways, rooms=rooms, ai=ai, nats=nats, settings=settings)
 
 
 def meter_of(cluster: Cluster) -> Meter:

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from benchmarks.scale.figures import Figure, at_most
-from benchmarks.scale.rig import meter_of
+from benchmarks.scale.rig import deployment, meter_of
 from devtools import RAISED_LIMITS, Cluster, eventually
 from fleetfire import Connection, Fire, Player, Server, Ticket
 from fleetfire.games.catalog import resolve_rules
@@ -99,7 +99,7 @@ async def _reconnect(server: Server, ticket: Ticket, since: int) -> int:
 
 
 async def sizes() -> list[Figure]:
-    with Cluster(settings=_SETTINGS) as cluster:
+    with deployment(settings=_SETTINGS) as cluster:
         async with Server(cluster.url) as server:
             ticket = await _play(server, {})
             live = _stored(cluster)
@@ -130,7 +130,7 @@ async def _seconds(step: Callable[[], Awaitable[object]]) -> float:
 
 
 async def _costs_with(closed_rooms: int, stack: AsyncExitStack) -> dict[str, Callable[[], Awaitable[float]]]:
-    cluster = stack.enter_context(Cluster(settings=_SETTINGS))
+    cluster = stack.enter_context(deployment(settings=_SETTINGS))
     server = await stack.enter_async_context(Server(cluster.url))
     broker = NatsBroker(cluster.nats_urls)
     await broker.connect()
