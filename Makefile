@@ -56,7 +56,7 @@ test-chromium: compiled ## Play the web app in Chromium
 	$(PYTEST) -n $(WORKERS) --dist loadfile tests/browser $(ARGS)
 
 test-quick: $(DEVELOPMENT) ## Run the tests of the library and the services that start no process
-	$(PYTEST) -q -n 2 --no-processes -m 'not slow' tests/lib tests/services tests/simulation tests/vectors $(ARGS)
+	$(PYTEST) -q -n 4 --no-processes -m 'not slow' tests/lib tests/services tests/vectors $(ARGS)
 
 test-install: setup ## Install from a wheel and from the last commit, and play on each
 	$(PYTEST) -n 2 -m install tests/system/test_install.py
