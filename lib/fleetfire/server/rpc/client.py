@@ -79,7 +79,6 @@ class RoomsClient:
         self._numbers = itertools.count(1)
         # How long an answer takes, as a moving average.
         self._usual_seconds = 0.0
-        self._quick_wait = QUICK_WAIT_SECONDS
         # Oldest first, so that retries keep their order.
         self._open: dict[_Question, None] = {}
         self._by_number: dict[int, _Question] = {}
@@ -151,6 +150,10 @@ class RoomsClient:
             self._forget(question.numbers.pop(0))
         self._batcher.send(question.subject, request, number)
 
+    @property
+    def _quick_wait(self) -> float:
+        return max(QUICK_WAIT_SECONDS, USUAL_ANSWERS_PER_WAIT * self._usual_seconds)
+
     def _slow_wait(self, question: _Question) -> float:
         doublings = min(max(question.attempts - question.quick_retries - 1, 0), 8)
         wait: float = FIRST_WAIT_SECONDS * 2**doublings
@@ -208,7 +211,6 @@ class RoomsClient:
             # The answer to a later copy tells of a loss or an outage, and not of how busy the replicas are.
             if number == question.numbers[0]:
                 self._usual_seconds += (self._loop.time() - question.asked_at - self._usual_seconds) / 200
-                self._quick_wait = max(QUICK_WAIT_SECONDS, USUAL_ANSWERS_PER_WAIT * self._usual_seconds)
             self._close(question)
             if not question.answer.done():
                 question.answer.set_result(reply)

@@ -49,7 +49,7 @@ def act(room: Room, gateway: str, request: Act, command: frames.Command | None, 
         _apply(change, seat, command, concedes=request.concedes)
     except RuleError as error:
         raise Refusal("bad-request" if isinstance(error, Malformed) else "not-now", str(error)) from None
-    if not (player.present or change.room.closed):
+    if not change.room.closed:
         # A command proves that the seat is here, even if its gateway's silence had marked it away.
         note_presence(change, seat)
     outcome = change.outcome()
