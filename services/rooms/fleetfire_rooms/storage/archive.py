@@ -1,5 +1,6 @@
 """Closed rooms: packed into one entry each, kept for their replays, and dropped oldest first."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -47,6 +48,8 @@ class Archive:
         self._retention = retention
         self._longest_kept = longest_kept
         self._may_pack = may_pack
+        # NATS stores no move during a purge. When many rooms close at once, moves must get in between theirs.
+        self._packing = asyncio.Lock()
 
     async def unpacked_codes(self) -> set[str]:
         return set(await self._unpacked.keys())
@@ -61,7 +64,8 @@ class Archive:
     async def add(self, stored: Stored) -> None:
         """Safe to repeat. Until it has run to its end, the reaper finds the room and runs it again."""
         if self._may_pack() or self._retention == 0 or stored.room.setup.kept:
-            await self._pack(stored)
+            async with self._packing:
+                await self._pack(stored)
         else:
             with suppress(Conflict):
                 await self._unpacked.append(

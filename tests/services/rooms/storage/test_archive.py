@@ -1,3 +1,4 @@
+import asyncio
 import json
 from random import Random
 
@@ -26,6 +27,23 @@ async def test_closed_room_is_one_entry_with_the_same_events(broker, replica):
     assert await keys(broker) == [[], [], [CODE]]
     assert await Replica(broker).events_after(0) == before + replica.published[2:]
     assert (await Replica(broker).log.load(CODE)).room.closing == "operator"
+
+
+async def test_rooms_that_close_together_are_purged_one_at_a_time(broker, replica, monkeypatch):
+    codes, steps, purge = [f"ABC99{digit}" for digit in "2345"], [], replica.log.purge
+
+    async def slow_purge(code):
+        steps.append("begun")
+        await asyncio.sleep(0.01)
+        await purge(code)
+        steps.append("ended")
+
+    monkeypatch.setattr(replica.log, "purge", slow_purge)
+    for code in codes:
+        await replica.open(code)
+    await asyncio.gather(*map(replica.close, codes))
+    assert steps == ["begun", "ended"] * 4
+    assert sorted(await broker.stream(ARCHIVE).keys()) == codes
 
 
 async def test_room_too_large_for_one_entry_is_kept_whole(broker, replica):
