@@ -61,6 +61,17 @@ async def test_quiet_room_is_asked_whether_its_last_push_was_lost(rooms):
     assert host.got == events(4, 4)
 
 
+async def test_busy_room_does_not_hide_a_quiet_one_that_came_after_it(rooms):
+    now = asyncio.get_running_loop().time()
+    Reader(rooms)
+    rooms.feeds.enter("ABC999", Reader(rooms, 2))
+    rooms.feeds.sync_quiet(now + 300, 600)
+    rooms.feeds.receive(Push(CODE, 4, events(4, 4)))
+    rooms.feeds.sync_quiet(now + 600, 600)
+    assert (await rooms.answer(Synced(4, 0, [], []))).code == "ABC999"
+    assert rooms.asked == []
+
+
 async def test_only_the_replaced_socket_is_turned_away_by_a_push_or_by_a_sync(rooms):
     first, second, third = (Reader(rooms, number) for number in (1, 2, 3))
     rooms.feeds.receive(Unseat(CODE, 1))

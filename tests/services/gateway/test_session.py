@@ -30,6 +30,9 @@ class Peer:
     def send(self, text):
         self.got.append(json.loads(text))
 
+    def keep_alive(self, seconds):
+        """It has no link that could die unnoticed."""
+
     def close(self, code, reason=""):
         if self.is_open:
             self.is_open, self.closed_with = False, code

@@ -9,6 +9,8 @@ and gives no command until that is done.
 """
 
 import asyncio
+from collections import OrderedDict
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from fleetfire.clock import Millis
@@ -69,7 +71,8 @@ class Feeds:
     def __init__(self, rooms: RoomsClient, tasks: Tasks) -> None:
         self._rooms = rooms
         self._tasks = tasks
-        self._feeds: dict[RoomCode, Feed] = {}
+        # The one that has been quiet for longest is first.
+        self._feeds: OrderedDict[RoomCode, Feed] = OrderedDict()
         self._turns = asyncio.Semaphore(SYNCS_AT_ONCE)
         self._now = asyncio.get_running_loop().time()
 
@@ -107,7 +110,7 @@ class Feeds:
         if feed is None:
             return
         feed.head = max(feed.head, head)
-        feed.heard_at = self._now
+        self._note_heard(feed)
         before, outages = head - len(events), self._rooms.outages
         for subscriber in tuple(feed.subscribers):
             seen = subscriber.seen
@@ -139,10 +142,13 @@ class Feeds:
     def sync_quiet(self, now: float, quiet_seconds: float) -> None:
         """If the last push was lost, no later one shows the gap. So ask about rooms that have gone quiet."""
         self._now = now
-        for feed in self._feeds.values():
-            if now - feed.heard_at >= quiet_seconds:
-                feed.heard_at = now
-                self._sync_soon(feed)
+        for feed in list(takewhile(lambda feed: now - feed.heard_at >= quiet_seconds, self._feeds.values())):
+            self._note_heard(feed)
+            self._sync_soon(feed)
+
+    def _note_heard(self, feed: Feed) -> None:
+        feed.heard_at = self._now
+        self._feeds.move_to_end(feed.code)
 
     def _sync_soon(self, feed: Feed) -> None:
         feed.wants_sync = True

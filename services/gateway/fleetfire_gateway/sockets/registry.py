@@ -1,4 +1,4 @@
-"""All of a gateway's sockets: admitting them, keeping them alive, and sending them away."""
+"""All of a gateway's sockets: admitting them, and sending them away."""
 
 import itertools
 import re
@@ -39,8 +39,8 @@ class SocketRegistry:
         self._sub_path = sub_path(backend.settings)
         self._numbers = itertools.count(1)
         self._tasks = Tasks()
-        # Each with the time of its last ping.
-        self._sessions: dict[Session, float] = {}
+        # Oldest first.
+        self._sessions: dict[Session, None] = {}
         # The v2 sockets that have not said HELLO, each with its client.
         self._before_hello: dict[V2Session, str | None] = {}
         self._before_hello_count: Counter[str | None] = Counter()
@@ -59,10 +59,6 @@ class SocketRegistry:
         return Socket(self._route, self._settings.send_timeout_seconds)
 
     def tick(self, now: float) -> None:
-        for session, pinged_at in self._sessions.items():
-            if now >= pinged_at + session.keep_alive_seconds:
-                self._sessions[session] = now
-                session.socket.keep_alive()
         for session in list(self._before_hello):
             if now - session.opened_at >= self._settings.handshake_timeout_seconds:
                 count_refusal("hello_timeout")
@@ -137,7 +133,7 @@ class SocketRegistry:
                 Close.RATE_LIMITED, "Too many sockets from your address have not said HELLO."
             )
         else:
-            self._sessions[session] = session.opened_at
+            self._sessions[session] = None
             if isinstance(session, V2Session):
                 self._before_hello[session] = client
                 self._before_hello_count[client] += 1

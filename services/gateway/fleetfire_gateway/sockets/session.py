@@ -79,7 +79,6 @@ class Session(ABC):
         self._loop = asyncio.get_running_loop()
         self.opened_at = self._loop.time()
         settings = backend.settings
-        self.keep_alive_seconds = settings.keep_alive_seconds
         self._budget = MessageBudget(settings.messages_per_second, settings.message_burst, self.opened_at)
         self._set_rate(settings.messages_per_second, settings.message_burst)
         self._waiting: deque[str] = deque()
@@ -124,6 +123,7 @@ class Session(ABC):
 
     def on_open(self) -> None:
         self.METRICS.open.inc()
+        self.socket.keep_alive(self._backend.settings.keep_alive_seconds)
 
     def on_end(self, code: int) -> None:
         self.METRICS.open.dec()

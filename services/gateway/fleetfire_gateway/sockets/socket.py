@@ -71,6 +71,7 @@ class Socket(asyncio.Protocol):
         self._deadline: asyncio.TimerHandle | None = None
         self._frames_since = self._loop.time()
         self._frames = 0
+        self._next_ping: asyncio.TimerHandle | None = None
         self._awaits_pong = False
         self.frames_per_second: float = FRAMES_PER_SECOND
         self.is_open = False
@@ -87,14 +88,11 @@ class Socket(asyncio.Protocol):
             self._flush()
         self._end(code)
 
-    def keep_alive(self) -> None:
-        """Ping, or give up on a client that has said nothing since the last ping."""
-        if self._awaits_pong:
-            self.close(Close.INTERNAL_ERROR, "No answer to a ping.")
-        elif self.is_open:
-            self._awaits_pong = True
-            self._core.send_ping(b"")
-            self._flush()
+    def keep_alive(self, seconds: float) -> None:
+        """From now on ping so often, and give up on a client that has said nothing since the last ping."""
+        if self._next_ping is not None:
+            self._next_ping.cancel()
+        self._next_ping = self._loop.call_later(seconds, self._ping, seconds) if self.is_open else None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -187,6 +185,15 @@ class Socket(asyncio.Protocol):
         else:
             handler.on_text(text)
 
+    def _ping(self, seconds: float) -> None:
+        if self._awaits_pong:
+            self.close(Close.INTERNAL_ERROR, "No answer to a ping.")
+        else:
+            self._awaits_pong = True
+            self._core.send_ping(b"")
+            self._flush()
+            self.keep_alive(seconds)
+
     def _flush(self) -> None:
         transport = self._transport
         for data in self._core.data_to_send():
@@ -222,6 +229,8 @@ class Socket(asyncio.Protocol):
         if self.is_open:
             self.is_open = False
             self._set_deadline(CLOSING_SECONDS)
+        if self._next_ping is not None:
+            self._next_ping.cancel()
         handler, self._handler = self._handler, None
         if handler is not None:
             handler.on_end(code)

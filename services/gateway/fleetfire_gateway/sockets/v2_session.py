@@ -43,7 +43,8 @@ class V2Session(Session):
         for event in events:
             self._send(event if self.seat else for_spectator(event))
         if self._awaits_start and any(type_of(event) in ("REPORTED", "DREW") for event in events):
-            self._awaits_start, self.keep_alive_seconds = False, self._backend.settings.keep_alive_seconds
+            self._awaits_start = False
+            self.socket.keep_alive(self._backend.settings.keep_alive_seconds)
         if type_of(events[-1]) == "CLOSED":
             self._room_has_closed(Close.NORMAL)
 
@@ -107,7 +108,7 @@ class V2Session(Session):
         )
         if attached.awaits_start:
             self._awaits_start = True
-            self.keep_alive_seconds = min(self.keep_alive_seconds, STRANGER_PING_SECONDS)
+            self.socket.keep_alive(min(self._backend.settings.keep_alive_seconds, STRANGER_PING_SECONDS))
         self._send(encode(welcome))
         self._catch_up(attached)
 
