@@ -48,8 +48,8 @@ class Archive:
         self._retention = retention
         self._longest_kept = longest_kept
         self._may_pack = may_pack
-        # NATS stores no move during a purge. When many rooms close at once, moves must get in between theirs.
         self._packing = asyncio.Lock()
+        self._queued: set[RoomCode] = set()
 
     async def unpacked_codes(self) -> set[str]:
         return set(await self._unpacked.keys())
@@ -63,9 +63,11 @@ class Archive:
 
     async def add(self, stored: Stored) -> None:
         """Safe to repeat. Until it has run to its end, the reaper finds the room and runs it again."""
-        if self._may_pack() or self._retention == 0 or stored.room.setup.kept:
-            async with self._packing:
-                await self._pack(stored)
+        if stored.room.setup.kept:
+            # These are few, and their tournament may be waiting.
+            await self._pack(stored)
+        elif self._may_pack() or self._retention == 0:
+            await self._pack_in_turn(stored)
         else:
             with suppress(Conflict):
                 await self._unpacked.append(
@@ -108,6 +110,17 @@ class Archive:
         await self._packed.remove(entry.seq)
         metrics.REPLAYS_DROPPED.inc()
         return len(entry.data) + 1
+
+    async def _pack_in_turn(self, stored: Stored) -> None:
+        """NATS stores no move during a purge. When many rooms close at once, moves must get in between."""
+        if (code := stored.room.setup.code) in self._queued:
+            return
+        self._queued.add(code)
+        try:
+            async with self._packing:
+                await self._pack(stored)
+        finally:
+            self._queued.remove(code)
 
     async def _pack(self, stored: Stored) -> None:
         room = stored.room

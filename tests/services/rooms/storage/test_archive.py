@@ -3,6 +3,7 @@ import json
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from fleetfire.server.broker import StreamSpec
 from fleetfire_rooms.storage.archive import UNPACKED
@@ -44,6 +45,31 @@ async def test_rooms_that_close_together_are_purged_one_at_a_time(broker, replic
     await asyncio.gather(*map(replica.close, codes))
     assert steps == ["begun", "ended"] * 4
     assert sorted(await broker.stream(ARCHIVE).keys()) == codes
+
+
+async def test_neither_a_repeat_nor_a_tournaments_game_waits_behind_a_slow_purge(broker, monkeypatch):
+    replica, begun, may_end = Replica(broker), asyncio.Event(), asyncio.Event()
+    purge = replica.log.purge
+
+    async def slow_purge(code):
+        if code == CODE:
+            begun.set()
+            await may_end.wait()
+        await purge(code)
+
+    monkeypatch.setattr(replica.log, "purge", slow_purge)
+    await replica.open()
+    await replica.open("ABC999")
+    game = await replica.log.load("ABC999")
+    game.room = replace(game.room, setup=replace(game.room.setup, kept=True))
+    closing = asyncio.create_task(replica.close())
+    await begun.wait()
+    await replica.archive.add(await replica.log.load(CODE))
+    await replica.archive.add(game)
+    assert list(await replica.log.packed.kept.keys()) == ["ABC999"]
+    may_end.set()
+    await closing
+    assert await keys(broker) == [[], [], [CODE]]
 
 
 async def test_room_too_large_for_one_entry_is_kept_whole(broker, replica):
