@@ -70,6 +70,8 @@ class Socket(asyncio.Protocol):
             self._transport.close()
 
     def connection_lost(self, error: Exception | None) -> None:
+        # It refers back to the core, and a run collects only the youngest cycles.
+        self._core.parser.close()
         if not self.closed.done():
             close = self._core.close_rcvd
             self.closed.set_result((close.code, close.reason) if close else (CloseCode.ABNORMAL_CLOSURE, ""))
