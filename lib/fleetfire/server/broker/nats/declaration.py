@@ -14,6 +14,7 @@ from fleetfire.server.broker.nats.api import (
     NAME_IN_USE,
     NO_LEADER,
     NO_STREAM,
+    SUBJECTS_OVERLAP,
     JetStreamError,
     Json,
     call,
@@ -131,11 +132,8 @@ class Declaration:
         """Declare whatever else belongs to the stream."""
 
     async def _find_or_create(self, socket: NatsSocket) -> Json:
-        try:
-            return await read_info(socket, f"STREAM.INFO.{self.name}")
-        except JetStreamError as refusal:
-            if refusal.code != NO_STREAM:
-                raise
+        if info := await self._find(socket):
+            return info
         config = self._identity | self._limits | {"num_replicas": self._replicas}
         account = await read_account(socket, self._replicas)
         if account.must_reserve:
@@ -145,9 +143,20 @@ class Declaration:
         try:
             return await self._change(socket, "CREATE", config)
         except JetStreamError as refusal:
+            # 2.9 may tell the loser of a race that the winner's stream has its subjects.
+            if refusal.code == SUBJECTS_OVERLAP and (info := await self._find(socket)):
+                return info
             if refusal.code != NAME_IN_USE:
                 raise
         return await read_info(socket, f"STREAM.INFO.{self.name}")
+
+    async def _find(self, socket: NatsSocket) -> Json | None:
+        try:
+            return await read_info(socket, f"STREAM.INFO.{self.name}")
+        except JetStreamError as refusal:
+            if refusal.code != NO_STREAM:
+                raise
+            return None
 
     async def _update_reservation(self, socket: NatsSocket, config: Json, used: int) -> Json:
         """Only the setting changes a reservation, so a process without it never undoes one that has it."""
