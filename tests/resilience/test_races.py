@@ -117,6 +117,8 @@ async def test_late_hello_from_a_frozen_gateway_unseats_nobody(deployment, table
     await stuck.send("HELLO", token=ticket["token"], **late)
     if hangs_up:
         stuck.drop()
+    # Sockets on two gateways are ordered by when they opened, to a few milliseconds. No client is that quick.
+    await asyncio.sleep(0.25)
     host = await table.sit(ticket, gateway=1, **newer)
 
     deployment.gateways[0].thaw()
